@@ -10,4 +10,5 @@ mod configuration;
 mod detection;
 mod fixing;
 mod references;
+mod snapshots;
 mod sources;
