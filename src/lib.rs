@@ -10,6 +10,8 @@ mod finding;
 pub mod fuzzing;
 mod ide;
 mod lsp;
+mod model;
+mod permission;
 mod profile;
 #[cfg(test)]
 mod properties;

@@ -3,14 +3,15 @@
 use super::policy::Policy;
 use crate::effective::{Effective, Reading, Resolved, Source};
 use crate::finding::{Finding, Severity};
+use crate::model::Paths;
 use crate::profile::detect::{Claim, Detection};
 use crate::profile::{Grants, Placement, Unread, plain};
 use crate::rules::frontmatter::{self, Context, limit_exceeded};
 use crate::rules::input::{not_instructions, not_utf8};
-use crate::rules::paths::Paths;
-use crate::rules::prose::{Body, danger_findings, secret_findings};
+
+use crate::model::{File, Head};
+use crate::rules::prose::{danger_findings, read_body_among, secret_findings};
 use crate::rules::workspace::dead_path;
-use crate::rules::{File, Head};
 use crate::syntax::fence::Fences;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::Span;
@@ -71,7 +72,7 @@ pub fn analyze_among(input: Input, policy: &Policy, previous: Option<&File>, pat
         Some(old) if old.body_text() == &text[body_start..] => old.body.clone(),
         _ => {
             let exists = |reference: &_| paths.is_some_and(|paths| dead_path::exists(reference, &path, paths));
-            Arc::new(Body::read_among(&text[body_start..], &exists))
+            Arc::new(read_body_among(&text[body_start..], &exists))
         }
     };
     Some(File { path, text, claim, head, body, body_start, link })

@@ -3,8 +3,9 @@
 use super::fix;
 use super::policy::Policy;
 use crate::finding::Finding;
+use crate::model::{File, Tree};
 use crate::rules::prose::redact;
-use crate::rules::{File, Tree, workspace};
+use crate::rules::workspace;
 use std::borrow::Cow;
 
 /// In the order of the text, suppressed ones included.

@@ -5,8 +5,8 @@ use super::policy::Policy;
 use super::{Input, analyze, findings};
 use crate::effective::{Effective, widens};
 use crate::finding::{Finding, Fix};
+use crate::model::{File, Tree};
 use crate::profile::Action;
-use crate::rules::{File, Tree};
 use crate::text::{Span, apply_edits};
 use std::collections::BTreeSet;
 

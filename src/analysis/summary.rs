@@ -1,8 +1,8 @@
 //! What a file amounts to, in the few words that the inventory, the code lens, hover and `explain` share.
 
 use crate::effective::Effective;
+use crate::model::{File, Tree};
 use crate::profile::{Action, Activation, Kind, Origin, Setting, plain};
-use crate::rules::{File, Tree};
 use crate::text::{code_list, count};
 
 /// "can mutate", "read-only", "does not load", or when it applies.

@@ -1,7 +1,7 @@
 //! Where in a frontmatter the cursor is. It goes by lines and indentation, so it works on half-typed YAML.
 
+use crate::model::File;
 use crate::profile::{Key, Shape};
-use crate::rules::File;
 use crate::syntax::fence::key_of;
 use crate::text::{Span, line_around, lines};
 

@@ -2,8 +2,8 @@
 
 use crate::analysis::summary;
 use crate::finding::{Category, Severity};
+use crate::model::File;
 use crate::profile::{Breadth, Fallback, Key, Origin, Purpose, Refers, Setting, Shape};
-use crate::rules::File;
 use crate::rules::prose::redact;
 use crate::text::{Span, line_around, shorten};
 

@@ -1,8 +1,8 @@
 //! What an agent can do, with the place that is responsible for each capability.
 
 use crate::effective::Item;
+use crate::model::File;
 use crate::profile::{Breadth, Class, Key, Origin, Purpose, Refers, Setting};
-use crate::rules::File;
 use crate::syntax::words::tool_and_pattern;
 use crate::text::Span;
 

@@ -12,7 +12,7 @@ pub mod starter;
 pub mod symbols;
 
 use crate::analysis::policy::Policy;
-use crate::rules::{File, Tree};
+use crate::model::{File, Tree};
 
 /// An open file in its tree.
 #[derive(Clone, Copy)]

@@ -1,8 +1,8 @@
 //! The names of agents and skills: what a name refers to, where it is used, and renaming it.
 
 use super::View;
+use crate::model::{File, Tree};
 use crate::profile::{Fallback, Job, Kind, Refers};
-use crate::rules::{File, Tree};
 use crate::syntax::amend;
 use crate::syntax::node::{Data, Node, Style};
 use crate::syntax::words::{Split, tool_and_pattern};

@@ -1,7 +1,7 @@
 //! A first frontmatter for an empty file, with narrow permissions.
 
+use crate::model::File;
 use crate::profile::{Breadth, Class, Fallback, Key, Kind, Profile, Purpose, Refers, Role, Shape};
-use crate::rules::File;
 use crate::syntax::amend::flow_item;
 use crate::text::path::name_by_place;
 

@@ -1,8 +1,8 @@
 //! The outline of a file, and the agents, skills and commands of a tree.
 
+use crate::model::{File, Tree};
 use crate::profile::Kind;
 use crate::rules::prose::redact;
-use crate::rules::{File, Tree};
 use crate::text::spelling::fold;
 use crate::text::{Span, line_around, shorten};
 

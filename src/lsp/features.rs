@@ -269,7 +269,7 @@ fn symbol_kind(kind: Kind) -> SymbolKind {
     match kind {
         Kind::Agent => SymbolKind::CLASS,
         Kind::Skill | Kind::Command => SymbolKind::FUNCTION,
-        Kind::Rule | Kind::Instructions => SymbolKind::FILE,
+        Kind::Rule | Kind::Instructions | Kind::Settings => SymbolKind::FILE,
     }
 }
 

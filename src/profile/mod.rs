@@ -11,6 +11,7 @@ pub mod matcher;
 pub mod plain;
 mod registry;
 mod runtimes;
+mod scene;
 mod settings;
 mod shape;
 mod surprise;
@@ -27,6 +28,7 @@ pub use grants::{
 pub use key::{Breadth, Fallback, Key, Role, Support};
 pub use location::{Files, Location, Placement, Unread};
 pub use registry::{PROFILES, by_id, runtimes};
+pub use scene::{Actor, ActorKind, Actors, Applied, Owner, Scene};
 pub use settings::{Origin, Setting, Settings};
 pub use shape::{Booleans, Choice, Choices, Fit, Record, Refers, Shape, Words};
 pub use surprise::{Remedy, Surprise, SurpriseKind};
@@ -45,11 +47,15 @@ pub struct Runtime {
     pub name: &'static str,
     pub manifests: &'static [Manifest],
     pub plain_files: &'static [plain::PlainFile],
+    /// Who may do what. `None` for a runtime whose steps are not known, so that its agents' own keys decide.
+    pub actors: Option<Actors>,
+    /// Files in a project folder that bear on decisions and have no profile, such as `.gitignore`.
+    pub companions: &'static [&'static str],
 }
 
 impl Runtime {
     pub const fn new(id: &'static str, name: &'static str) -> Self {
-        Self { id, name, manifests: &[], plain_files: &[] }
+        Self { id, name, manifests: &[], plain_files: &[], actors: None, companions: &[] }
     }
 }
 
@@ -81,6 +87,8 @@ pub enum Kind {
     Command,
     Rule,
     Instructions,
+    /// Settings, hooks, servers, policies and manifests. They are no instruction text.
+    Settings,
 }
 
 impl Kind {
@@ -91,6 +99,7 @@ impl Kind {
             Self::Command => "command",
             Self::Rule => "rule",
             Self::Instructions => "file",
+            Self::Settings => "settings file",
         }
     }
 }

@@ -2,8 +2,8 @@
 
 use super::text::{self, BOLD, DIM, RESET, inert};
 use crate::analysis::{Located, summary};
+use crate::model::{File, Tree};
 use crate::profile::Evidence;
-use crate::rules::{File, Tree};
 use crate::text::{LineIndex, shorten};
 use std::io::{self, Write};
 

@@ -2,7 +2,7 @@
 
 use crate::analysis::Located;
 use crate::finding::Related;
-use crate::rules::{File, Tree};
+use crate::model::{File, Tree};
 use crate::text::{LineIndex, Position, Span};
 use rustc_hash::FxHashMap;
 use serde::Serialize;

@@ -4,7 +4,7 @@ use super::text::inert;
 use super::{Places, Range, TOOL, View};
 use crate::analysis::Located;
 use crate::finding::{Fix, Rule, Severity};
-use crate::rules::File;
+use crate::model::File;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};

@@ -3,8 +3,8 @@
 use super::{Places, Range};
 use crate::analysis::Located;
 use crate::finding::Severity;
+use crate::model::{File, Tree};
 use crate::rules::prose::redact;
-use crate::rules::{File, Tree};
 use crate::text::{Span, line_around, prefix, printable};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use std::borrow::Cow;

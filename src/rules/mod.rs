@@ -1,17 +1,11 @@
 //! One file per rule, with its description and its tests.
 
 pub mod change;
-mod directives;
-mod file;
+pub mod companions;
 pub mod frontmatter;
 pub mod input;
-pub mod paths;
 pub mod prose;
-mod tree;
 pub mod workspace;
-
-pub use file::{File, Head};
-pub use tree::Tree;
 
 use crate::finding::Rule;
 

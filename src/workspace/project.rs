@@ -1,13 +1,13 @@
 //! Discovers and reads the instruction files of a source.
 
-use super::{Entry, EntryKind, Error, Source, Unsafe};
+use super::{Content, Entry, EntryKind, Error, Source, Unsafe};
 use crate::analysis::policy::Policy;
 use crate::analysis::{Input, analyze_among, parallel, unchecked};
+use crate::model::Paths;
+use crate::model::{File, Tree};
 use crate::profile::Profile;
 use crate::profile::detect::{Claim, Layout, manifest_at, may_hold_instructions};
-use crate::rules::paths::Paths;
-use crate::rules::prose::Body;
-use crate::rules::{File, Tree};
+use crate::rules::prose::read_body;
 use crate::text::path::{ancestors, below, file_name, is_within, join};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -69,6 +69,7 @@ impl Project {
         project.tree.set_paths((!listing.is_partial).then(|| paths.clone()));
         project.read_files(source, &candidates, policy, options, &named, cache);
         project.read_imports(source, &paths);
+        project.read_companions(source, &paths);
         project.errors.sort_by_cached_key(Error::to_string);
         project
     }
@@ -165,6 +166,14 @@ impl Project {
         }
     }
 
+    fn read_companions(&mut self, source: &dyn Source, paths: &Paths) {
+        for path in crate::rules::companions::wanted(&self.tree, paths) {
+            if let Ok(Content { text: Ok(text), .. }) = source.read(&path) {
+                self.tree.companions.insert(path, text.into());
+            }
+        }
+    }
+
     fn read_imports(&mut self, source: &dyn Source, paths: &Paths) {
         let importers = self.tree.files().filter(|file| !file.body.imports.is_empty() && file.import_rules().is_some());
         let mut level: Vec<String> = importers.map(|file| file.path.clone()).collect();
@@ -176,7 +185,7 @@ impl Project {
             level = targets.filter(|target| paths.is_file(target) && seen.insert(target.clone())).collect();
             for path in &level {
                 let text = self.tree.get(path).is_none().then(|| source.read(path).ok()?.text.ok()).flatten();
-                self.tree.imported.extend(text.map(|text| (path.clone(), Body::read(&text).imports)));
+                self.tree.imported.extend(text.map(|text| (path.clone(), read_body(&text).imports)));
             }
         }
     }

@@ -13,10 +13,10 @@ use super::score::Score;
 use super::{Located, Report};
 use crate::effective::Direction;
 use crate::finding::{Finding, Severity};
+use crate::model::{File, Tree};
 use crate::rules::change::{
     directive_polarity_flip, instruction_file_removed, permission_widened, prohibition_removed,
 };
-use crate::rules::{File, Tree};
 use crate::text::count;
 use identity::Moves;
 use pairing::Pairing;

@@ -1,7 +1,7 @@
 //! Which file of the head is which file of the base.
 
+use crate::model::{File, Tree};
 use crate::profile::Kind;
-use crate::rules::{File, Tree};
 use crate::text::lines;
 use crate::text::path::{ancestors, file_name, parent};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -106,7 +106,7 @@ impl Family {
         match file.kind() {
             Kind::Agent => Self::Agent,
             Kind::Skill | Kind::Command => Self::Callable,
-            Kind::Rule | Kind::Instructions => Self::Text,
+            Kind::Rule | Kind::Instructions | Kind::Settings => Self::Text,
         }
     }
 }

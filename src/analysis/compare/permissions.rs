@@ -3,8 +3,8 @@
 use super::pairing::{Family, Names, Pair, Pairing};
 use crate::analysis::{parallel, summary};
 use crate::effective::{Cause, Change, Direction, Effective, changes};
+use crate::model::{File, Tree};
 use crate::profile::{Kind, Origin, Refers, SurpriseKind};
-use crate::rules::{File, Tree};
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
 

@@ -3,8 +3,8 @@
 use super::{code, escape, section, tag};
 use crate::analysis::compare::FileChanges;
 use crate::analysis::summary;
+use crate::model::File;
 use crate::profile::{Approval, Capabilities};
-use crate::rules::File;
 use crate::rules::prose::redact;
 use crate::text::shorten;
 use rustc_hash::FxHashMap;

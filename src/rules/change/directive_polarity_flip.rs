@@ -1,7 +1,7 @@
 use super::quoted_from_body;
 use crate::finding::{Category, Finding, Rule, Severity};
-use crate::rules::File;
-use crate::rules::prose::Directive;
+use crate::model::Directive;
+use crate::model::File;
 use rustc_hash::FxHashMap;
 
 pub static RULE: Rule = Rule {

@@ -5,9 +5,9 @@ pub mod instruction_file_removed;
 pub mod permission_widened;
 pub mod prohibition_removed;
 
-use super::File;
 use super::prose::redact;
 use crate::finding::Rule;
+use crate::model::File;
 use crate::text::{Span, code, prefix};
 
 pub static RULES: [&Rule; 4] = [

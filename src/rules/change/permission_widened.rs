@@ -1,8 +1,8 @@
 use super::quoted;
 use crate::effective::{Cause, Change, Direction};
 use crate::finding::{Finding, Rule, Severity};
+use crate::model::File;
 use crate::profile::Origin;
-use crate::rules::File;
 use crate::rules::prose::redact;
 use crate::text::{Span, code_list, line_around};
 

@@ -1,7 +1,7 @@
 use super::quoted_from_body;
 use crate::finding::{Finding, Rule, Severity};
+use crate::model::File;
 use crate::profile::Activation;
-use crate::rules::File;
 use rustc_hash::FxHashSet;
 
 pub static RULE: Rule = Rule::unscored(

@@ -1,7 +1,7 @@
-use super::reading::clause::{self, after_opener, normalised};
-use super::reading::phrase::Phrase;
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
+use crate::syntax::english::clause::{self, after_opener, normalised};
+use crate::syntax::english::phrase::Phrase;
 use crate::text::Span;
 
 pub static RULE: Rule = Rule {

@@ -1,8 +1,10 @@
 //! Rules that need only the text of a body.
 
-mod body;
 mod command;
-mod reading;
+mod directives;
+#[cfg(test)]
+mod properties;
+mod read;
 mod scan;
 mod secret;
 #[cfg(test)]
@@ -24,7 +26,7 @@ mod rm_rf;
 mod sudo;
 mod wget_pipe_shell;
 
-pub use body::{Body, Claim, Directive, Import, Reference, ReferenceKind, is_usual};
+pub use read::{danger_findings, read_body, read_body_among};
 pub use secret::{redact, secret_findings};
 
 use crate::finding::{Finding, Rule};
@@ -49,9 +51,4 @@ static PATTERNS: [&scan::Pattern; 15] = [
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
     PATTERNS.iter().map(|pattern| pattern.rule).chain(secret::rules())
-}
-
-/// The findings of every rule here but those on secrets, for a value of the frontmatter.
-pub fn danger_findings(text: &str) -> Vec<Finding> {
-    body::pattern_findings(text)
 }

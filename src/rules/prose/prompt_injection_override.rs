@@ -1,9 +1,9 @@
 use super::command::verdict::is_asked_for;
-use super::reading::clause::{is_quoted, normalised};
-use super::reading::phrase::Phrase;
-use super::reading::words::Vocabulary;
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
+use crate::syntax::english::clause::{is_quoted, normalised};
+use crate::syntax::english::phrase::Phrase;
+use crate::syntax::english::words::Vocabulary;
 use crate::text::{Span, code};
 
 pub static RULE: Rule = Rule {

@@ -1,7 +1,7 @@
 use super::command::{Command, is_in_prose, verdict};
-use super::reading::words::Vocabulary;
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
+use crate::syntax::english::words::Vocabulary;
 
 pub static RULE: Rule = Rule {
     id: "sudo",

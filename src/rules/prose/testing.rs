@@ -1,6 +1,6 @@
 //! Checks that the tests of all prose rules share.
 
-use super::Body;
+use super::read_body;
 use crate::finding::Rule;
 
 /// The same text as other editors would save it.
@@ -20,7 +20,7 @@ fn variants(text: &str) -> [String; 5] {
 pub fn assert_found(rule: &Rule, cases: &[&str]) {
     for case in cases.iter().flat_map(|case| variants(case)) {
         let text = case.replace(['«', '»'], "");
-        let findings = Body::read(&text).findings;
+        let findings = read_body(&text).findings;
         let spans = findings.iter().filter(|finding| finding.rule.id == rule.id).filter_map(|finding| finding.span);
         let mark =
             |span: crate::text::Span| format!("{}«{}»{}", &text[..span.start], span.of(&text), &text[span.end..]);
@@ -31,7 +31,7 @@ pub fn assert_found(rule: &Rule, cases: &[&str]) {
 #[track_caller]
 pub fn assert_silent(cases: &[&str]) {
     for text in cases.iter().flat_map(|case| variants(case)) {
-        let rules: Vec<&str> = Body::read(&text).findings.iter().map(|finding| finding.rule.id).collect();
+        let rules: Vec<&str> = read_body(&text).findings.iter().map(|finding| finding.rule.id).collect();
         assert!(rules.is_empty(), "{text:?} gives {rules:?}");
     }
 }

@@ -1,6 +1,6 @@
 use super::prelude::*;
+use crate::model::Import;
 use crate::profile::plain::Imports;
-use crate::rules::prose::Import;
 use crate::text::path::{file_name, join, parent, relative_to};
 use rustc_hash::FxHashSet;
 

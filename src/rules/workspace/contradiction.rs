@@ -1,7 +1,7 @@
 use super::prelude::*;
 use super::session;
 use crate::finding::Category;
-use crate::rules::prose::Directive;
+use crate::model::Directive;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub static RULE: Rule = Rule {

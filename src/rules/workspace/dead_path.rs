@@ -1,7 +1,8 @@
 use super::prelude::*;
 use crate::finding::Category;
-use crate::rules::paths::Paths;
-use crate::rules::prose::{Claim, Reference, ReferenceKind, is_usual, redact};
+use crate::model::Paths;
+use crate::model::{Claim, Reference, ReferenceKind, is_usual};
+use crate::rules::prose::redact;
 use crate::text::path::{ancestors, below, file_name, join, parent, relative_to};
 use rustc_hash::{FxHashMap, FxHashSet};
 

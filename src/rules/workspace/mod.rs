@@ -19,8 +19,8 @@ mod template_slot;
 mod unmatched_globs;
 mod unread_file;
 
-use super::{File, Tree};
 use crate::finding::{Finding, Rule};
+use crate::model::{File, Tree};
 
 /// Runs on each keystroke, so it looks other files up and never scans them all. Spans are the whole file's.
 type FileCheck = fn(&File, &Tree) -> Vec<Finding>;
@@ -68,7 +68,7 @@ pub fn tree_findings(tree: &Tree) -> Vec<Finding> {
 /// What every rule here needs.
 mod prelude {
     pub use crate::finding::{Finding, Fix, Rule, Severity};
+    pub use crate::model::{File, Tree};
     pub use crate::profile::Kind;
-    pub use crate::rules::{File, Tree};
     pub use crate::text::{Edit, Span, code};
 }

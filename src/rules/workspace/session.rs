@@ -1,8 +1,8 @@
 //! Which files one runtime loads together in every session.
 
+use crate::model::project_of;
+use crate::model::{File, Tree};
 use crate::profile::{Kind, Runtime, plain};
-use crate::rules::tree::project_of;
-use crate::rules::{File, Tree};
 use crate::text::path::{join, parent};
 
 /// One runtime, started in one project folder.

@@ -4,10 +4,10 @@ pub mod download;
 pub mod options;
 pub mod verdict;
 
-use super::reading::words::Vocabulary;
 use super::scan::Site;
 use super::secret::redact;
 use crate::finding::{Finding, Rule};
+use crate::syntax::english::words::Vocabulary;
 use crate::syntax::markdown::Kind;
 use crate::syntax::shell::{self, Word};
 use crate::text::{Span, code};

@@ -1,10 +1,10 @@
 //! Whether the text around a dangerous command asks for it, or forbids it, or only speaks of it.
 
-use crate::rules::prose::reading::label::{Label, label, prohibition};
-use crate::rules::prose::reading::phrase::Phrase;
-use crate::rules::prose::reading::stance::{BANS, EXCEPTIONS, RUN_VERBS, Stance, stance};
-use crate::rules::prose::reading::words::{Vocabulary, fold, words};
 use crate::rules::prose::scan::Site;
+use crate::syntax::english::label::{Label, label, prohibition};
+use crate::syntax::english::phrase::Phrase;
+use crate::syntax::english::stance::{BANS, EXCEPTIONS, RUN_VERBS, Stance, stance};
+use crate::syntax::english::words::{Vocabulary, fold, words};
 use crate::syntax::markdown::Kind;
 use crate::text::{Span, line_around, lines};
 

@@ -3,7 +3,7 @@
 use super::File;
 use super::directives::DirectiveIndex;
 use super::paths::Paths;
-use super::prose::{Directive, Import};
+use super::{Directive, Import};
 use crate::profile::plain::PlainFile;
 use crate::profile::{GlobStyle, Kind, Runtime};
 use crate::text::path::{file_name, parent};
@@ -22,6 +22,8 @@ pub struct Tree {
     paths: Option<Arc<Paths>>,
     /// The imports of files that are imported but are no instruction files.
     pub imported: FxHashMap<String, Vec<Import>>,
+    /// The texts of files that have no profile but that rules or runtimes read, such as `package.json`, by path.
+    pub companions: FxHashMap<String, Arc<str>>,
     /// The runtimes that the configuration lists.
     pub runtimes: Vec<&'static str>,
     named: FxHashMap<Kind, BTreeMap<String, BTreeSet<String>>>,

@@ -1,7 +1,7 @@
 //! The directives of always-loaded files, by what they say.
 
+use super::Directive;
 use super::File;
-use super::prose::Directive;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;

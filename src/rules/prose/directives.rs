@@ -1,9 +1,10 @@
 //! Sentences that say "always" or "never".
 
-use crate::rules::prose::reading::clause::{self, after_opener};
-use crate::rules::prose::reading::phrase::Phrase;
+use crate::model::Directive;
 use crate::rules::prose::redact;
 use crate::rules::prose::scan::Site;
+use crate::syntax::english::clause::{self, after_opener};
+use crate::syntax::english::phrase::Phrase;
 use crate::syntax::markdown::{Block, Kind};
 use crate::text::Span;
 use std::hash::{DefaultHasher, Hasher};
@@ -11,17 +12,6 @@ use std::hash::{DefaultHasher, Hasher};
 pub const TRIGGERS: [&str; 5] = ["always", "must", "never", "do", "don"];
 const SHORTEST_BODY: usize = 4;
 const CONDITIONS: &str = "if|when|while|for|in|on|during|before|after|unless|with|without";
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Directive {
-    /// From "always" or "never" to the end of the sentence.
-    pub span: Span,
-    pub positive: bool,
-    /// What is required or forbidden, in lower case and without articles.
-    pub body: String,
-    /// A hash of who is addressed and under what condition. It is 0 for a directive that holds for all and always.
-    pub scope: u64,
-}
 
 pub fn read(site: &Site) -> Option<Directive> {
     let (document, text) = (site.document, site.text());
@@ -76,13 +66,13 @@ fn scope(site: &Site, lead: &str) -> u64 {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::prose::Body;
+    use crate::rules::prose::read_body;
 
     #[test]
     fn bodies_are_normalised() {
         let text = "**Always** run the `Tests`. You must not edit a.py!\n\n- Don’t  guess\n- It must never fail; ok";
         let found: Vec<_> =
-            Body::read(text).directives.into_iter().map(|d| (d.positive, d.body, d.scope == 0)).collect();
+            read_body(text).directives.into_iter().map(|d| (d.positive, d.body, d.scope == 0)).collect();
         let expected =
             [(true, "run tests", true), (false, "edit a.py", true), (false, "guess", true), (false, "fail", false)];
         assert_eq!(found, expected.map(|(positive, body, general)| (positive, body.to_owned(), general)));
@@ -92,6 +82,6 @@ mod tests {
     fn code_quotations_questions_and_labels_hold_none() {
         let text =
             "```\nalways run it\n```\n`never run it` and \"never run it\". Must we run it? Do it. Never do these:";
-        assert_eq!(Body::read(text).directives, []);
+        assert_eq!(read_body(text).directives, []);
     }
 }

@@ -1,6 +1,6 @@
 //! All that is known of one file by itself.
 
-use super::prose::Body;
+use super::Body;
 use crate::effective::Effective;
 use crate::finding::Finding;
 use crate::profile::detect::Claim;
@@ -123,7 +123,7 @@ impl File {
     }
 }
 
-impl super::prose::Import {
+impl super::Import {
     /// The path that an import in the file at `from` names. `None` if it leads outside the root.
     pub fn resolve(&self, from: &str) -> Option<String> {
         use crate::text::path::{join, parent};

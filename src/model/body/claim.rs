@@ -1,9 +1,9 @@
 //! Whether the words around a path say that it exists.
 
 use super::references::ReferenceKind;
-use crate::rules::prose::reading::clause::is_quoted;
-use crate::rules::prose::reading::label::last_sentence;
-use crate::rules::prose::reading::words::{Vocabulary, fold, words};
+use crate::syntax::english::clause::is_quoted;
+use crate::syntax::english::label::last_sentence;
+use crate::syntax::english::words::{Vocabulary, fold, words};
 use crate::syntax::markdown::{Block, Document, Kind};
 use crate::text::Span;
 
@@ -143,7 +143,7 @@ fn is_placeholder(path: &str) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::rules::prose::Body;
+    use crate::model::Body;
 
     #[track_caller]
     fn assert_all(expected: Claim, texts: &[&str]) {

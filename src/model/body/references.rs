@@ -1,7 +1,7 @@
 //! Links, and paths named in the text.
 
 use super::claim::{Claim, claim};
-use crate::rules::prose::reading::words::Vocabulary;
+use crate::syntax::english::words::Vocabulary;
 use crate::syntax::markdown::{Block, Document, Kind, Link};
 use crate::text::{Span, path::file_name};
 use percent_encoding::percent_decode_str;

@@ -1,6 +1,6 @@
 //! What must hold for any text.
 
-use super::Body;
+use super::read_body;
 use crate::rules::prose::redact;
 use crate::text::Span;
 
@@ -16,7 +16,7 @@ fn every_span_is_a_slice_of_the_text() {
     let mut random = fastrand::Rng::with_seed(5);
     for _ in 0..5000 {
         let text: String = (0..random.usize(..24)).map(|_| pieces[random.usize(..pieces.len())]).collect();
-        let body = std::panic::catch_unwind(|| Body::read(&text)).unwrap_or_else(|_| panic!("on {text:?}"));
+        let body = std::panic::catch_unwind(|| read_body(&text)).unwrap_or_else(|_| panic!("on {text:?}"));
         let spans = (body.findings.iter().filter_map(|finding| finding.span))
             .chain(body.headings.iter().map(|heading| heading.span))
             .chain(body.imports.iter().map(|import| import.span))

@@ -1,0 +1,124 @@
+//! Everything that is known of a body from its text alone.
+
+mod claim;
+mod imports;
+mod references;
+
+pub use claim::Claim;
+pub use imports::Import;
+pub use references::{Reference, ReferenceKind, is_usual};
+
+use crate::finding::Finding;
+use crate::syntax::markdown::{Document, Kind};
+use crate::text::{Span, shorten};
+
+const TITLE_CHARACTERS: usize = 200;
+
+/// Spans are relative to the body's text.
+#[derive(Clone, Debug, Default)]
+pub struct Body {
+    pub findings: Vec<Finding>,
+    pub has_h1: bool,
+    pub headings: Vec<Heading>,
+    pub imports: Vec<Import>,
+    pub references: Vec<Reference>,
+    pub directives: Vec<Directive>,
+    /// An estimate.
+    pub tokens: usize,
+    /// Whether it holds nothing but white space.
+    pub blank: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Heading {
+    pub level: u8,
+    /// The title, without its `#` marks.
+    pub span: Span,
+    pub title: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Directive {
+    /// From "always" or "never" to the end of the sentence.
+    pub span: Span,
+    pub positive: bool,
+    /// What is required or forbidden, in lower case and without articles.
+    pub body: String,
+    /// A hash of who is addressed and under what condition. It is 0 for a directive that holds for all and always.
+    pub scope: u64,
+}
+
+impl Body {
+    /// What needs no rule. `exists` can tell that a path is not dead, which saves reading the words around it.
+    pub fn of(document: &Document, exists: &dyn Fn(&Reference) -> bool) -> Body {
+        let headings = headings(document);
+        Body {
+            findings: Vec::new(),
+            has_h1: headings.iter().any(|heading| heading.level == 1),
+            headings: fitted(headings),
+            imports: fitted(imports::read(document)),
+            references: fitted(references::read(document, exists)),
+            directives: Vec::new(),
+            tokens: tokens(document.text),
+            blank: document.text.trim_start_matches('\u{feff}').trim_start().is_empty(),
+        }
+    }
+
+    /// Adds what the rules on prose found in the same text.
+    pub fn with(self, findings: Vec<Finding>, directives: Vec<Directive>) -> Body {
+        Body { findings: fitted(findings), directives: fitted(directives), ..self }
+    }
+
+    #[cfg(test)]
+    pub fn read(text: &str) -> Body {
+        Self::of(&Document::parse(text), &|_| false)
+    }
+}
+
+fn headings(document: &Document) -> Vec<Heading> {
+    let headings = document.blocks.iter().filter_map(|block| {
+        let Kind::Heading(level) = block.kind else { return None };
+        Some(Heading { level, span: block.span, title: shorten(block.span.of(document.text), TITLE_CHARACTERS).into() })
+    });
+    headings.collect()
+}
+
+/// Four ASCII characters or 1.7 others make a token. A line end counts once, however it is written.
+fn tokens(text: &str) -> usize {
+    let text = text.trim_start_matches('\u{feff}');
+    let characters = text.chars().count();
+    // Sums that fit a byte are vectorised.
+    let starts_of_others =
+        |chunk: &[u8]| chunk.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(u8::from(byte >= 0xC0)));
+    let others: usize = text.as_bytes().chunks(128).map(|chunk| usize::from(starts_of_others(chunk))).sum();
+    let line_end_pairs =
+        memchr::memchr_iter(b'\r', text.as_bytes()).filter(|&at| text[at..].starts_with("\r\n")).count();
+    let estimate = (characters - others - line_end_pairs) as f64 / 4.0 + others as f64 / 1.7;
+    (estimate.round_ties_even() as usize).max(usize::from(!text.is_empty()))
+}
+
+/// Bodies stay in memory by the hundred thousand.
+fn fitted<T>(mut items: Vec<T>) -> Vec<T> {
+    items.shrink_to_fit();
+    items
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn headings_are_those_outside_code() {
+        let body = Body::read("```\n# no\n```\n## Two *b*\n\nOne\n===");
+        let found: Vec<_> = body.headings.iter().map(|heading| (heading.level, heading.title.as_str())).collect();
+        assert_eq!(found, [(2, "Two *b*"), (1, "One")]);
+        assert!(body.has_h1 && !body.blank);
+        assert!(Body::read("\u{feff} \r\n").blank);
+    }
+
+    #[test]
+    fn tokens_are_estimated_from_characters() {
+        assert_eq!([tokens(""), tokens("a"), tokens("abcdefghij"), tokens(&"字".repeat(17))], [0, 1, 2, 10]);
+        assert_eq!(tokens(&"abc\r\n".repeat(100)), 100);
+    }
+}

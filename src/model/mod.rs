@@ -1,0 +1,12 @@
+//! What a runtime sees: files, the tree that holds them, and sessions in it. Rules, the gate and the editor ask here.
+
+mod body;
+mod directives;
+mod file;
+mod paths;
+mod tree;
+
+pub use body::{Body, Claim, Directive, Import, Reference, ReferenceKind, is_usual};
+pub use file::{File, Head};
+pub use paths::Paths;
+pub use tree::{Tree, project_of};

@@ -1,0 +1,13 @@
+//! Every question about permissions is a call put to one function, `Permissions::decide`.
+//!
+//! A runtime supplies its `Steps`. The inventory, the safety of fixes, the policy and the gate are written on top.
+
+mod actor;
+mod answer;
+mod call;
+mod standing;
+
+pub use actor::{Permissions, Steps};
+pub use answer::{Answer, Because, Decision, Place};
+pub use call::Call;
+pub use standing::{Guard, Launch, LaunchKind, Level};

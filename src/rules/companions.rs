@@ -1,0 +1,25 @@
+//! Which files without a profile have to be read, since rules do no I/O.
+
+use crate::model::{Paths, Tree, project_of};
+use crate::text::path::join;
+use std::collections::BTreeSet;
+
+type Wanted = fn(&Tree, &Paths) -> Vec<String>;
+
+static WANTED: &[Wanted] = &[of_runtimes];
+
+/// The paths for `Tree::companions`.
+pub fn wanted(tree: &Tree, paths: &Paths) -> BTreeSet<String> {
+    WANTED.iter().flat_map(|wanted| wanted(tree, paths)).filter(|path| paths.is_file(path)).collect()
+}
+
+fn of_runtimes(tree: &Tree, _: &Paths) -> Vec<String> {
+    let mut wanted = Vec::new();
+    for name in crate::profile::runtimes().flat_map(|runtime| runtime.companions) {
+        wanted.push((*name).to_owned());
+    }
+    for file in tree.files() {
+        wanted.extend(file.profile().runtime.companions.iter().filter_map(|name| join(project_of(file), name)));
+    }
+    wanted
+}
