@@ -20,9 +20,35 @@ pub struct Policy {
     pub suppressions: Vec<Suppression>,
     pub fail_under: Option<u32>,
     pub max_drop: Option<u32>,
+    pub fail_on: Option<Vec<FailOn>>,
     pub fail_on_new_errors: Option<bool>,
     /// The path and text of each configuration file.
     pub sources: Vec<(&'static str, String)>,
+}
+
+/// A kind of regression that can fail the gate.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, schemars::JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum FailOn {
+    /// Permissions became wider
+    Widening,
+    /// Any other new error
+    Error,
+    /// An instruction file was deleted or excluded
+    Removal,
+    /// The score fell by more than is allowed
+    Score,
+}
+
+impl FailOn {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Widening => "widening",
+            Self::Error => "error",
+            Self::Removal => "removal",
+            Self::Score => "score",
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

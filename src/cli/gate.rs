@@ -5,7 +5,7 @@ use super::output::Failure;
 use super::progress::Progress;
 use super::review::ReviewFormat;
 use crate::analysis::compare::{Comparison, Gate};
-use crate::analysis::policy::{PathPattern, Policy};
+use crate::analysis::policy::{FailOn, PathPattern, Policy};
 use crate::report::{View, comparison};
 use crate::workspace::{Error, Options, Project, Source, config};
 use std::mem::ManuallyDrop;
@@ -15,6 +15,9 @@ use std::mem::ManuallyDrop;
 pub struct Args {
     #[arg(long, value_enum, default_value_t)]
     format: ReviewFormat,
+    /// What fails the gate, separated by commas [default: the base's `fail_on`, or all four]
+    #[arg(long, value_name = "LIST", value_enum, value_delimiter = ',')]
+    fail_on: Option<Vec<FailOn>>,
     /// How many points the score may fall [default: the base's `max_drop`, or 0]
     #[arg(long, value_name = "N")]
     max_drop: Option<u32>,
@@ -51,6 +54,7 @@ impl Base {
         let proposed = config::load(head, &config::today())?;
         let head = scan(head, &self.policy)?;
         let gate = Gate {
+            fail_on: args.fail_on,
             max_drop: args.max_drop,
             fail_on_new_errors: (args.fail_on_new_errors || args.no_fail_on_new_errors)
                 .then_some(args.fail_on_new_errors),

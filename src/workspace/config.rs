@@ -1,7 +1,7 @@
 //! `.agentmd.yaml`. docs/configuration.md describes the format.
 
 use super::{Error, Source, Unsafe, legacy};
-use crate::analysis::policy::{PathPattern, Policy, Suppression};
+use crate::analysis::policy::{FailOn, PathPattern, Policy, Suppression};
 use crate::effective::Accepted;
 use crate::finding::Severity;
 use crate::profile::{self, PROFILES, runtimes};
@@ -16,7 +16,7 @@ pub const FILE: &str = crate::analysis::policy::CONFIG_FILE;
 pub const FILES: [&str; 3] = [FILE, legacy::POLICY_FILE, legacy::IGNORE_FILE];
 const VERSION: &str = "1";
 const MAX_BYTES: usize = 1024 * 1024;
-const KEYS: [&str; 11] = [
+const KEYS: [&str; 12] = [
     "version",
     "exclude",
     "profiles",
@@ -27,6 +27,7 @@ const KEYS: [&str; 11] = [
     "suppressions",
     "fail_under",
     "max_drop",
+    "fail_on",
     "fail_on_new_errors",
 ];
 const SUPPRESSION_KEYS: [&str; 4] = ["rule", "reason", "paths", "expires"];
@@ -43,6 +44,7 @@ struct Written {
     suppressions: Option<Vec<WrittenSuppression>>,
     fail_under: Option<u32>,
     max_drop: Option<u32>,
+    fail_on: Option<Vec<FailOn>>,
     fail_on_new_errors: Option<bool>,
 }
 
@@ -151,6 +153,7 @@ fn parse(text: &str, today: &str) -> Result<Policy, Problem> {
         suppressions: suppressions.collect::<Result<_, _>>()?,
         fail_under: floor(written.fail_under)?,
         max_drop: written.max_drop,
+        fail_on: written.fail_on,
         fail_on_new_errors: written.fail_on_new_errors,
         sources: Vec::new(),
     })

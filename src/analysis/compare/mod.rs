@@ -4,33 +4,25 @@ mod identity;
 mod pairing;
 mod permissions;
 mod settings;
+mod verdict;
 
 pub use permissions::FileChanges;
 pub use settings::SettingChange;
+pub use verdict::Gate;
 
-use super::policy::{PathPattern, Policy};
+use super::policy::Policy;
 use super::score::Score;
 use super::{Located, Report};
 use crate::effective::Direction;
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::model::{File, Tree};
 use crate::rules::change::{
     directive_polarity_flip, instruction_file_removed, permission_widened, prohibition_removed,
 };
-use crate::text::count;
 use identity::Moves;
 use pairing::Pairing;
 use rustc_hash::FxHashSet;
 use std::sync::Arc;
-
-/// What the pipeline decides, over the base's policy.
-#[derive(Default)]
-pub struct Gate {
-    pub max_drop: Option<u32>,
-    pub fail_on_new_errors: Option<bool>,
-    pub allow_widening: Vec<PathPattern>,
-    pub allow_removal: Vec<PathPattern>,
-}
 
 pub struct Comparison<'a> {
     pub base: Report<'a>,
@@ -77,7 +69,7 @@ impl<'a> Comparison<'a> {
         head.score = Score::of(head.findings.iter().map(|located| (located.finding.rule, located.finding.severity)));
 
         let mut permissions = permissions::compare(&pairing, trees);
-        permissions.iter_mut().for_each(|one| one.is_allowed = covers(&gate.allow_widening, &one.file.path));
+        permissions.iter_mut().for_each(|one| one.is_allowed = gate.allows_widening(&one.file.path));
         let of_change = widenings(&permissions).chain(removals(&pairing, proposed)).chain(directives(&pairing));
         let of_change = of_change
             .filter_map(|(file, finding)| Some(Located { file: Some(file.clone()), finding: policy.adjust(finding)? }));
@@ -99,37 +91,6 @@ impl<'a> Comparison<'a> {
     pub fn passed(&self) -> bool {
         self.failures.is_empty()
     }
-}
-
-impl Gate {
-    fn allows(&self, located: &Located) -> bool {
-        let lists =
-            [(&permission_widened::RULE, &self.allow_widening), (&instruction_file_removed::RULE, &self.allow_removal)];
-        let path = located.path().unwrap_or_default();
-        lists.iter().any(|(rule, globs)| rule.id == located.finding.rule.id && covers(globs, path))
-    }
-
-    fn failures(&self, policy: &Policy, new_findings: &[Located], drop: u32) -> Vec<String> {
-        let fails_on_errors = self.fail_on_new_errors.or(policy.fail_on_new_errors).unwrap_or(true);
-        let errors =
-            new_findings.iter().filter(|located| fails_on_errors && located.finding.severity == Severity::Error);
-        let (widenings, others): (Vec<_>, Vec<_>) =
-            errors.partition(|located| located.finding.rule.id == permission_widened::RULE.id);
-        let widened: FxHashSet<_> = widenings.iter().map(|located| located.path()).collect();
-        let max_drop = self.max_drop.or(policy.max_drop).unwrap_or(0);
-        let allowance = if max_drop == 0 { String::new() } else { format!(", where {max_drop} is allowed") };
-        let other = if widened.is_empty() { "new error" } else { "other new error" };
-        let failures = [
-            (!widened.is_empty()).then(|| format!("permissions widened in {}", count(widened.len(), "file"))),
-            (!others.is_empty()).then(|| count(others.len(), other)),
-            (drop > max_drop).then(|| format!("the score fell by {drop}{allowance}")),
-        ];
-        failures.into_iter().flatten().collect()
-    }
-}
-
-fn covers(globs: &[PathPattern], path: &str) -> bool {
-    globs.iter().any(|glob| glob.matches(path))
 }
 
 fn order(located: &Located) -> impl Ord {

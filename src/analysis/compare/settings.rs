@@ -32,6 +32,7 @@ fn entries(policy: &Policy) -> BTreeSet<(&'static str, String)> {
         suppressions,
         fail_under,
         max_drop,
+        fail_on,
         fail_on_new_errors,
         sources: _,
     } = policy;
@@ -45,7 +46,7 @@ fn entries(policy: &Policy) -> BTreeSet<(&'static str, String)> {
         let until = suppression.expires.as_ref().map_or(String::new(), |date| format!(" until {date}"));
         format!("{} {place}{until}: {}", suppression.rule, suppression.reason)
     });
-    let settings: [(&str, Vec<String>); 10] = [
+    let settings: [(&str, Vec<String>); 11] = [
         ("exclude", exclude.iter().map(|pattern| pattern.as_str().to_owned()).collect()),
         ("profiles", Vec::from_iter((!profiles.is_empty()).then(|| profiles.join(", ")))),
         ("rules", severities.collect()),
@@ -55,6 +56,7 @@ fn entries(policy: &Policy) -> BTreeSet<(&'static str, String)> {
         ("suppressions", suppressions.collect()),
         ("fail_under", fail_under.iter().map(u32::to_string).collect()),
         ("max_drop", max_drop.iter().map(u32::to_string).collect()),
+        ("fail_on", fail_on.iter().flatten().map(|kind| kind.name().to_owned()).collect()),
         ("fail_on_new_errors", fail_on_new_errors.iter().map(bool::to_string).collect()),
     ];
     settings.into_iter().flat_map(|(setting, values)| values.into_iter().map(move |value| (setting, value))).collect()
