@@ -1,6 +1,7 @@
 //! Parsers. Each gives byte spans and accepts any text.
 
 pub mod amend;
+pub mod command_line;
 pub mod english;
 pub mod fence;
 pub mod frontmatter;
