@@ -11,6 +11,7 @@ use crate::rules::input::{not_instructions, not_utf8};
 
 use crate::model::{File, Head};
 use crate::rules::prose::{danger_findings, read_body_among, secret_findings};
+use crate::rules::settings::invalid_syntax;
 use crate::rules::workspace::dead_path;
 use crate::syntax::fence::Fences;
 use crate::syntax::frontmatter::Frontmatter;
@@ -54,6 +55,12 @@ pub fn analyze_among(input: Input, policy: &Policy, previous: Option<&File>, pat
             ));
         }
     };
+    if !claim.format().is_frontmatter() {
+        let meant = Frontmatter::read(&text, claim.format());
+        let head = Arc::new(read_head(&path, &text, meant, &claim, link.is_some(), policy)?);
+        let body_start = text.len();
+        return Some(File { path, text, claim, head, body: Arc::default(), body_start, link });
+    }
     let fences = Fences::find(&text);
     let body_start = fences.map_or(0, |fences| fences.body_start);
     // Without frontmatter, findings point at the first line.
@@ -66,7 +73,10 @@ pub fn analyze_among(input: Input, policy: &Policy, previous: Option<&File>, pat
         Some(old) if old.claim == claim && old.link == link && old.text[..old.head.reach] == text[..reach] => {
             old.head.clone()
         }
-        _ => Arc::new(read_head(&path, &text[..reach], fences, &claim, link.is_some(), policy)?),
+        _ => {
+            let meant = Frontmatter::parse(&text[..reach], fences);
+            Arc::new(read_head(&path, &text[..reach], meant, &claim, link.is_some(), policy)?)
+        }
     };
     let body = match previous {
         Some(old) if old.body_text() == &text[body_start..] => old.body.clone(),
@@ -97,7 +107,7 @@ fn stand_in(path: String, text: String, claim: Claim, findings: Vec<Finding>) ->
 
 /// What applies to `text` in the place of `file`, without running any rule.
 pub fn effective_of(file: &File, text: &str, policy: &Policy) -> Option<Effective> {
-    let meant = Frontmatter::parse(text, Fences::find(text));
+    let meant = Frontmatter::read(text, file.claim.format());
     let detection = detect(&file.claim, &file.path, &meant, file.link.is_some())?;
     Some(Effective::of(Source {
         path: &file.path,
@@ -119,12 +129,12 @@ fn detect(claim: &Claim, path: &str, meant: &Frontmatter, is_link: bool) -> Opti
 fn read_head(
     path: &str,
     text: &str,
-    fences: Option<Fences>,
+    meant: Frontmatter,
     claim: &Claim,
     is_link: bool,
     policy: &Policy,
 ) -> Option<Head> {
-    let meant = Frontmatter::parse(text, fences);
+    let fences = meant.fences;
     let detection = detect(claim, path, &meant, is_link)?;
     let source = Source { path, text, meant: &meant, detection: &detection, accepted: &policy.accepted };
     let (effective, mut findings, mut prose) = judge(source, true);
@@ -152,6 +162,9 @@ fn read_head(
         prose.extend(detection.profile.keys.is_empty().then_some(fences.yaml));
         findings.extend(secret_findings(&text[..fences.body_start]));
     }
+    if !meant.format.is_frontmatter() {
+        findings.extend(secret_findings(text));
+    }
     prose.sort_unstable();
     prose.dedup();
     let in_head = |span: &Span| fences.is_some_and(|fences| span.end <= fences.body_start);
@@ -166,7 +179,8 @@ fn judge(source: Source, wants_findings: bool) -> (Effective, Vec<Finding>, Vec<
     let reading = Reading::of(source.detection.profile, source.text, source.meant);
     let resolved = Resolved::new(source, &reading);
     let findings = if wants_findings {
-        frontmatter::findings(&Context { source, reading: &reading, resolved: &resolved })
+        let cx = Context { source, reading: &reading, resolved: &resolved };
+        [frontmatter::findings(&cx), invalid_syntax::check(&cx)].concat()
     } else {
         Vec::new()
     };

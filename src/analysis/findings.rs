@@ -5,13 +5,17 @@ use super::policy::Policy;
 use crate::finding::Finding;
 use crate::model::{File, Tree};
 use crate::rules::prose::redact;
-use crate::rules::workspace;
+use crate::rules::{settings, workspace};
 use std::borrow::Cow;
 
 /// In the order of the text, suppressed ones included.
 pub fn findings(file: &File, tree: &Tree, policy: &Policy) -> Vec<Finding> {
     let in_body = file.body.findings.iter().map(|finding| finding.clone().shifted(file.body_start));
-    let in_tree = if file.head.is_read { workspace::file_findings(file, tree) } else { Vec::new() };
+    let mut in_tree = Vec::new();
+    if file.head.is_read {
+        in_tree.extend(workspace::file_findings(file, tree));
+        in_tree.extend(settings::file_findings(file, tree));
+    }
     let all = file.head.findings.iter().cloned().chain(in_body).chain(in_tree);
     let mut findings: Vec<Finding> = all.filter_map(|finding| policy.adjust(finding)).collect();
     findings.sort_by_key(|finding| (finding.span.map(|span| span.start), finding.severity));

@@ -3,9 +3,8 @@
 use crate::profile::{Bom, Closer, Evidence, Fact, Fallback, Outcome, Profile, Repair};
 use crate::syntax::fence::{BOM, Fences};
 use crate::syntax::frontmatter::{Frontmatter, parse_span, raw_entry};
-use crate::syntax::node::{Data, Entry, Node, Style, duplicates};
+use crate::syntax::node::{Data, Entry, Node, Style, SyntaxError, duplicates};
 use crate::syntax::rewrite::{self, Rewrite};
-use crate::syntax::yaml::YamlError;
 use crate::text::{Span, line_around, lines};
 
 #[derive(Debug)]
@@ -31,6 +30,8 @@ pub enum FlawKind {
     /// Three dashes inside the block end it.
     EarlyCloser,
     Yaml(String),
+    /// A fault of a JSON or TOML file.
+    Syntax(SyntaxError),
     /// With CRLF line ends, a comment on a rewritten line makes the repair fail.
     CrlfComment,
     NotAMap,
@@ -54,6 +55,7 @@ impl Reading {
     pub fn of(profile: &Profile, text: &str, meant: &Frontmatter) -> Self {
         let mut reader = Reader { profile, text, meant, reading: Self::default() };
         match meant.fences {
+            _ if !profile.format.is_frontmatter() => reader.read_data(),
             _ if profile.keys.is_empty() => {}
             Some(fences) => reader.read(fences),
             None if profile.needs_frontmatter => reader.fail(FlawKind::NoFrontmatter, Span::default()),
@@ -104,10 +106,24 @@ impl Reader<'_> {
         self.report_yaml(outcome);
     }
 
-    fn check_opener(&mut self, fences: Fences) {
-        let dialect = &self.profile.dialect;
+    /// A JSON or TOML file, which no runtime repairs. Of two equal keys the last one wins.
+    fn read_data(&mut self) {
+        self.check_bom();
+        for error in &self.meant.errors {
+            if error.is_limit {
+                self.note(FlawKind::Limit(error.message.clone()), error.span, Some(Fact::UNKNOWN));
+            } else {
+                self.fail(FlawKind::Syntax(error.clone()), error.span);
+            }
+        }
+        if let Some((_, later)) = duplicates(&self.meant.entries).first() {
+            self.note(FlawKind::Duplicate, later.key_span, None);
+        }
+    }
+
+    fn check_bom(&mut self) {
         let bom = Span::at(0, BOM.len());
-        match dialect.bom {
+        match self.profile.dialect.bom {
             _ if !self.text.starts_with(BOM) => {}
             Bom::Harmless => {}
             Bom::Hides(evidence) => {
@@ -115,6 +131,11 @@ impl Reader<'_> {
             }
             Bom::SometimesHides(evidence) => self.note(FlawKind::Bom(evidence), bom, None),
         }
+    }
+
+    fn check_opener(&mut self, fences: Fences) {
+        self.check_bom();
+        let dialect = &self.profile.dialect;
         let preamble = fences.preamble.of(self.text);
         if !(preamble.is_empty() || (dialect.allows_leading_blank_lines && preamble.trim().is_empty())) {
             self.fail(FlawKind::Preamble, fences.open);
@@ -181,7 +202,7 @@ impl Reader<'_> {
         if is_valid {
             return self.take_other(fences);
         }
-        let attempt = |parsed: Result<Node, YamlError>| match parsed.ok()?.data {
+        let attempt = |parsed: Result<Node, SyntaxError>| match parsed.ok()?.data {
             Data::Map(entries) => self.accepts(&entries).then_some(entries),
             _ => Some(Vec::new()),
         };
@@ -264,7 +285,7 @@ impl Reader<'_> {
     /// Lists every fault of the YAML, each with the block's outcome.
     fn report_yaml(&mut self, outcome: Option<Fact<Outcome>>) {
         let (dialect, text, meant) = (self.profile.dialect, self.text, self.meant);
-        let is_bare = |error: &&YamlError| {
+        let is_bare = |error: &&SyntaxError| {
             dialect.bare_values.is_some_and(|bare| bare.takes(text, line_around(text, error.span.start)))
         };
         for error in meant.errors.iter().filter(|error| !is_bare(error)) {

@@ -124,8 +124,8 @@ fn settle_all<'a>(
     let Source { meant, path, .. } = source;
     let keys = source.detection.profile.keys;
     let entries = if reading.failure().is_some() { &meant.entries } else { reading.entries(meant) };
-    let is_whole = |flaw: &Flaw| !matches!(flaw.kind, FlawKind::NotAMap | FlawKind::Limit(_));
-    let missing_at = meant.fences.map(|fences| fences.open).filter(|_| reading.flaws.iter().all(is_whole));
+    let is_whole = |flaw: &Flaw| !matches!(flaw.kind, FlawKind::NotAMap | FlawKind::Limit(_) | FlawKind::Syntax(_));
+    let missing_at = if reading.flaws.iter().all(is_whole) { meant.opener } else { None };
     // A key that the runtime did not get to is lost, and not missing.
     let is_cut = is_altered && !reading.is_repaired;
     if !keys.is_empty() {

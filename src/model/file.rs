@@ -54,6 +54,11 @@ impl File {
         self.profile().kind
     }
 
+    /// Whether its keys fill it, as in JSON and TOML. It then has no body, and is no instruction text.
+    pub fn is_data(&self) -> bool {
+        !self.profile().format.is_frontmatter()
+    }
+
     pub fn body_text(&self) -> &str {
         &self.text[self.body_start..]
     }

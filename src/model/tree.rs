@@ -5,7 +5,7 @@ use super::directives::DirectiveIndex;
 use super::paths::Paths;
 use super::{Directive, Import};
 use crate::profile::plain::PlainFile;
-use crate::profile::{GlobStyle, Kind, Runtime};
+use crate::profile::{GlobStyle, Kind, Location, Runtime};
 use crate::text::path::{file_name, parent};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
@@ -168,6 +168,9 @@ impl Tree {
 /// The folder that holds the runtime's folder, such as the one above `.claude/rules`.
 pub fn project_of(file: &File) -> &str {
     let placement = &file.effective().settings.placement;
+    if placement.folder == Location::HERE && !placement.in_plugin {
+        return parent(&file.path);
+    }
     let end = file.path.len().checked_sub(placement.below + placement.folder.len() + 2);
     end.filter(|_| !placement.folder.is_empty() && !placement.in_plugin).map_or("", |end| &file.path[..end])
 }

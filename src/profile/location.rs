@@ -14,6 +14,9 @@ pub struct Location {
 }
 
 impl Location {
+    /// Stands for the project's or the plugin's own folder, where `.mcp.json` lies.
+    pub const HERE: &'static str = ".";
+
     pub const fn home(folders: &'static [&'static str], files: Files) -> Self {
         Self { folders, files, in_plugin: false, shared: false }
     }
@@ -32,6 +35,10 @@ impl Location {
 pub enum Files {
     Flat(&'static [&'static str]),
     Nested(&'static [&'static str]),
+    /// Single files.
+    Named(&'static [&'static str]),
+    /// Single files that people expect to be read here, and why they are not.
+    Stray(&'static [&'static str], Unread),
     /// `NAME/SKILL.md`.
     Skills {
         nested: bool,
@@ -84,6 +91,9 @@ impl Files {
                 Some(Err(Unread::because("a skill's folder has to lie directly in `skills/`")))
             }
             Self::Skills { .. } => Some(Ok(())),
+            Self::Named(names) if names.contains(&below) => Some(Ok(())),
+            Self::Stray(names, unread) if names.contains(&below) => Some(Err(unread)),
+            Self::Named(_) | Self::Stray(..) => None,
             Self::Custom(read) => read(below),
         }
     }

@@ -8,6 +8,7 @@ mod grants;
 mod key;
 mod location;
 pub mod matcher;
+mod mistake;
 pub mod plain;
 mod registry;
 mod runtimes;
@@ -27,6 +28,7 @@ pub use grants::{
 };
 pub use key::{Breadth, Fallback, Key, Role, Support};
 pub use location::{Files, Location, Placement, Unread};
+pub use mistake::{Mistake, MistakeKind, Review};
 pub use registry::{PROFILES, by_id, runtimes};
 pub use scene::{Actor, ActorKind, Actors, Applied, Owner, Scene};
 pub use settings::{Origin, Setting, Settings};
@@ -37,6 +39,7 @@ pub use tools::{Class, Job, Patterns, Purpose, Standing, Star, Tool, ToolList, V
 pub use value::{Field, Value};
 
 use crate::finding::Severity;
+use crate::syntax::format::Format;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::node::Entry;
 
@@ -133,6 +136,9 @@ pub struct Profile {
     /// The weakest evidence on which a finding may be an error.
     pub errors_need: Basis,
     pub locations: &'static [Location],
+    pub format: Format,
+    /// Whether the content concerns this runtime at all, for a file that other tools use too.
+    pub claims: fn(&Frontmatter) -> bool,
     pub dialect: Dialect,
     pub keys: &'static [Key],
     pub on_unknown_key: Fact<Outcome>,
@@ -164,6 +170,7 @@ pub struct Profile {
     pub variant: fn(&Frontmatter) -> Option<&'static Profile>,
     /// What data cannot say. It may also settle a default that depends on another key.
     pub grants: fn(&mut Settings, path: &str) -> Grants,
+    pub review: Option<Review>,
 }
 
 impl Profile {
@@ -176,6 +183,8 @@ impl Profile {
             evidence,
             errors_need: Basis::Documented,
             locations: &[],
+            format: Format::Frontmatter,
+            claims: |_| true,
             dialect: Dialect::STRICT,
             keys: &[],
             on_unknown_key: evidence.shows(Outcome::Ignored),
@@ -198,7 +207,19 @@ impl Profile {
             template_slots: None,
             variant: |_| None,
             grants: |_, _| Grants::default(),
+            review: None,
         }
+    }
+
+    /// The same for a settings file, whose keys fill it.
+    pub const fn data(
+        id: &'static str,
+        runtime: &'static Runtime,
+        format: Format,
+        evidence: &'static Evidence,
+    ) -> Self {
+        let dialect = Dialect { allows_duplicate_keys: true, ..Dialect::STRICT };
+        Self { format, dialect, ..Self::new(id, runtime, Kind::Settings, evidence) }
     }
 
     /// For a runtime that was never run and whose vendor does not say how it treats mistakes.

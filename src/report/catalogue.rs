@@ -80,15 +80,20 @@ impl ProfileJson {
 fn files(profile: &Profile) -> Vec<String> {
     let patterns = |location: &'static Location| {
         let below = match location.files {
-            Files::Flat(endings) => format!("*{}", endings[0]),
-            Files::Nested(endings) => format!("**/*{}", endings[0]),
-            Files::Skills { nested, .. } => format!("{}/SKILL.md", if nested { "**" } else { "*" }),
-            Files::Custom(_) => String::new(),
+            Files::Flat(endings) => vec![format!("*{}", endings[0])],
+            Files::Nested(endings) => vec![format!("**/*{}", endings[0])],
+            Files::Named(names) => names.iter().map(|name| name.to_string()).collect(),
+            Files::Stray(..) => Vec::new(),
+            Files::Skills { nested, .. } => vec![format!("{}/SKILL.md", if nested { "**" } else { "*" })],
+            Files::Custom(_) => vec![String::new()],
         };
-        location
-            .folders
-            .iter()
-            .map(move |folder| format!("{}{folder}/{below}", if location.in_plugin { "PLUGIN/" } else { "" }))
+        let plugin = if location.in_plugin { "PLUGIN/" } else { "" };
+        let mut patterns = Vec::new();
+        for &folder in location.folders {
+            let folder = if folder == Location::HERE { String::new() } else { format!("{folder}/") };
+            patterns.extend(below.iter().map(|below| format!("{plugin}{folder}{below}")));
+        }
+        patterns
     };
     let mut names: Vec<String> = match profile.kind {
         Kind::Instructions => crate::profile::plain::all_files().map(|(_, file)| file.name.to_owned()).collect(),

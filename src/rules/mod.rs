@@ -5,12 +5,14 @@ pub mod companions;
 pub mod frontmatter;
 pub mod input;
 pub mod prose;
+pub mod settings;
 pub mod workspace;
 
 use crate::finding::Rule;
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
-    frontmatter::rules().chain(prose::rules()).chain(workspace::rules()).chain(change::RULES).chain(input::RULES)
+    let on_keys = frontmatter::rules().chain(settings::rules());
+    on_keys.chain(prose::rules()).chain(workspace::rules()).chain(change::RULES).chain(input::RULES)
 }
 
 /// Whether a rule is about how a file is saved, which an editor's buffer does not show.

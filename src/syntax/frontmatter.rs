@@ -1,29 +1,52 @@
-//! The *meant* reading: what the author evidently wrote, whether or not it is YAML.
+//! The *meant* reading: what the author evidently wrote, whether or not it parses.
 
 use super::fence::{Fences, key_of};
-use super::node::{Data, Entry, Node, Style};
-use super::yaml::{self, YamlError};
-use crate::text::{Span, lines};
+use super::format::Format;
+use super::node::{Data, Document, Entry, Node, Style, SyntaxError};
+use super::yaml;
+use crate::text::{Span, line_around, lines};
 
 pub const MAX_FRONTMATTER_BYTES: usize = 256 * 1024;
 
+/// The keys of a file: its frontmatter, or all of a JSON or TOML file.
 #[derive(Clone, Debug, Default)]
 pub struct Frontmatter {
+    pub format: Format,
+    /// Where the keys can stand: between the fences, or the whole of a JSON or TOML file.
+    pub block: Option<Span>,
+    /// The opening fence or brace, or the first line of a TOML file.
+    pub opener: Option<Span>,
     pub fences: Option<Fences>,
     pub entries: Vec<Entry>,
     /// Empty if the block is valid YAML. Otherwise one for each entry that is not.
-    pub errors: Vec<YamlError>,
+    pub errors: Vec<SyntaxError>,
     /// The block, where it is valid YAML but no map.
     pub other: Option<Node>,
 }
 
 impl Frontmatter {
+    pub fn read(text: &str, format: Format) -> Self {
+        let first_line = line_around(text, 0);
+        let document = if text.len() > MAX_FRONTMATTER_BYTES && !format.is_frontmatter() {
+            Some(Document::refused(too_large(first_line)))
+        } else {
+            format.document(text)
+        };
+        let Some(Document { root, mut errors }) = document else { return Self::parse(text, Fences::find(text)) };
+        let has_brace = root.span.of(text).starts_with('{');
+        let opener = if has_brace { Span::at(root.span.start, 1) } else { first_line };
+        if root.map().is_none() && errors.is_empty() {
+            errors.push(SyntaxError::new(opener, format!("the file has to hold a map, not {}", root.type_name())));
+        }
+        let entries = if let Data::Map(entries) = root.data { entries } else { Vec::new() };
+        Self { format, block: Some(Span::at(0, text.len())), opener: Some(opener), entries, errors, ..Self::default() }
+    }
+
     pub fn parse(text: &str, fences: Option<Fences>) -> Self {
-        let mut frontmatter = Self { fences, ..Self::default() };
-        let Some(Fences { yaml: block, open, .. }) = fences else { return frontmatter };
+        let Some(Fences { yaml: block, open, .. }) = fences else { return Self::default() };
+        let mut frontmatter = Self { fences, block: Some(block), opener: Some(open), ..Self::default() };
         if block.len() > MAX_FRONTMATTER_BYTES {
-            let message = format!("it is over {} KiB", MAX_FRONTMATTER_BYTES / 1024);
-            frontmatter.errors.push(YamlError { span: open, message, is_limit: true });
+            frontmatter.errors.push(too_large(open));
             return frontmatter;
         }
         match parse_span(text, block) {
@@ -41,7 +64,7 @@ impl Frontmatter {
     }
 
     /// Cuts the block at unindented lines and parses each piece alone, so that one fault hides no other.
-    fn recover(&mut self, text: &str, block: Span, first_error: YamlError) {
+    fn recover(&mut self, text: &str, block: Span, first_error: SyntaxError) {
         let mut starts = vec![block.start];
         let mut in_prose = false;
         for (at, line) in lines(block.of(text)).filter(|(at, line)| *at > 0 && !line.trim().is_empty()) {
@@ -65,7 +88,7 @@ impl Frontmatter {
                     let plain = "expected `key: value`, with a space after the colon";
                     let message =
                         yaml::no_break_space(piece.of(text)).map_or(plain, |_| yaml::NO_BREAK_SPACE).to_owned();
-                    YamlError { span: node.span, message, is_limit: false }
+                    SyntaxError::new(node.span, message)
                 }
                 Err(error) => error,
             };
@@ -78,7 +101,11 @@ impl Frontmatter {
     }
 }
 
-pub fn parse_span(text: &str, span: Span) -> Result<Node, YamlError> {
+fn too_large(span: Span) -> SyntaxError {
+    SyntaxError::limit(span, format!("it is over {} KiB", MAX_FRONTMATTER_BYTES / 1024))
+}
+
+pub fn parse_span(text: &str, span: Span) -> Result<Node, SyntaxError> {
     yaml::parse(span.of(text), &|at| span.start + at)
 }
 

@@ -1,6 +1,49 @@
-//! A YAML tree with spans, typed by the 1.2 core schema.
+//! The tree that YAML, JSON and TOML are read into, with spans. Scalars are typed by YAML's 1.2 core schema.
 
-use crate::text::Span;
+use crate::text::{Edit, Span};
+
+pub const MAX_DEPTH: usize = 64;
+
+/// A whole file as it was meant, and why a parser rejects it.
+#[derive(Clone, Debug)]
+pub struct Document {
+    pub root: Node,
+    pub errors: Vec<SyntaxError>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct SyntaxError {
+    pub span: Span,
+    pub message: String,
+    /// Our own limit was reached, so nothing is known about how a runtime reads the text.
+    pub is_limit: bool,
+    /// The title and the edit of a fix, where the fault shows what was meant.
+    pub mend: Option<(&'static str, Edit)>,
+}
+
+impl Document {
+    pub fn refused(error: SyntaxError) -> Self {
+        Self { root: Node::empty_map(), errors: vec![error] }
+    }
+}
+
+impl SyntaxError {
+    pub fn new(span: Span, message: impl Into<String>) -> Self {
+        Self { span, message: message.into(), is_limit: false, mend: None }
+    }
+
+    pub fn limit(span: Span, message: impl Into<String>) -> Self {
+        Self { is_limit: true, ..Self::new(span, message) }
+    }
+
+    pub fn too_deep(span: Span) -> Self {
+        Self::limit(span, format!("it nests more than {MAX_DEPTH} levels deep"))
+    }
+
+    pub fn mended(self, title: &'static str, edit: Edit) -> Self {
+        Self { mend: Some((title, edit)), ..self }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Node {
@@ -13,10 +56,10 @@ pub struct Node {
 pub enum Style {
     Plain,
     Quoted,
-    /// A `|` or `>` scalar, or an indented collection.
+    /// A scalar of several lines, an indented collection, or a TOML table.
     Block,
     Flow,
-    /// The raw text of a value that is not YAML.
+    /// The raw text of a value that does not parse.
     Broken,
 }
 
@@ -30,6 +73,7 @@ pub enum Data {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub key: String,
+    /// In JSON and TOML it leaves the quotes out, so that a bare name can replace it.
     pub key_span: Span,
     pub value: Node,
 }
@@ -46,6 +90,29 @@ impl Entry {
 }
 
 impl Node {
+    pub fn empty_map() -> Self {
+        Self { span: Span::default(), style: Style::Flow, data: Data::Map(Vec::new()) }
+    }
+
+    /// The last entry of a map with this key.
+    pub fn entry(&self, key: &str) -> Option<&Entry> {
+        self.entries().iter().rfind(|entry| entry.key == key)
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Self> {
+        self.entry(key).map(|entry| &entry.value)
+    }
+
+    /// Empty unless it is a map.
+    pub fn entries(&self) -> &[Entry] {
+        self.map().unwrap_or_default()
+    }
+
+    /// Empty unless it is a list.
+    pub fn items(&self) -> &[Self] {
+        self.list().unwrap_or_default()
+    }
+
     /// Any scalar as it is written, without quotes.
     pub fn scalar(&self) -> Option<&str> {
         if let Data::Scalar(text) = &self.data { Some(text) } else { None }
@@ -53,16 +120,11 @@ impl Node {
 
     /// The span without the quotes around a string.
     pub fn inner_span(&self, text: &str) -> Span {
-        let source = self.span.of(text);
-        let is_quoted = self.style == Style::Quoted
-            && source.len() > 1
-            && source.starts_with(['"', '\''])
-            && source.ends_with(['"', '\'']);
-        if is_quoted { Span::new(self.span.start + 1, self.span.end - 1) } else { self.span }
+        if self.style == Style::Quoted { self.span.unquoted(text) } else { self.span }
     }
 
     pub fn plain(&self) -> Option<&str> {
-        self.scalar().filter(|_| self.style == Style::Plain)
+        if self.style == Style::Plain { self.scalar() } else { None }
     }
 
     pub fn is_null(&self) -> bool {
@@ -90,7 +152,8 @@ impl Node {
 
     /// A scalar that is no null, boolean or number.
     pub fn string(&self) -> Option<&str> {
-        self.scalar().filter(|_| !self.is_null() && self.boolean().is_none() && self.number().is_none())
+        let is_typed = self.is_null() || self.boolean().is_some() || self.number().is_some();
+        if is_typed { None } else { self.scalar() }
     }
 
     pub fn list(&self) -> Option<&[Node]> {

@@ -1,8 +1,8 @@
 //! The line-by-line rewriting with which runtimes try to rescue frontmatter that is not YAML.
 
 use super::fence::key_of;
-use super::node::Node;
-use super::yaml::{self, YamlError};
+use super::node::{Node, SyntaxError};
+use super::yaml;
 use crate::text::{Span, lines};
 
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,7 @@ impl Rewrite {
 }
 
 /// Parses the block with each line changed by the first rewrite that applies. Spans still point into `text`.
-pub fn parse(rewrites: &[Rewrite], text: &str, block: Span) -> Result<Node, YamlError> {
+pub fn parse(rewrites: &[Rewrite], text: &str, block: Span) -> Result<Node, SyntaxError> {
     let mut source = String::with_capacity(block.len());
     let mut pieces: Vec<Piece> = Vec::new();
     for (at, line) in lines(block.of(text)) {

@@ -1,24 +1,15 @@
 //! Strict YAML, within limits. The only user of granit.
 
-use super::node::{Data, Entry, Node, Style};
+use super::node::{Data, Entry, MAX_DEPTH, Node, Style, SyntaxError};
 use crate::text::{Span, line_around, prefix};
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub const MAX_DEPTH: usize = 64;
 /// What all aliases of a document may expand to, counting a byte per character and 32 per node.
 pub const MAX_ALIAS_BYTES: usize = 256 * 1024;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct YamlError {
-    pub span: Span,
-    pub message: String,
-    /// Our own limit was reached, so nothing is known about how a runtime reads the text.
-    pub is_limit: bool,
-}
-
 /// Parses one document. `place` turns an offset in `source` into one in the file.
-pub fn parse(source: &str, place: &dyn Fn(usize) -> usize) -> Result<Node, YamlError> {
+pub fn parse(source: &str, place: &dyn Fn(usize) -> usize) -> Result<Node, SyntaxError> {
     let parser = Parser::new_from_str(source);
     let mut builder = Builder { source, place, parser, anchors: FxHashMap::default(), alias_bytes: 0 };
     let mut document = None;
@@ -58,7 +49,7 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn next(&mut self) -> Result<(Event<'a>, Span), YamlError> {
+    fn next(&mut self) -> Result<(Event<'a>, Span), SyntaxError> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, span.byte_range().unwrap_or_default().into())),
             Some(Err(error)) => Err(self.scan_error(&error)),
@@ -66,7 +57,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn scan_error(&self, error: &ScanError) -> YamlError {
+    fn scan_error(&self, error: &ScanError) -> SyntaxError {
         let at = error.marker().byte_offset().unwrap_or(0);
         if let Some(space) =
             no_break_space(prefix(self.source, line_around(self.source, prefix(self.source, at).len()).end))
@@ -87,16 +78,16 @@ impl<'a> Builder<'a> {
     }
 
     /// Points from `at` to the end of its line, or at the last line with text if nothing is there.
-    fn error(&self, at: usize, message: &str, is_limit: bool) -> YamlError {
+    fn error(&self, at: usize, message: &str, is_limit: bool) -> SyntaxError {
         let at = prefix(self.source, at).len();
         let mut span = Span::new(at, line_around(self.source, at).end).trimmed(self.source);
         if span.is_empty() {
             span = line_around(self.source, self.source[..at].trim_end().len()).trimmed(self.source);
         }
-        YamlError { span: self.placed(span), message: message.to_owned(), is_limit }
+        SyntaxError { is_limit, ..SyntaxError::new(self.placed(span), message) }
     }
 
-    fn too_deep(&self, at: usize) -> YamlError {
+    fn too_deep(&self, at: usize) -> SyntaxError {
         self.error(at, &format!("it nests more than {MAX_DEPTH} levels deep"), true)
     }
 
@@ -104,7 +95,7 @@ impl<'a> Builder<'a> {
         Span::new((self.place)(span.start), (self.place)(span.end.max(span.start)))
     }
 
-    fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Node, YamlError> {
+    fn node(&mut self, event: Event<'a>, span: Span, depth: usize) -> Result<Node, SyntaxError> {
         if depth > MAX_DEPTH {
             return Err(self.too_deep(span.start));
         }
@@ -140,7 +131,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Accounts for a copy of `node` placed at `depth`.
-    fn charge(&mut self, node: &Node, span: Span, depth: usize) -> Result<(), YamlError> {
+    fn charge(&mut self, node: &Node, span: Span, depth: usize) -> Result<(), SyntaxError> {
         node.walk(&mut |node| {
             let keys: usize = node.map().unwrap_or_default().iter().map(|entry| entry.key.len()).sum();
             self.alias_bytes += 32 + keys + node.scalar().map_or(0, str::len);
@@ -152,7 +143,13 @@ impl<'a> Builder<'a> {
         if depth + height(node) > MAX_DEPTH { Err(self.too_deep(span.start)) } else { Ok(()) }
     }
 
-    fn collection(&mut self, open: Span, style: StructureStyle, depth: usize, is_map: bool) -> Result<Node, YamlError> {
+    fn collection(
+        &mut self,
+        open: Span,
+        style: StructureStyle,
+        depth: usize,
+        is_map: bool,
+    ) -> Result<Node, SyntaxError> {
         let mut children = Vec::new();
         let close = loop {
             match self.next()? {

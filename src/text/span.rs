@@ -40,6 +40,13 @@ impl Span {
         &text[self.start..self.end]
     }
 
+    /// The span without the quotes at its edges, if it has both.
+    pub fn unquoted(self, text: &str) -> Self {
+        let source = self.of(text);
+        let is_quoted = source.len() > 1 && source.starts_with(['"', '\'']) && source.ends_with(['"', '\'']);
+        if is_quoted { Self::new(self.start + 1, self.end - 1) } else { self }
+    }
+
     /// The span without the white space at its edges.
     pub fn trimmed(self, text: &str) -> Self {
         let kept = self.of(text).trim_end();

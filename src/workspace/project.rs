@@ -6,9 +6,9 @@ use crate::analysis::{Input, analyze_among, parallel, unchecked};
 use crate::model::Paths;
 use crate::model::{File, Tree};
 use crate::profile::Profile;
-use crate::profile::detect::{Claim, Layout, manifest_at, may_hold_instructions};
+use crate::profile::detect::{Claim, Layout, manifest_at, may_be_claimed, may_hold_instructions};
 use crate::rules::prose::read_body;
-use crate::text::path::{ancestors, below, file_name, is_within, join};
+use crate::text::path::{ancestors, below, file_name, is_within, join, parent};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -59,7 +59,7 @@ impl Project {
         project.read_manifests(source, checked(), policy);
 
         let named: FxHashSet<&str> = options.named.iter().map(String::as_str).collect();
-        let is_candidate = |path: &&str| may_hold_instructions(file_name(path)) || !policy.profiles.is_empty();
+        let is_candidate = |path: &&str| may_be_claimed(file_name(path)) || !policy.profiles.is_empty();
         let found =
             checked().map(|entry| entry.path.as_str()).filter(is_candidate).filter(|path| !named.contains(path));
         let mut candidates: Vec<String> = found.chain(named.iter().copied()).map(str::to_owned).collect();
@@ -76,6 +76,10 @@ impl Project {
 
     /// What a file's path says about it, under the configuration.
     pub fn claim(&self, path: &str, policy: &Policy) -> Option<Claim> {
+        // The editor's folder is entered only for its settings.
+        if file_name(parent(path)) == ".vscode" && may_hold_instructions(path) {
+            return None;
+        }
         // A glob such as `bots/**` is not meant to make agents of images and scripts.
         let is_by_folder = |(pattern, _): &(crate::analysis::policy::PathPattern, _)| {
             let extension = file_name(path).rsplit('.').next().unwrap_or_default();

@@ -5,7 +5,7 @@ use crate::profile::detect::is_runtime_folder;
 use crate::text::path::{file_name, parent};
 
 const DEPENDENCIES: [&str; 4] = ["node_modules", ".venv", "venv", "__pycache__"];
-const FOREIGN: [&str; 3] = ["vendor", ".idea", ".vscode"];
+const FOREIGN: [&str; 2] = ["vendor", ".idea"];
 const BUILDS: [&str; 4] = ["dist", "build", "target", ".next"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +27,7 @@ pub fn treatment(full: &str, path: &str, policy: &Policy) -> Treatment {
         ".git" => Treatment::Skip,
         // Claude Code keeps whole checkouts of the repository there.
         "worktrees" if file_name(above) == ".claude" => Treatment::Skip,
+        _ if file_name(above) == ".vscode" => Treatment::Skip,
         _ if DEPENDENCIES.contains(&name) && file_name(above) != "skills" => Treatment::Skip,
         _ if FOREIGN.contains(&name) && !names_a_member() && !is_in_runtime_folder() => Treatment::Skip,
         _ if BUILDS.contains(&name) && !names_a_member() && !is_in_runtime_folder() => Treatment::Index,

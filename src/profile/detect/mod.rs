@@ -1,12 +1,14 @@
 //! Which profile a file gets: by its place, by the manifests around it, and last by its content.
 
 mod content;
+mod data;
 mod layout;
 
 pub use layout::{Layout, manifest_at};
 
 use super::runtimes::agent_skill;
 use super::{Activation, Kind, Location, PROFILES, Placement, Profile, Unread, plain};
+use crate::syntax::format::Format;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::path::{ancestors, below, file_name, parent};
 
@@ -40,17 +42,22 @@ impl Claim {
     /// `None` if the file is no instruction file, whatever it holds.
     pub fn of(layout: &Layout, path: &str, forced: Option<&'static Profile>) -> Option<Self> {
         let name = file_name(path);
-        if forced.is_none() && !may_hold_instructions(name) {
+        if forced.is_none() && !may_be_claimed(name) {
             return None;
         }
         let full = layout.full_path(path);
-        let (mut homes, readers) = placements(layout, &full);
+        let is_data = data::may_hold_data(name);
+        let (mut homes, readers) =
+            if is_data { (data::placements(layout, &full), Vec::new()) } else { placements(layout, &full) };
         if let Some(profile) = forced {
             let own = homes.into_iter().chain(readers).find(|found| found.profile == profile);
             let activation = (profile.kind == Kind::Instructions).then_some(Activation::Always);
             let placement = own.map_or(Placement { activation, ..Placement::default() }, |found| found.placement);
             let placement = Placement { reason: "it was named by `--profile` or the configuration", ..placement };
             return Some(Self { homes: vec![Detection { profile, placement }], is_forced: true, ..Self::default() });
+        }
+        if is_data {
+            return homes.into_iter().next().map(|home| Self { homes: vec![home], ..Self::default() });
         }
         let nearest = homes.iter().map(|home| (home.placement.below, home.placement.in_plugin)).min();
         homes.retain(|home| Some((home.placement.below, home.placement.in_plugin)) == nearest);
@@ -78,6 +85,7 @@ impl Claim {
     pub fn in_folder_of(layout: &Layout, path: &str, profile: &'static Profile) -> Option<Self> {
         let natural = Self::of(layout, path, None);
         let (is_wanted, needs_frontmatter) = match &natural {
+            _ if data::may_hold_data(path) || !profile.format.is_frontmatter() => (false, false),
             Some(claim) if !claim.homes.is_empty() => (claim.homes[0].profile.kind == profile.kind, false),
             Some(claim) if !claim.is_loose => (false, false),
             claim => {
@@ -91,6 +99,10 @@ impl Claim {
         }
     }
 
+    pub fn format(&self) -> Format {
+        self.homes.first().map(|home| home.profile.format).unwrap_or_default()
+    }
+
     pub fn decide(&self, path: &str, frontmatter: &Frontmatter) -> Option<Detection> {
         if self.needs_frontmatter && frontmatter.fences.is_none() {
             return None;
@@ -101,6 +113,7 @@ impl Claim {
             home.placement.unread.is_none()
                 || home.profile.kind == Kind::Rule
                 || self.is_forced
+                || !home.profile.format.is_frontmatter()
                 || frontmatter.fences.is_some()
                 || name.eq_ignore_ascii_case("skill.md")
         };
@@ -112,10 +125,18 @@ impl Claim {
             [only] => only.clone(),
             _ => content::choose(&homes, frontmatter).clone(),
         };
+        if !self.is_forced && !(found.profile.claims)(frontmatter) {
+            return None;
+        }
         found.placement.doubtful = !self.is_forced && content::is_doubtful(&found, frontmatter);
         found.profile = (found.profile.variant)(frontmatter).unwrap_or(found.profile);
         Some(found)
     }
+}
+
+/// Whether some profile could claim a file of this name.
+pub fn may_be_claimed(name: &str) -> bool {
+    may_hold_instructions(name) || data::may_hold_data(name)
 }
 
 pub fn may_hold_instructions(name: &str) -> bool {
@@ -157,8 +178,10 @@ fn placements(layout: &Layout, full: &str) -> (Vec<Detection>, Vec<Detection>) {
     (homes, readers)
 }
 
+/// Those of Markdown files.
 fn all_locations() -> impl Iterator<Item = (&'static Profile, &'static Location)> {
-    PROFILES.iter().flat_map(|&profile| profile.locations.iter().map(move |location| (profile, location)))
+    let profiles = PROFILES.iter().filter(|profile| profile.format.is_frontmatter());
+    profiles.flat_map(|&profile| profile.locations.iter().map(move |location| (profile, location)))
 }
 
 fn ends_with_folder(path: &str, folder: &str) -> bool {

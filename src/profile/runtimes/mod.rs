@@ -22,6 +22,7 @@ mod prelude {
     pub(super) use super::super::synonyms;
     pub use super::super::*;
     pub use crate::finding::Severity;
+    pub use crate::syntax::format::Format;
     pub use crate::syntax::node::Node;
     pub use crate::syntax::words::Split;
 

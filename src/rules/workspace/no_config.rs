@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
 
 pub fn check(tree: &Tree) -> Vec<Finding> {
     let finding = || Finding::new(&RULE, None, "No instruction files were found");
-    Vec::from_iter((tree.files().len() == 0).then(finding))
+    Vec::from_iter(tree.files().all(|file| file.is_data()).then(finding))
 }
 
 #[cfg(test)]

@@ -2,10 +2,12 @@
 
 mod agent;
 mod hooks;
+mod settings;
 mod skill;
 mod tools;
 
 pub use agent::{AGENT, PLUGIN_AGENT};
+pub use settings::{MCP, PLUGIN_HOOKS, SETTINGS};
 pub use skill::{COMMAND, SKILL};
 
 use super::prelude::*;

@@ -1,0 +1,9 @@
+use super::prelude::*;
+
+pub static RULE: Rule = Rule::frontmatter(
+    "missing-script",
+    Severity::Error,
+    "A hook, server or helper runs a script that is not there.",
+    "The command fails each time, so a guard lets every call through or stops all of them. Correct the path, or \
+     commit the script.",
+);
