@@ -4,6 +4,7 @@ pub mod compare;
 mod file;
 mod findings;
 pub mod fix;
+pub mod inquiry;
 pub mod parallel;
 pub mod policy;
 mod report;

@@ -1,5 +1,6 @@
 //! The command line: one file per command.
 
+mod can;
 mod check;
 mod compare;
 mod completions;
@@ -41,6 +42,8 @@ enum Command {
     Check(check::Args),
     /// Show every key's applied value, where it comes from, and the evidence
     Explain(explain::Args),
+    /// Show who may make a call, and which line decides
+    Can(can::Args),
     /// Show the score, the grade and each deduction
     Score(score::Args),
     /// Run the language server on standard input and output
@@ -70,6 +73,7 @@ pub fn run() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(args),
         Command::Explain(args) => explain::run(args),
+        Command::Can(args) => can::run(args),
         Command::Score(args) => score::run(args),
         Command::Server(args) => server::run(args),
         Command::Diff(args) => diff::run(args),

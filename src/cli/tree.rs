@@ -32,6 +32,14 @@ impl Loaded {
         Ok(Self { scope, policy, project: ManuallyDrop::new(project) })
     }
 
+    /// Adds the user's own files.
+    pub fn with_home(mut self, home: Option<&Path>) -> Result<Self, Failure> {
+        if let Some(home) = home {
+            self.project.tree.home = Some(Box::new(crate::workspace::home::read(&folder(home)?)));
+        }
+        Ok(self)
+    }
+
     pub fn report(&self) -> Report<'_> {
         Report::new(&self.project.tree, &self.policy, &self.scope.only)
     }
@@ -42,4 +50,12 @@ pub fn folder(path: &Path) -> Result<Disk, Failure> {
     let root = path.canonicalize().ok().filter(|root| root.is_dir());
     let root = root.ok_or_else(|| Failure::Usage(format!("{} is not a folder", path.display())))?;
     Ok(Disk { root, max_entries: None })
+}
+
+/// The value of `--runtime`.
+pub fn runtime_by_name(name: &str) -> Result<&'static crate::profile::Runtime, String> {
+    let known = crate::profile::runtimes;
+    let ids: Vec<&str> = known().map(|runtime| runtime.id).collect();
+    let unknown = || format!("known are {}", crate::text::code_list(&ids, "and"));
+    known().find(|runtime| runtime.id == name).ok_or_else(unknown)
 }

@@ -62,6 +62,20 @@ impl Effective {
         Resolved::new(source, &Reading::default()).effective
     }
 
+    /// This reading as a project's own file in a scene.
+    pub fn applied<'a>(&'a self, path: &str, text: &'a str, meant: &'a Frontmatter) -> crate::profile::Applied<'a> {
+        crate::profile::Applied {
+            path: path.into(),
+            text,
+            profile: self.profile,
+            owner: crate::profile::Owner::Project,
+            loads: self.loads,
+            entries: &meant.entries,
+            settings: &self.settings,
+            grants: &self.grants,
+        }
+    }
+
     pub fn name(&self) -> Option<&Setting> {
         self.settings.all.iter().find(|setting| setting.key.role == Role::Name)
     }

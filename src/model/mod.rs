@@ -4,9 +4,11 @@ mod body;
 mod directives;
 mod file;
 mod paths;
+mod session;
 mod tree;
 
 pub use body::{Body, Claim, Directive, Import, Reference, ReferenceKind, is_usual};
 pub use file::{File, Head};
 pub use paths::Paths;
+pub use session::{Answers, Roster, Session};
 pub use tree::{Tree, project_of};

@@ -26,6 +26,9 @@ pub struct Tree {
     pub companions: FxHashMap<String, Arc<str>>,
     /// The runtimes that the configuration lists.
     pub runtimes: Vec<&'static str>,
+    /// The user's own files, if `--home` asked for them. Their paths start with `~/`.
+    pub home: Option<Box<Tree>>,
+    pub(super) members: super::session::Members,
     named: FxHashMap<Kind, BTreeMap<String, BTreeSet<String>>>,
     rivals: FxHashMap<String, BTreeSet<String>>,
     always_loaded: BTreeSet<String>,
@@ -80,6 +83,7 @@ impl Tree {
         if file.link.is_some() {
             self.links.insert(file.path.clone());
         }
+        self.members.insert(&file);
         self.files.insert(file.path.clone(), file);
     }
 
@@ -101,6 +105,7 @@ impl Tree {
         if let Some(identity) = identity_of(&file).filter(|identity| is_last(self.rivals.get_mut(identity))) {
             self.rivals.remove(&identity);
         }
+        self.members.remove(&file);
         self.always_loaded.remove(path);
         self.links.remove(path);
     }

@@ -58,6 +58,16 @@ impl Decision {
 }
 
 impl Answer {
+    /// Higher is wider. What is unknown may run unasked, so it ranks above asking.
+    pub fn breadth(&self) -> u8 {
+        match self.decision {
+            Some(Decision::Deny) => 0,
+            Some(Decision::Ask) => 1,
+            None => 2,
+            Some(Decision::Allow) => 3,
+        }
+    }
+
     pub fn unknown(why: &'static str) -> Self {
         Self { decision: None, because: Because { place: None, why } }
     }

@@ -1,5 +1,6 @@
 //! One use of a tool, spelt the same for every runtime.
 
+use std::borrow::Cow;
 use std::fmt;
 
 /// A path counts from the project, or from `~`, or is absolute. In a *pattern*, `*` stands for any text.
@@ -42,6 +43,44 @@ impl Call {
         if is_tool { Self::Tool(text.to_owned()) } else { Self::Shell(text.to_owned()) }
     }
 
+    /// The kind of call, as it is spelt.
+    pub fn tool(&self) -> &'static str {
+        match self {
+            Self::Shell(_) => "Bash",
+            Self::Edit(_) => "Edit",
+            Self::Write(_) => "Write",
+            Self::Read(_) => "Read",
+            Self::Fetch(_) => "WebFetch",
+            Self::Mcp { .. } => "mcp",
+            Self::Agent(_) => "Agent",
+            Self::Skill(_) => "Skill",
+            Self::Tool(_) => "Tool",
+        }
+    }
+
+    /// What tells it from other calls of its kind.
+    pub fn input(&self) -> Cow<'_, str> {
+        match self {
+            Self::Mcp { server, tool } => format!("{server}__{tool}").into(),
+            Self::Shell(input)
+            | Self::Edit(input)
+            | Self::Write(input)
+            | Self::Read(input)
+            | Self::Fetch(input)
+            | Self::Agent(input)
+            | Self::Skill(input)
+            | Self::Tool(input) => input.into(),
+        }
+    }
+
+    /// Another call of the same kind.
+    pub fn with_input(&self, input: String) -> Self {
+        Self::of_tool(self.tool(), &input).unwrap_or_else(|| {
+            let (server, tool) = input.split_once("__").unwrap_or((&input, "*"));
+            Self::Mcp { server: server.to_owned(), tool: tool.to_owned() }
+        })
+    }
+
     fn of_tool(tool: &str, input: &str) -> Option<Self> {
         let input = input.to_owned();
         match tool {
@@ -61,17 +100,10 @@ impl Call {
 impl fmt::Display for Call {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Shell(command) => write!(f, "Bash({command})"),
-            Self::Edit(path) => write!(f, "Edit({path})"),
-            Self::Write(path) => write!(f, "Write({path})"),
-            Self::Read(path) => write!(f, "Read({path})"),
-            Self::Fetch(url) => write!(f, "WebFetch({url})"),
             Self::Mcp { server, tool } => write!(f, "mcp__{server}__{tool}"),
-            Self::Agent(name) => write!(f, "Agent({name})"),
-            Self::Skill(name) => write!(f, "Skill({name})"),
+            // A name such as `websearch` needs `Tool(…)`, or it would be read back as a command.
             Self::Tool(name) if Self::parse(name) == *self => f.write_str(name),
-            // A name such as `websearch` would be read back as a command.
-            Self::Tool(name) => write!(f, "Tool({name})"),
+            call => write!(f, "{}({})", call.tool(), call.input()),
         }
     }
 }

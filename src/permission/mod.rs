@@ -5,9 +5,11 @@
 mod actor;
 mod answer;
 mod call;
+mod pattern;
 mod standing;
 
 pub use actor::{Permissions, Steps};
 pub use answer::{Answer, Because, Decision, Place};
 pub use call::Call;
+pub use pattern::{covers, wildcard_matches};
 pub use standing::{Guard, Launch, LaunchKind, Level};

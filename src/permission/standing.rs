@@ -1,6 +1,6 @@
 //! What an actor has besides decisions on calls: launches, guards and levels.
 
-use super::Place;
+use super::{Call, Place, covers, wildcard_matches};
 
 /// Something that runs with no call.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +41,18 @@ pub struct Guard {
     /// Seconds after which the call goes ahead unchecked. `None` is the runtime's default.
     pub timeout: Option<f64>,
     pub place: Place,
+}
+
+impl Guard {
+    pub fn sees(&self, call: &Call) -> bool {
+        let tool = match call {
+            Call::Mcp { .. } => call.to_string(),
+            Call::Tool(name) => name.clone(),
+            _ => call.tool().to_owned(),
+        };
+        let condition = Call::parse(&self.only_if.replace(":*)", "*)").replace(" *)", "*)"));
+        wildcard_matches(&self.tool, &tool) && (self.only_if.is_empty() || covers(&condition, call))
+    }
 }
 
 /// A setting that widens or narrows with no call to show for it, such as a mode that only other versions grant.

@@ -2,6 +2,7 @@
 
 pub mod detect;
 mod dialect;
+mod documented;
 mod evidence;
 mod globs;
 mod grants;
@@ -15,6 +16,7 @@ mod runtimes;
 mod scene;
 mod settings;
 mod shape;
+mod staging;
 mod surprise;
 mod synonyms;
 mod tools;
@@ -54,11 +56,24 @@ pub struct Runtime {
     pub actors: Option<Actors>,
     /// Files in a project folder that bear on decisions and have no profile, such as `.gitignore`.
     pub companions: &'static [&'static str],
+    /// The user's own files and folders that it reads, from the home folder.
+    pub in_home: &'static [&'static str],
+    /// A sentence on how an interactive start differs from scripted use. Empty if it is not known to.
+    pub interactive: &'static str,
 }
 
 impl Runtime {
     pub const fn new(id: &'static str, name: &'static str) -> Self {
-        Self { id, name, manifests: &[], plain_files: &[], actors: None, companions: &[] }
+        Self {
+            id,
+            name,
+            manifests: &[],
+            plain_files: &[],
+            actors: None,
+            companions: &[],
+            in_home: &[],
+            interactive: "",
+        }
     }
 }
 
@@ -170,6 +185,8 @@ pub struct Profile {
     pub variant: fn(&Frontmatter) -> Option<&'static Profile>,
     /// What data cannot say. It may also settle a default that depends on another key.
     pub grants: fn(&mut Settings, path: &str) -> Grants,
+    /// Adds a loading file's launches, guards and levels to its actor, or for settings to the main session.
+    pub standing: fn(&Applied, &mut crate::permission::Permissions),
     pub review: Option<Review>,
 }
 
@@ -207,6 +224,7 @@ impl Profile {
             template_slots: None,
             variant: |_| None,
             grants: |_, _| Grants::default(),
+            standing: |_, _| {},
             review: None,
         }
     }

@@ -44,6 +44,13 @@ pub enum Owner<'a> {
     Project,
 }
 
+impl Actor {
+    /// What the policy and `--agent` call it.
+    pub fn label(&self) -> &str {
+        if self.kind == ActorKind::Main { "main" } else { &self.name }
+    }
+}
+
 impl Applied<'_> {
     pub fn place(&self, span: Span) -> Place {
         Place { path: self.path.clone(), span }

@@ -13,7 +13,7 @@ use serde::ser::{Serialize, Serializer};
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-const SCHEMA_VERSION: u32 = 1;
+pub const SCHEMA_VERSION: u32 = 1;
 
 pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     // A concrete buffer in front keeps the many small writes from each being a virtual call.

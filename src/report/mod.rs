@@ -1,6 +1,7 @@
 //! Results as people and programs read them.
 
 pub mod badge;
+pub mod can;
 pub mod catalogue;
 mod changes;
 pub mod comparison;

@@ -4,6 +4,7 @@ pub mod config;
 mod disk;
 mod error;
 pub mod git;
+pub mod home;
 mod legacy;
 mod project;
 mod prune;

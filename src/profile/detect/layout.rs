@@ -4,12 +4,22 @@ use super::Detection;
 use crate::profile::{Declared, Kind, Manifest, PROFILES, Placement, Profile, Runtime, Unread, runtimes};
 use crate::text::path::{ancestors, file_name, join};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
+
+#[derive(Debug, PartialEq)]
+pub struct Plugin {
+    /// What its agents and skills are qualified by, as in `name:agent`.
+    pub name: String,
+    /// From the root. Empty if the plugin is the root, or lies above it.
+    pub folder: String,
+}
 
 /// Paths in here are full ones, since the folders above the root may be what makes it `.claude/agents`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Layout {
     root: String,
     plugins: FxHashMap<String, Vec<&'static str>>,
+    identities: FxHashMap<String, Arc<Plugin>>,
     listed: FxHashMap<String, Vec<(&'static str, Kind)>>,
     replaced: FxHashSet<(String, &'static str, Kind)>,
     refused: FxHashMap<String, (&'static str, &'static str)>,
@@ -40,11 +50,13 @@ impl Layout {
     pub fn add_manifest(&mut self, path: &str, text: &str) {
         let Some(full) = join(&self.root, path) else { return };
         let Some((runtime, manifest, folder)) = manifest_at(&full) else { return };
-        let json = serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+        let json: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
         for declared in (manifest.declares)(folder, &json) {
             match declared {
                 Declared::Plugin(root) => {
                     if let Some(root) = join(folder, &root) {
+                        let is_own_manifest = root == folder && !manifest.path.ends_with("marketplace.json");
+                        self.identify(&root, if is_own_manifest { json["name"].as_str() } else { None });
                         add_once(self.plugins.entry(root).or_default(), runtime.id);
                     }
                 }
@@ -61,6 +73,20 @@ impl Layout {
                 }
             }
         }
+    }
+
+    /// A plugin that its own manifest does not name is called after its folder.
+    fn identify(&mut self, full: &str, name: Option<&str>) {
+        if name.is_none() && self.identities.contains_key(full) {
+            return;
+        }
+        let folder = crate::text::path::below(full, &self.root).unwrap_or_default().to_owned();
+        let name = name.unwrap_or_else(|| file_name(full)).to_owned();
+        self.identities.insert(full.to_owned(), Arc::new(Plugin { name, folder }));
+    }
+
+    pub(super) fn plugin_around(&self, full: &str) -> Option<Arc<Plugin>> {
+        ancestors(full).find_map(|folder| self.identities.get(folder)).cloned()
     }
 
     pub(super) fn plugin_runtimes(&self, folder: &str) -> &[&'static str] {

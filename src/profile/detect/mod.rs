@@ -4,7 +4,7 @@ mod content;
 mod data;
 mod layout;
 
-pub use layout::{Layout, manifest_at};
+pub use layout::{Layout, Plugin, manifest_at};
 
 use super::runtimes::agent_skill;
 use super::{Activation, Kind, Location, PROFILES, Placement, Profile, Unread, plain};
@@ -36,6 +36,8 @@ pub struct Claim {
     plain: Option<Placement>,
     /// Other runtimes that read the same folder.
     pub readers: Vec<Detection>,
+    /// The plugin that it is a part of.
+    pub plugin: Option<std::sync::Arc<Plugin>>,
 }
 
 impl Claim {
@@ -72,11 +74,14 @@ impl Claim {
         let in_agents = name.ends_with(".md") && file_name(parent(&full)) == "agents";
         let is_loose = in_agents || name == "agent.md" || name.ends_with(".agent.md");
         let plain = plain_placement(path, &full);
+        let is_in_plugin = homes.iter().any(|home| home.placement.in_plugin);
+        let plugin = if is_in_plugin { layout.plugin_around(&full) } else { None };
         (!homes.is_empty() || is_loose || plain.is_some()).then_some(Self {
             homes,
             is_loose,
             plain,
             readers,
+            plugin,
             ..Self::default()
         })
     }

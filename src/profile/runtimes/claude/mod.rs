@@ -34,6 +34,16 @@ static RUNTIME: Runtime = Runtime {
             ..PlainFile::borrowed("AGENTS.md", OBSERVED)
         },
     ],
+    in_home: &[
+        ".claude.json",
+        ".claude/settings.json",
+        ".claude/CLAUDE.md",
+        ".claude/agents",
+        ".claude/commands",
+        ".claude/rules",
+        ".claude/skills",
+    ],
+    interactive: "Without a `defaultMode`, an interactive Claude Code starts in `auto`, where a model judges much of what is asked here.",
     ..Runtime::new("claude", "Claude Code")
 };
 

@@ -12,6 +12,7 @@ const fn chained(name: &'static str, yields_to: &'static [&'static str]) -> Plai
 
 static RUNTIME: Runtime = Runtime {
     plain_files: &[chained("AGENTS.md", &["AGENTS.override.md"]), chained("AGENTS.override.md", &[])],
+    in_home: &[".codex/config.toml", ".codex/AGENTS.md", ".codex/agents", ".codex/rules"],
     ..Runtime::new("codex", "Codex")
 };
 

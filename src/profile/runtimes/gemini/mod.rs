@@ -16,6 +16,7 @@ static RUNTIME: Runtime = Runtime {
         imports: Some(&Imports { max_hops: 5, complains: true, skips: &[], evidence: SOURCE }),
         ..PlainFile::own("GEMINI.md", SOURCE)
     }],
+    in_home: &[".gemini/settings.json", ".gemini/GEMINI.md", ".gemini/agents", ".gemini/policies"],
     ..Runtime::new("gemini", "Gemini CLI")
 };
 

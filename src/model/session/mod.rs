@@ -1,0 +1,60 @@
+//! A session is one runtime started in one project folder. It alone says what that runtime sees there.
+
+mod actors;
+mod members;
+
+pub use actors::{Answers, Roster};
+pub use members::Members;
+
+use super::{File, Tree};
+use crate::profile::Runtime;
+
+#[derive(Clone, Copy)]
+pub struct Session<'a> {
+    pub tree: &'a Tree,
+    pub runtime: &'static Runtime,
+    /// From the root. Empty for the root itself.
+    pub project: &'a str,
+}
+
+impl<'a> Session<'a> {
+    /// The session that a file was written for.
+    pub fn of(file: &'a File, tree: &'a Tree) -> Self {
+        Self::reading(file, file.profile().runtime, tree)
+    }
+
+    /// The session in which `runtime` would read a file. A plugin belongs to the project around it.
+    pub fn reading(file: &'a File, runtime: &'static Runtime, tree: &'a Tree) -> Self {
+        let project = match &file.claim.plugin {
+            Some(plugin) => tree.members.project_around(&plugin.folder, runtime),
+            None => super::project_of(file),
+        };
+        Self { tree, runtime, project }
+    }
+}
+
+impl Tree {
+    /// A runtime is in use if the configuration lists it or, without such a list, if it has a file of its own.
+    pub fn is_in_use(&self, runtime: &Runtime) -> bool {
+        if !self.runtimes.is_empty() {
+            return self.lists(runtime);
+        }
+        let owns = |name: &str| runtime.plain_files.iter().any(|plain| plain.is_own && plain.name == name);
+        self.members.has_files_of(runtime)
+            || self
+                .always_loaded()
+                .any(|file| file.path != "AGENTS.md" && owns(crate::text::path::file_name(&file.path)))
+    }
+
+    /// The sessions of each runtime in use.
+    pub fn sessions(&self) -> Vec<Session<'_>> {
+        let in_use = crate::profile::runtimes().filter(|runtime| self.is_in_use(runtime));
+        in_use.flat_map(|runtime| self.sessions_of(runtime)).collect()
+    }
+
+    /// The root's session, and one for each other folder in which the runtime has files of its own.
+    pub fn sessions_of(&self, runtime: &'static Runtime) -> Vec<Session<'_>> {
+        let others = self.members.projects_of(runtime).filter(|project| !project.is_empty());
+        std::iter::once("").chain(others).map(|project| Session { tree: self, runtime, project }).collect()
+    }
+}
