@@ -1,6 +1,7 @@
 //! A folder as a source. Nothing outside it is opened.
 
 use super::prune::{Treatment, treatment};
+use super::source::Stamp;
 use super::{Content, Entry, EntryKind, Listing, Source, Unsafe};
 use crate::analysis::policy::Policy;
 use crate::analysis::{MAX_FILE_BYTES, Refusal};
@@ -128,9 +129,9 @@ impl Source for Disk {
         Ok(Content::decode(bytes, link))
     }
 
-    fn stamp(&self, path: &str) -> Option<(std::time::SystemTime, u64)> {
+    fn stamp(&self, path: &str) -> Option<Stamp> {
         let metadata = fs::symlink_metadata(self.root.join(path)).ok().filter(fs::Metadata::is_file)?;
-        Some((metadata.modified().ok()?, metadata.len()))
+        Some(Stamp::Modified { at: metadata.modified().ok()?, length: metadata.len() })
     }
 
     fn manifests_above(&self) -> Vec<String> {

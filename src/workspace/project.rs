@@ -1,5 +1,6 @@
 //! Discovers and reads the instruction files of a source.
 
+use super::source::Stamp;
 use super::{Content, Entry, EntryKind, Error, Source, Unsafe};
 use crate::analysis::policy::Policy;
 use crate::analysis::{Input, analyze_among, parallel, unchecked};
@@ -12,7 +13,6 @@ use crate::text::path::{ancestors, below, file_name, is_within, join, parent};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::SystemTime;
 
 /// One more than any runtime follows, so that a chain that is too long can be seen.
 const IMPORT_HOPS: usize = 6;
@@ -31,7 +31,7 @@ pub struct Options<'a> {
 
 /// What an earlier scan under the same policy read, so that unchanged files are not read again.
 #[derive(Default)]
-pub struct Cache(FxHashMap<String, ((SystemTime, u64), Arc<File>)>);
+pub struct Cache(FxHashMap<String, (Stamp, Arc<File>)>);
 
 #[derive(Default)]
 pub struct Project {
@@ -144,7 +144,9 @@ impl Project {
             let content = source.read(path)?;
             let input =
                 claim.map(|claim| Input { path: path.to_owned(), text: content.text, link: content.link, claim });
-            let file = input.and_then(|input| analyze_among(input, policy, None, lasting_paths));
+            // A file whose stamp changed may still have the same head or body.
+            let previous = earlier.as_ref().and_then(|earlier| earlier.0.get(path)).map(|(_, file)| file.as_ref());
+            let file = input.and_then(|input| analyze_among(input, policy, previous, lasting_paths));
             Ok(file.or_else(|| is_named.then(|| unchecked(path.to_owned(), String::new(), true))).map(Arc::new))
         };
         let results = parallel::map(paths, |path| {
@@ -152,8 +154,9 @@ impl Project {
             options.progress.inspect(|progress| progress(done.fetch_add(1, Ordering::Relaxed), paths.len()));
             let stamp = earlier.as_ref().and_then(|_| source.stamp(path));
             let kept = earlier.as_ref().and_then(|earlier| earlier.0.get(path));
-            let kept = kept
-                .filter(|(old, file)| Some(*old) == stamp && self.claim(path, policy).as_ref() == Some(&file.claim));
+            let kept = kept.filter(|(old, file)| {
+                Some(old) == stamp.as_ref() && self.claim(path, policy).as_ref() == Some(&file.claim)
+            });
             (stamp, kept.map_or_else(|| read(path), |(_, file)| Ok(Some(file.clone()))))
         });
         for (path, (stamp, result)) in paths.iter().zip(results) {

@@ -15,7 +15,7 @@ pub trait Source: Sync {
     fn read(&self, path: &str) -> Result<Content, Unsafe>;
 
     /// Changes whenever the file does, if that can be told without reading it.
-    fn stamp(&self, _path: &str) -> Option<(std::time::SystemTime, u64)> {
+    fn stamp(&self, _path: &str) -> Option<Stamp> {
         None
     }
 
@@ -23,6 +23,17 @@ pub trait Source: Sync {
     fn manifests_above(&self) -> Vec<String> {
         Vec::new()
     }
+}
+
+/// Two reads of a path with equal stamps give the same content, even from two sources.
+#[derive(Clone, PartialEq)]
+pub enum Stamp {
+    Modified {
+        at: std::time::SystemTime,
+        length: u64,
+    },
+    /// Git's name for the content.
+    Blob(String),
 }
 
 #[derive(Default)]
