@@ -1,6 +1,7 @@
 //! Runs the rules over one file, a whole tree or two trees, under a policy.
 
 pub mod compare;
+pub mod config;
 mod file;
 mod findings;
 pub mod fix;

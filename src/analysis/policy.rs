@@ -2,6 +2,7 @@
 
 use crate::effective::Accepted;
 use crate::finding::{Finding, Rule, Severity};
+use crate::permission::Decision;
 use crate::profile::Profile;
 use crate::text::Span;
 use crate::text::path::ancestors;
@@ -18,6 +19,8 @@ pub struct Policy {
     pub accepted: Accepted,
     pub runtimes: Vec<&'static str>,
     pub suppressions: Vec<Suppression>,
+    /// The entries of `policy`.
+    pub limits: Vec<Limit>,
     pub fail_under: Option<u32>,
     pub max_drop: Option<u32>,
     pub fail_on: Option<Vec<FailOn>>,
@@ -27,8 +30,7 @@ pub struct Policy {
 }
 
 /// A kind of regression that can fail the gate.
-#[derive(Clone, Copy, Debug, PartialEq, serde::Deserialize, schemars::JsonSchema, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum FailOn {
     /// Permissions became wider
     Widening,
@@ -102,6 +104,20 @@ pub struct Suppression {
     pub paths: Vec<PathPattern>,
     /// The configuration file, and the place in it.
     pub source: (&'static str, Span),
+}
+
+/// One entry of `policy`: calls that may get no wider answer than `at_most`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Limit {
+    /// As `can` takes it. `*` is any text.
+    pub call: String,
+    pub at_most: Decision,
+    /// Globs on names, where `main` is the main session. Empty for every actor.
+    pub agents: Vec<String>,
+    pub except: Vec<String>,
+    pub reason: Option<String>,
+    /// Its `call` entry in the configuration file.
+    pub span: Span,
 }
 
 impl Policy {

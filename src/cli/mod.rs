@@ -15,13 +15,13 @@ mod profiles;
 mod progress;
 mod review;
 mod rules;
+mod schema;
 mod score;
 mod server;
 mod tree;
 
 use clap::{Parser, Subcommand};
 use output::Failure;
-use std::io::Write;
 use std::process::ExitCode;
 
 /// Shows what coding-agent instruction files really permit.
@@ -62,6 +62,8 @@ enum Command {
     Doctor(doctor::Args),
     /// Write a report to share, with no path or text from the repository
     Feedback(feedback::Args),
+    /// Print the JSON Schema of .agentmd.yaml
+    Schema,
     /// Print a shell's completion script
     Completions(completions::Args),
 }
@@ -83,12 +85,15 @@ pub fn run() -> ExitCode {
         Command::Init(args) => init::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Feedback(args) => feedback::run(args),
+        Command::Schema => schema::run(),
         Command::Completions(args) => completions::run(args),
     };
     match outcome {
         Ok(passed) => ExitCode::from(u8::from(!passed)),
         Err(failure) => {
-            let _ = writeln!(std::io::stderr(), "error: {}", crate::report::text::inert(&failure.to_string()));
+            for line in failure.to_string().lines() {
+                output::remark(&format!("error: {line}"));
+            }
             ExitCode::from(2)
         }
     }

@@ -1,8 +1,8 @@
 //! AgentConfigScore's policy and ignore files, read as that tool reads them.
 
 use super::Error;
-use super::config::{WrittenSuppression, floor, suppression};
-use crate::analysis::policy::{PathPattern, Policy};
+use crate::analysis::config::{Names, Shape, check_scalar};
+use crate::analysis::policy::{PathPattern, Policy, Suppression};
 use crate::text::{Span, code};
 use serde::Deserialize;
 
@@ -29,13 +29,25 @@ struct Thresholds {
     fail_under: Option<u32>,
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenSuppression {
+    rule: String,
+    reason: String,
+    paths: Option<Vec<String>>,
+    expires: Option<String>,
+}
+
 pub fn add_policy(policy: &mut Policy, text: &str, today: &str) -> Result<(), String> {
     let written: Written =
         serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| error.to_string())?;
     if written.version.is_some_and(|version| version != 1) || written.schema.is_some_and(|schema| schema.is_empty()) {
         return Err("`version` has to be 1, and `$schema` cannot be empty".into());
     }
-    policy.fail_under = policy.fail_under.or(floor(written.policy.fail_under)?);
+    if written.policy.fail_under > Some(100) {
+        return Err("`fail_under` has to be from 0 to 100".into());
+    }
+    policy.fail_under = policy.fail_under.or(written.policy.fail_under);
     policy.max_drop = policy.max_drop.or(written.policy.max_drop);
     policy.fail_on_new_errors = policy.fail_on_new_errors.or(written.policy.fail_on_new_errors);
 
@@ -54,14 +66,28 @@ pub fn add_policy(policy: &mut Policy, text: &str, today: &str) -> Result<(), St
         if written.rule == "read-error" {
             written.rule = crate::rules::input::unsafe_source::RULE.id.into();
         }
-        policy.suppressions.push(suppression(
-            written,
-            wildcard,
-            (POLICY_FILE, places.next().unwrap_or_default()),
-            today,
-        )?);
+        policy.suppressions.push(suppression(written, places.next().unwrap_or_default(), today)?);
     }
     Ok(())
+}
+
+fn suppression(written: WrittenSuppression, span: Span, today: &str) -> Result<Suppression, String> {
+    let WrittenSuppression { rule, reason, paths, expires } = written;
+    check_scalar("`reason`", &Shape::Reason, &reason)?;
+    if let Some(date) = &expires {
+        check_scalar("`expires`", &Shape::Date, date)?;
+    }
+    if paths.as_ref().is_some_and(Vec::is_empty) {
+        return Err("a suppression's `paths` cannot be empty; leave it out to cover every file".into());
+    }
+    Ok(Suppression {
+        rule: Names::Rule.look_up(&rule)?,
+        reason: reason.trim().to_owned(),
+        is_expired: expires.as_deref().is_some_and(|date| date < today),
+        expires,
+        paths: paths.unwrap_or_default().iter().map(|path| wildcard(path)).collect::<Result<_, _>>()?,
+        source: (POLICY_FILE, span),
+    })
 }
 
 /// An expired entry makes that tool's whole file invalid.
@@ -94,9 +120,8 @@ fn wildcard(pattern: &str) -> Result<PathPattern, String> {
         single = single.replace("**", "*");
     }
     let compiled = glob::Pattern::new(&single).or_else(|_| glob::Pattern::new(&single.replace('[', "[[]")));
-    compiled
-        .ok()
-        .filter(|_| !pattern.is_empty())
-        .map(PathPattern::Wildcard)
-        .ok_or_else(|| format!("{} is no usable pattern", code(pattern)))
+    match compiled {
+        Ok(compiled) if !pattern.is_empty() => Ok(PathPattern::Wildcard(compiled)),
+        _ => Err(format!("{} is no usable pattern", code(pattern))),
+    }
 }

@@ -14,6 +14,15 @@ fn the_generated_references_are_current() {
 }
 
 #[test]
+fn the_stored_schema_is_current() {
+    let stored = include_str!("../../docs/agentmd.schema.json").replace("\r\n", "\n");
+    assert!(
+        Project::new(&[]).run(&["schema"]).stdout == stored,
+        "run `cargo run -- schema > docs/agentmd.schema.json`"
+    );
+}
+
+#[test]
 fn every_rule_has_its_own_id_and_can_be_looked_up() {
     let project = Project::new(&[]);
     let rules = project.json(&["rules"]);

@@ -1,6 +1,6 @@
 //! How the configuration changed. None of it applies until the change is merged.
 
-use crate::analysis::policy::{PathPattern, Policy};
+use crate::analysis::policy::{Limit, PathPattern, Policy};
 use crate::finding::Severity;
 use std::collections::BTreeSet;
 
@@ -30,6 +30,7 @@ fn entries(policy: &Policy) -> BTreeSet<(&'static str, String)> {
         accepted,
         runtimes,
         suppressions,
+        limits,
         fail_under,
         max_drop,
         fail_on,
@@ -46,7 +47,7 @@ fn entries(policy: &Policy) -> BTreeSet<(&'static str, String)> {
         let until = suppression.expires.as_ref().map_or(String::new(), |date| format!(" until {date}"));
         format!("{} {place}{until}: {}", suppression.rule, suppression.reason)
     });
-    let settings: [(&str, Vec<String>); 11] = [
+    let settings: [(&str, Vec<String>); 12] = [
         ("exclude", exclude.iter().map(|pattern| pattern.as_str().to_owned()).collect()),
         ("profiles", Vec::from_iter((!profiles.is_empty()).then(|| profiles.join(", ")))),
         ("rules", severities.collect()),
@@ -54,10 +55,22 @@ fn entries(policy: &Policy) -> BTreeSet<(&'static str, String)> {
         ("extra_tools", accepted.tools.clone()),
         ("runtimes", runtimes.iter().map(ToString::to_string).collect()),
         ("suppressions", suppressions.collect()),
+        ("policy", limits.iter().map(describe_limit).collect()),
         ("fail_under", fail_under.iter().map(u32::to_string).collect()),
         ("max_drop", max_drop.iter().map(u32::to_string).collect()),
         ("fail_on", fail_on.iter().flatten().map(|kind| kind.name().to_owned()).collect()),
         ("fail_on_new_errors", fail_on_new_errors.iter().map(bool::to_string).collect()),
     ];
     settings.into_iter().flat_map(|(setting, values)| values.into_iter().map(move |value| (setting, value))).collect()
+}
+
+fn describe_limit(limit: &Limit) -> String {
+    let mut text = format!("{} at most {}", limit.call, limit.at_most.name());
+    if !limit.agents.is_empty() {
+        text += &format!(" for {}", limit.agents.join(", "));
+    }
+    if !limit.except.is_empty() {
+        text += &format!(" except for {}", limit.except.join(", "));
+    }
+    text
 }
