@@ -7,6 +7,7 @@ use crate::profile::detect::Claim;
 use crate::profile::plain::{self, Imports};
 use crate::profile::{Activation, Kind, Profile, Runtime};
 use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::node::Entry;
 use crate::text::{Span, line_around};
 use std::sync::Arc;
 
@@ -80,10 +81,28 @@ impl File {
         self.link.as_deref().unwrap_or(&self.path)
     }
 
-    /// Whether a runtime loads it, as its home or as another reader.
+    /// What a runtime applies, as its home or as another reader.
+    pub fn reading_by(&self, runtime: &Runtime) -> Option<&Effective> {
+        let mut readings = std::iter::once(self.effective()).chain(&self.head.readers);
+        readings.find(|reading| reading.profile.runtime.id == runtime.id)
+    }
+
     pub fn is_loaded_by(&self, runtime: &Runtime) -> bool {
-        let mut readings = self.head.readers.iter().chain([self.effective()]);
-        readings.any(|reading| reading.profile.runtime.id == runtime.id && reading.loads == Some(true))
+        self.reading_by(runtime).is_some_and(|reading| reading.loads == Some(true))
+    }
+
+    /// Whether it is an agent or skill outside any runtime's folder or plugin, so that its profile is a guess.
+    pub fn is_loose(&self) -> bool {
+        let placement = &self.effective().settings.placement;
+        matches!(self.kind(), Kind::Agent | Kind::Skill) && placement.folder.is_empty() && !placement.in_plugin
+    }
+
+    /// The agents and commands that a settings file defines, each under its name.
+    pub fn defined_entries(&self) -> impl Iterator<Item = (Kind, &Entry)> {
+        self.profile().defines.iter().flat_map(|&(kind, key)| {
+            let entries = self.head.meant.entry(key).map(|entry| entry.value.entries());
+            entries.unwrap_or_default().iter().map(move |entry| (kind, entry))
+        })
     }
 
     /// The name that it is called by, whether or not it loads.

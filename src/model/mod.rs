@@ -10,5 +10,5 @@ mod tree;
 pub use body::{Body, Claim, Directive, Import, Reference, ReferenceKind, is_usual};
 pub use file::{File, Head};
 pub use paths::Paths;
-pub use session::{Answers, Roster, Session};
+pub use session::{Answers, Definition, Mention, Roster, Session};
 pub use tree::{Tree, project_of};

@@ -6,7 +6,7 @@ use super::paths::Paths;
 use super::{Directive, Import};
 use crate::profile::plain::PlainFile;
 use crate::profile::{GlobStyle, Kind, Location, Runtime};
-use crate::text::path::{file_name, parent};
+use crate::text::path::{name_by_place, parent};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -71,8 +71,8 @@ impl Tree {
     pub fn insert(&mut self, file: Arc<File>) {
         self.directives.replace(self.files.get(&file.path).map(Arc::as_ref), Some(&file));
         self.take_out(&file.path);
-        for name in names_of(&file) {
-            self.named.entry(file.kind()).or_default().entry(name.to_owned()).or_default().insert(file.path.clone());
+        for (kind, name) in names_of(&file) {
+            self.named.entry(kind).or_default().entry(name.to_owned()).or_default().insert(file.path.clone());
         }
         if let Some(identity) = identity_of(&file) {
             self.rivals.entry(identity).or_default().insert(file.path.clone());
@@ -96,8 +96,8 @@ impl Tree {
         let Some(file) = self.files.remove(path) else { return };
         let is_last =
             |paths: Option<&mut BTreeSet<String>>| paths.is_some_and(|paths| paths.remove(path) && paths.is_empty());
-        let named = self.named.entry(file.kind()).or_default();
-        for name in names_of(&file) {
+        for (kind, name) in names_of(&file) {
+            let named = self.named.entry(kind).or_default();
             if is_last(named.get_mut(name)) {
                 named.remove(name);
             }
@@ -180,19 +180,23 @@ pub fn project_of(file: &File) -> &str {
     end.filter(|_| !placement.folder.is_empty() && !placement.in_plugin).map_or("", |end| &file.path[..end])
 }
 
-/// A skill also answers to its folder's name, and an agent without a name to its file's.
-fn names_of(file: &File) -> impl Iterator<Item = &str> {
-    let by_place = match file.kind() {
-        Kind::Skill => Some(file_name(parent(&file.path))),
-        Kind::Agent if file.name().is_none() => Some(file_name(&file.path).trim_end_matches(".md")),
-        _ => None,
-    };
-    let is_named = matches!(file.kind(), Kind::Agent | Kind::Skill | Kind::Command);
-    file.name().into_iter().chain(by_place).filter(move |name| is_named && !name.is_empty())
+/// A skill also answers to its folder's name, and a command, or an agent without a name, to its file's.
+fn names_of(file: &File) -> Vec<(Kind, &str)> {
+    let mut names: Vec<_> = file.defined_entries().map(|(kind, entry)| (kind, entry.key.as_str())).collect();
+    let kind = file.kind();
+    if matches!(kind, Kind::Agent | Kind::Skill | Kind::Command) {
+        names.extend(file.name().map(|name| (kind, name)));
+        if kind != Kind::Agent || file.name().is_none() {
+            names.push((kind, name_by_place(&file.path)));
+        }
+    }
+    names.retain(|(_, name)| !name.is_empty());
+    names
 }
 
 fn identity_of(file: &File) -> Option<String> {
-    let effective = file.effective();
-    let name = file.name().filter(|_| file.kind() == Kind::Agent && effective.loads == Some(true))?;
-    Some([effective.profile.id, file.scope(), name].join("\0"))
+    if file.kind() != Kind::Agent || file.effective().loads != Some(true) {
+        return None;
+    }
+    Some([file.profile().id, file.scope(), file.name()?].join("\0"))
 }

@@ -176,6 +176,8 @@ pub struct Profile {
     pub vocabulary: Option<&'static Vocabulary>,
     /// Keys that tell this runtime's agents from others' outside any runtime's folder.
     pub marks: &'static [&'static str],
+    /// The keys of a settings file under which each entry defines an agent or a command of that name.
+    pub defines: &'static [(Kind, &'static str)],
     pub hazards: &'static [Hazard],
     pub size_limit: Option<SizeLimit>,
     pub imports: Option<&'static plain::Imports>,
@@ -218,6 +220,7 @@ impl Profile {
             override_folder: None,
             vocabulary: None,
             marks: &[],
+            defines: &[],
             hazards: &[],
             size_limit: None,
             imports: None,

@@ -29,9 +29,13 @@ pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
 }
 
+pub fn is_at_or_below(path: &str, folder: &str) -> bool {
+    path == folder || below(path, folder).is_some()
+}
+
 /// Whether `path` is one of `places` or lies below one. No places mean everywhere.
 pub fn is_within(path: &str, places: &[String]) -> bool {
-    places.is_empty() || places.iter().any(|place| place == path || below(path, place).is_some())
+    places.is_empty() || places.iter().any(|place| is_at_or_below(path, place))
 }
 
 /// Resolves `.` and `..` by name alone. `None` if the result would leave the root.

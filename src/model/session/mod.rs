@@ -2,9 +2,11 @@
 
 mod actors;
 mod members;
+mod names;
 
 pub use actors::{Answers, Roster};
 pub use members::Members;
+pub use names::{Definition, Mention};
 
 use super::{File, Tree};
 use crate::profile::Runtime;

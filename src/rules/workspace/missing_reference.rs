@@ -1,5 +1,7 @@
 use super::prelude::*;
+use crate::model::Session;
 use crate::profile::Refers;
+use crate::syntax::amend::flow_item;
 use crate::text::spelling::near_miss;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -17,39 +19,42 @@ const MAX_SUGGESTIONS: usize = 20;
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let effective = file.effective();
-    let mut suggestions = 0;
-    let missing = effective.items.iter().filter(|_| effective.loads == Some(true)).filter_map(|item| {
-        let Refers::Named { kind, built_in, if_missing } = item.words.refers else { return None };
+    if effective.loads != Some(true) {
+        return Vec::new();
+    }
+    let session = Session::of(file, tree);
+    let mut findings = Vec::new();
+    for item in &effective.items {
+        let Refers::Named { kind, built_in, if_missing } = item.words.refers else { continue };
         let name = item.text.as_str();
-        let kinds: &[Kind] = if kind == Kind::Skill { &[Kind::Skill, Kind::Command] } else { &[kind] };
-        // `plugin:name` is defined elsewhere.
-        if built_in.contains(&name)
-            || name.contains(':')
-            || kinds.iter().any(|&kind| tree.named(kind, name).next().is_some())
-        {
-            return None;
+        let is_defined = |name: &str| session.meant_by(file, kind, name).is_some();
+        // `plugin:name` may be installed from elsewhere.
+        if built_in.contains(&name) || name.contains(':') || is_defined(name) {
+            continue;
         }
-        suggestions += 1;
         let near_built_in = near_miss(name, built_in.iter().copied());
-        let near_own =
-            || near_miss(name, tree.names(kind).take(MAX_CANDIDATES)).filter(|_| suggestions <= MAX_SUGGESTIONS);
-        let meant = near_built_in.or_else(near_own);
-        if near_built_in.is_none() {
-            tree.paths()?;
+        if near_built_in.is_none() && tree.paths().is_none() {
+            continue;
         }
-        let severity =
-            if meant.is_some() && item.key.permission.is_some() { Severity::Error } else { Severity::Warning };
-        let hint = meant.map_or(String::new(), |meant| format!(". Did you mean {}?", code(meant)));
-        let message = format!("No {} here is called {}, so {if_missing}{hint}", kind.noun(), code(name));
-        let is_plain = |meant: &&str| item.is_exact && crate::syntax::amend::flow_item(meant) == *meant;
-        let fix = meant.filter(is_plain).map(|meant| {
-            let (title, edit) = (format!("Change to {}", code(meant)), Edit::replace(item.span, meant));
-            if near_built_in.is_some() { Fix::certain(title, edit) } else { Fix::guess(title, edit) }
-        });
-        let severity = effective.profile.capped(severity, effective.profile.evidence_for(item.key));
-        Some(Finding::new(&RULE, item.span, message).severity(severity).about(name).fixes(fix))
-    });
-    missing.collect()
+        let mut meant = near_built_in;
+        if meant.is_none() && findings.len() < MAX_SUGGESTIONS {
+            meant = near_miss(name, tree.names(kind).take(MAX_CANDIDATES)).filter(|near| is_defined(near));
+        }
+        let message = format!("No {} here is called {}, so {if_missing}", kind.noun(), code(name));
+        let mut finding = Finding::new(&RULE, item.span, message).about(name);
+        if let Some(meant) = meant {
+            finding.message += &format!(". Did you mean {}?", code(meant));
+            if item.key.permission.is_some() {
+                finding.severity = file.profile().capped(Severity::Error, file.profile().evidence_for(item.key));
+            }
+            if item.is_exact && flow_item(meant) == meant {
+                let fix = if near_built_in.is_some() { Fix::certain } else { Fix::guess };
+                finding.fixes.push(fix(format!("Change to {}", code(meant)), Edit::replace(item.span, meant)));
+            }
+        }
+        findings.push(finding);
+    }
+    findings
 }
 
 #[cfg(test)]
@@ -70,6 +75,13 @@ mod tests {
             .finds(&RULE)
             .error("explore", "every tool")
             .fixed_safely("agent: Explore");
+    }
+
+    #[test]
+    fn another_runtimes_skill_is_missing() {
+        let (agent, lint) = (CLAUDE.with("skills: [lint]"), "---\nname: lint\ndescription: d\n---\nText\n");
+        agent.clone().and(".opencode/skills/lint/SKILL.md", lint).finds(&RULE).warning("lint", "it is skipped");
+        agent.and("skills/lint/SKILL.md", lint).lacks(&RULE);
     }
 
     #[test]
