@@ -14,6 +14,8 @@ pub struct Scene<'a> {
     pub project: &'a str,
     /// Settings, hooks, servers, agents, skills and commands, whether they load or not.
     pub files: Vec<Applied<'a>>,
+    /// Whether the user's own files were looked at. If not, they may define servers that `files` lacks.
+    pub sees_home: bool,
     /// Whether a path from the root exists. `None` if that is not known.
     pub exists: &'a dyn Fn(&str) -> Option<bool>,
     /// The text of one of `Runtime::companions`, by its path from the root.

@@ -52,6 +52,7 @@ impl<'a> Session<'a> {
         let scene = Scene {
             project: self.project,
             files,
+            sees_home: tree.home.is_some(),
             exists: &|path| Some(tree.paths()?.exists(path)),
             text_of: &|path| tree.companions.get(path).map(Arc::as_ref),
         };

@@ -48,7 +48,13 @@ pub fn file_findings(file: &File, tree: &Tree) -> Vec<Finding> {
     };
     let exists = |path: &str| tree.paths().map(|paths| paths.is_file(path));
     let text_of = |path: &str| tree.companions.get(path).map(|text| &**text);
-    let scene = Scene { project: project_of(file), files: vec![applied.clone()], exists: &exists, text_of: &text_of };
+    let scene = Scene {
+        project: project_of(file),
+        files: vec![applied.clone()],
+        sees_home: false,
+        exists: &exists,
+        text_of: &text_of,
+    };
     review(&applied, &scene).into_iter().filter_map(|mistake| finding(mistake, file)).collect()
 }
 

@@ -2,6 +2,7 @@
 
 mod agent;
 mod hooks;
+pub mod permission;
 mod settings;
 mod skill;
 mod tools;
