@@ -11,7 +11,7 @@ use crate::rules::input::{not_instructions, not_utf8};
 
 use crate::model::{File, Head};
 use crate::rules::prose::{danger_findings, read_body_among, secret_findings};
-use crate::rules::settings::invalid_syntax;
+use crate::rules::settings::{invalid_syntax, literal_secret};
 use crate::rules::workspace::dead_path;
 use crate::syntax::fence::Fences;
 use crate::syntax::frontmatter::Frontmatter;
@@ -163,7 +163,7 @@ fn read_head(
         findings.extend(secret_findings(&text[..fences.body_start]));
     }
     if !meant.format.is_frontmatter() {
-        findings.extend(secret_findings(text));
+        findings.extend(literal_secret::check(path, text, &meant.entries));
     }
     prose.sort_unstable();
     prose.dedup();

@@ -6,6 +6,7 @@ use crate::finding::Finding;
 use crate::model::{File, Tree};
 use crate::rules::prose::redact;
 use crate::rules::{settings, workspace};
+use crate::syntax::credentials;
 use std::borrow::Cow;
 
 /// In the order of the text, suppressed ones included.
@@ -27,7 +28,11 @@ pub fn findings(file: &File, tree: &Tree, policy: &Policy) -> Vec<Finding> {
 }
 
 fn hide_secrets(finding: &mut Finding) {
-    let has_secret = |text: &str| matches!(redact(text), Cow::Owned(_));
+    let has_secret = |text: &str| {
+        matches!(redact(text), Cow::Owned(_))
+            || text.contains(credentials::MASK)
+            || !credentials::spans(text).is_empty()
+    };
     finding.fixes.retain(|fix| !fix.edits.iter().any(|edit| has_secret(&edit.text)));
     let titles = finding.fixes.iter_mut().map(|fix| &mut fix.title);
     for text in

@@ -8,7 +8,7 @@ use crate::model::File;
 use crate::profile::Profile;
 use crate::report::View;
 use crate::report::text::{self, inert};
-use crate::rules::prose::redact;
+use crate::rules::settings::literal_secret::redact_file;
 use crate::text::count;
 use crate::workspace::{config, write};
 use std::path::PathBuf;
@@ -89,7 +89,7 @@ fn show_fixes(loaded: &Loaded, allows_unsafe: bool) -> Outcome {
     let fixes = fixes(loaded, allows_unsafe);
     print_styled(|out| {
         for (file, text, _) in &fixes {
-            let (old, new) = (redact(&file.text), redact(text));
+            let (old, new) = (redact_file(file, &file.text), redact_file(file, text));
             let diff = similar::TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_lines(&old, &new);
             let path = inert(&file.path);
             for line in diff

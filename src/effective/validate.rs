@@ -3,6 +3,7 @@
 use super::Accepted;
 use crate::profile::matcher::{Match, meant_key};
 use crate::profile::{Fact, Fallback, Field, Key, Outcome, Profile, Record, Role, Shape, Value, Words};
+use crate::syntax::format::Format;
 use crate::syntax::node::{Entry, Node, Style};
 use crate::syntax::words::Split;
 use crate::text::Span;
@@ -190,7 +191,9 @@ impl<'a> Validator<'a> {
         if matches!(place.key.role, Role::Description | Role::Instruction) && node.string().is_some() {
             self.instructions.push(node);
         }
-        let part = Place { is_part: true, ..place };
+        let own_outcome = if place.is_part { None } else { place.key.on_invalid_entry };
+        let part = Place { is_part: true, outcome: own_outcome.unwrap_or(place.outcome), ..place };
+        let keeps_the_rest = own_outcome.is_some();
         match (declared.for_node(node), node.list(), node.map()) {
             (Shape::Words(words), Some(items), _) if words.list.is_some() => {
                 let mut values = Vec::new();
@@ -209,12 +212,12 @@ impl<'a> Validator<'a> {
                 }
             }
             (Shape::ListOf(shape), Some(items), _) => {
-                let values: Vec<_> = items.iter().map(|item| self.read(shape, item, part)).collect();
-                values.into_iter().collect::<Option<_>>().map(Value::List)
+                let values: Vec<Value> = items.iter().filter_map(|item| self.read(shape, item, part)).collect();
+                if keeps_the_rest || values.len() == items.len() { Some(Value::List(values)) } else { None }
             }
             (Shape::MapOf(shape), _, Some(entries)) => {
-                let fields: Vec<_> = entries.iter().map(|entry| self.field(&entry.key, shape, entry, part)).collect();
-                fields.into_iter().collect::<Option<_>>().map(Value::Map)
+                let fields: Vec<Field> = entries.iter().filter_map(|e| self.field(&e.key, shape, e, part)).collect();
+                if keeps_the_rest || fields.len() == entries.len() { Some(Value::Map(fields)) } else { None }
             }
             (Shape::Record(record), _, Some(entries)) => self.record(record, node, entries, place),
             (shape, ..) => shape.read_whole(node).or_else(|| self.invalid(declared, node, place)),
@@ -261,7 +264,11 @@ impl<'a> Validator<'a> {
         let also_needed = (record.also_needs)(&value);
         for key in record.keys.iter().filter(|key| key.default == Fallback::Required || Some(key.name) == also_needed) {
             if self.written(key, entries).is_none() {
-                let span = entries.first().map_or(node.span, |first| first.key_span);
+                let span = match entries.first() {
+                    _ if matches!(self.profile.format, Format::Json(_)) => Span::at(node.span.start, 1),
+                    Some(first) => first.key_span,
+                    None => node.span,
+                };
                 self.missing(key, place.owner, Some(span), place.outcome, parent, since);
                 is_valid = false;
             }

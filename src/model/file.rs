@@ -137,8 +137,11 @@ impl File {
         line_around(&self.text, 0)
     }
 
-    /// Whether the text holds a secret, whatever the configuration says about reporting it.
+    /// Whether the text may hold a secret, whatever the configuration says about reporting it.
     pub fn has_secret(&self) -> bool {
+        if self.is_data() {
+            return true;
+        }
         self.head
             .findings
             .iter()

@@ -69,6 +69,8 @@ pub enum Outcome {
     FieldsLost,
     /// The file loads, and the agent fails when it is started.
     FailsAtStart,
+    /// One entry of a list or map is skipped, and the others are kept.
+    EntryLost,
     Dropped,
     /// The runtime refuses its whole configuration.
     ConfigRejected,
@@ -82,6 +84,7 @@ impl Outcome {
             Self::Forwarded => "sent to the model's API",
             Self::FieldsLost => "loads with every field lost",
             Self::FailsAtStart => "fails at start",
+            Self::EntryLost => "entry skipped",
             Self::Dropped => "file dropped",
             Self::ConfigRejected => "whole configuration refused",
             Self::Unknown => "unknown",

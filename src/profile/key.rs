@@ -12,6 +12,8 @@ pub struct Key {
     pub evidence: Option<&'static Evidence>,
     /// `None` where the enclosing key, or else the profile, decides.
     pub on_invalid: Option<Fact<Outcome>>,
+    /// What a bad entry of this list or map leads to, where that differs from the whole value being bad.
+    pub on_invalid_entry: Option<Fact<Outcome>>,
     /// Set if the key governs permissions.
     pub permission: Option<Breadth>,
     pub role: Role,
@@ -103,6 +105,7 @@ impl Key {
             support: Support::Enforced,
             evidence: None,
             on_invalid: None,
+            on_invalid_entry: None,
             permission: None,
             role: Role::Setting,
             rejects_null: false,
@@ -141,6 +144,11 @@ impl Key {
 
     pub const fn on_invalid(self, outcome: Fact<Outcome>) -> Self {
         Self { on_invalid: Some(outcome), ..self }
+    }
+
+    /// A bad entry of this list or map loses only itself.
+    pub const fn skips_bad_entries(self, evidence: &'static Evidence) -> Self {
+        Self { on_invalid_entry: Some(evidence.shows(Outcome::EntryLost)), ..self }
     }
 
     pub const fn permission(self, breadth: Breadth) -> Self {

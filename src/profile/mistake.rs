@@ -21,8 +21,8 @@ pub enum MistakeKind {
     HookNeverBlocks,
     MissingScript,
     ServerNeverStarts,
-    /// A credential that is written out in `env` or `headers`.
-    Secret,
+    /// A value of the right type that the runtime passes over, or reads in another unit.
+    IneffectiveValue,
 }
 
 #[derive(Clone, Debug)]

@@ -14,6 +14,7 @@ pub mod plain;
 mod registry;
 mod runtimes;
 mod scene;
+pub mod scripts;
 mod settings;
 mod shape;
 mod staging;

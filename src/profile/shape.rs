@@ -120,6 +120,10 @@ pub enum Refers {
         built_in: &'static [&'static str],
         if_missing: &'static str,
     },
+    /// Permission rules, and how to say in Markdown what one matches. The profile's `review` judges them.
+    Rules(fn(rule: &str) -> Option<String>),
+    /// MCP servers by name.
+    Servers,
     Paths,
     Globs(GlobStyle),
 }
@@ -251,7 +255,8 @@ impl Refers {
                 PROFILES.iter().filter_map(|profile| profile.vocabulary).any(|v| v.resolve(name).next().is_some())
             }),
             Self::Globs(_) => text.contains('*'),
-            Self::Nothing | Self::Named { .. } | Self::Paths => false,
+            Self::Rules(describe) => describe(text).is_some(),
+            Self::Nothing | Self::Named { .. } | Self::Servers | Self::Paths => false,
         }
     }
 }

@@ -4,7 +4,7 @@ use super::{Places, Range};
 use crate::analysis::Located;
 use crate::finding::Severity;
 use crate::model::{File, Tree};
-use crate::rules::prose::redact;
+use crate::rules::settings::literal_secret::redact_file;
 use crate::text::{Span, line_around, prefix, printable};
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use std::borrow::Cow;
@@ -83,10 +83,9 @@ impl<'a> Snippets<'a> {
     }
 
     fn excerpt(&mut self, file: &'a File, span: Span) -> Excerpt {
-        let text = self
-            .masked
-            .entry(&file.path)
-            .or_insert_with(|| if file.has_secret() { redact(&file.text) } else { Cow::Borrowed(&file.text) });
+        let text = self.masked.entry(&file.path).or_insert_with(|| {
+            if file.has_secret() { redact_file(file, &file.text) } else { Cow::Borrowed(&file.text) }
+        });
         let boundary = |at: usize| prefix(text, at).len();
         let (start, from) = (boundary(span.start), boundary(span.start.saturating_sub(MARGIN_BYTES)));
         let window = &text[from..boundary(span.end.min(start + SPAN_BYTES) + MARGIN_BYTES)];

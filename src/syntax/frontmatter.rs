@@ -1,5 +1,6 @@
 //! The *meant* reading: what the author evidently wrote, whether or not it parses.
 
+use super::credentials;
 use super::fence::{Fences, key_of};
 use super::format::Format;
 use super::node::{Data, Document, Entry, Node, Style, SyntaxError};
@@ -38,7 +39,8 @@ impl Frontmatter {
         if root.map().is_none() && errors.is_empty() {
             errors.push(SyntaxError::new(opener, format!("the file has to hold a map, not {}", root.type_name())));
         }
-        let entries = if let Data::Map(entries) = root.data { entries } else { Vec::new() };
+        let mut entries = if let Data::Map(entries) = root.data { entries } else { Vec::new() };
+        credentials::mask_entries(&mut entries, text);
         Self { format, block: Some(Span::at(0, text.len())), opener: Some(opener), entries, errors, ..Self::default() }
     }
 

@@ -2,6 +2,7 @@
 
 pub mod amend;
 pub mod command_line;
+pub mod credentials;
 pub mod english;
 pub mod fence;
 pub mod format;

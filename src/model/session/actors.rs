@@ -5,7 +5,7 @@ use super::members::Group;
 use crate::effective::Effective;
 use crate::model::File;
 use crate::permission::{Answer, Call, Decision};
-use crate::profile::{Actor, ActorKind, Applied, Kind, Owner, Scene};
+use crate::profile::{Actor, ActorKind, Applied, Kind, Mistake, Owner, Review, Scene};
 use crate::text::path::parent;
 use std::sync::Arc;
 
@@ -39,6 +39,16 @@ impl<'a> Session<'a> {
         self.roster_of(settings.filter(|other| other.path != file.path).chain([file]))
     }
 
+    /// What a file's profile finds in it, beside the settings of the user, the project and its own plugin.
+    pub fn review(&self, file: &'a File, review: Review) -> Vec<Mistake> {
+        let groups = self.groups();
+        let settings = groups.iter().flat_map(|group| &group.settings).map(|member| member.0.as_ref());
+        let is_near = |other: &&File| other.claim.plugin.is_none() || other.claim.plugin == file.claim.plugin;
+        let others = settings.filter(is_near).filter(|other| other.path != file.path);
+        let Some(own) = self.applied(file) else { return Vec::new() };
+        self.in_scene(others.chain([file]), |scene| review(&own, scene))
+    }
+
     /// The user's own files come first.
     fn groups(&self) -> Vec<&'a Group> {
         let home = self.tree.home.iter().flat_map(|home| home.members.groups(HOME, self.runtime));
@@ -46,6 +56,10 @@ impl<'a> Session<'a> {
     }
 
     fn roster_of(&self, files: impl Iterator<Item = &'a File>) -> Roster {
+        Roster { actors: self.in_scene(files, |scene| scene.actors(self.runtime)) }
+    }
+
+    fn in_scene<T>(&self, files: impl Iterator<Item = &'a File>, ask: impl FnOnce(&Scene) -> T) -> T {
         let tree = self.tree;
         let mut files: Vec<Applied> = files.filter_map(|file| self.applied(file)).collect();
         files.sort_by(|a, b| (a.owner, &a.path).cmp(&(b.owner, &b.path)));
@@ -56,7 +70,7 @@ impl<'a> Session<'a> {
             exists: &|path| Some(tree.paths()?.exists(path)),
             text_of: &|path| tree.companions.get(path).map(Arc::as_ref),
         };
-        Roster { actors: scene.actors(self.runtime) }
+        ask(&scene)
     }
 
     fn applied(&self, file: &'a File) -> Option<Applied<'a>> {

@@ -46,14 +46,23 @@ pub fn check(cx: &Context) -> Vec<Finding> {
 
 fn fixes(cx: &Context, key: &Key, shape: &Shape, node: &Node) -> Vec<Fix> {
     let is_editable = !node.span.is_empty() && (node.style != Style::Block || node.list().is_some());
-    let change = |value: &str| (format!("Change to {}", code(value)), Edit::replace(node.span, value));
+    let change = |value: &str| {
+        let value = amend::literal(cx.profile().format, value);
+        (format!("Change to {}", code(&value)), Edit::replace(node.span, value))
+    };
     let certain = |value: &str| {
         let (title, edit) = change(value);
         vec![Fix::certain(title, edit)]
     };
     let text = node.scalar().unwrap_or_default();
+    let is_data = !cx.profile().format.is_frontmatter();
     match shape {
         _ if !is_editable => Vec::new(),
+        Shape::Words(Words { string: None, .. }) if is_data && node.string().is_some() => {
+            let list = format!("[{}]", node.span.of(cx.text()));
+            vec![Fix::certain("Make it a list", Edit::replace(node.span, list))]
+        }
+        Shape::Text | Shape::Scalar | Shape::Custom(..) if is_data && node.scalar().is_none() => Vec::new(),
         Shape::Choice(choices) if node.scalar().is_some() => {
             match key.translate(key.name, text).or_else(|| near_miss(text, choices.names())) {
                 Some(meant) => certain(meant).into_iter().map(|fix| fix.and(shell_removal(cx, key, text))).collect(),

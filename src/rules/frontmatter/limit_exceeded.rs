@@ -5,14 +5,14 @@ pub static RULE: Rule = Rule::frontmatter(
     "limit-exceeded",
     Severity::Error,
     "A file is past one of agentmd's limits, so it was not fully checked.",
-    "The limits lie far above any real file: 8 MiB of text, 256 KiB of frontmatter, 64 levels of nesting, 256 KiB \
+    "The limits lie far above any real file: 8 MiB of text, 256 KiB of frontmatter, JSON or TOML, 64 levels of nesting, 256 KiB \
      of expanded aliases and 2,000 permission entries. Other files are still checked.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let refusal = |span, why: &str| {
-        Finding::new(&RULE, span, format!("The frontmatter is past a limit and was not checked: {why}"))
-    };
+    let part = if cx.profile().format.is_frontmatter() { "frontmatter" } else { "file" };
+    let refusal =
+        |span, why: &str| Finding::new(&RULE, span, format!("The {part} is past a limit and was not checked: {why}"));
     let flaws = cx
         .flaws()
         .filter_map(|flaw| if let FlawKind::Limit(why) = &flaw.kind { Some(refusal(flaw.span, why)) } else { None });

@@ -53,15 +53,16 @@ fn finding(cx: &Context, fault: &Fault, entry: &Entry, meant: Match, twin: Optio
             let fix = removal.map(|edit| Fix::certain(format!("Remove {}", code(&entry.key)), edit));
             finding.related(None, twin.span(), "this is the one that counts").fixes(fix)
         }
-        None => finding.fixes(key.is_supported().then(|| rename(entry, meant))),
+        None => finding.fixes(key.is_supported().then(|| rename(cx, entry, meant))),
     }
 }
 
-fn rename(entry: &Entry, Match { key, is_respelling }: Match) -> Fix {
+fn rename(cx: &Context, entry: &Entry, Match { key, is_respelling }: Match) -> Fix {
     let (title, edit) = (format!("Rename to `{}`", key.name), Edit::replace(entry.key_span, key.name));
     match entry.value.scalar().and_then(|value| key.translate(&entry.key, value)) {
         Some(value) => {
-            Fix::certain(format!("Write `{}: {value}`", key.name), edit).and([Edit::replace(entry.value.span, value)])
+            let new_value = Edit::replace(entry.value.span, amend::literal(cx.profile().format, value));
+            Fix::certain(format!("Write `{}: {value}`", key.name), edit).and([new_value])
         }
         None if is_respelling || key.shape.fit(&entry.value) > Fit::No => Fix::certain(title, edit),
         None => Fix::option(title, edit),

@@ -3,16 +3,17 @@
 mod dead_rule;
 mod hook_never_blocks;
 mod hook_never_fires;
+mod ineffective_value;
 pub mod invalid_syntax;
-mod literal_secret;
+pub mod literal_secret;
 mod misplaced_key;
 mod missing_script;
 mod overridden_rule;
 mod server_never_starts;
 
 use crate::finding::{Finding, Rule};
-use crate::model::{File, Tree, project_of};
-use crate::profile::{Applied, Mistake, MistakeKind, Owner, Scene};
+use crate::model::{File, Session, Tree};
+use crate::profile::{Mistake, MistakeKind};
 
 static RULES: [(MistakeKind, &Rule); 8] = [
     (MistakeKind::MisplacedKey, &misplaced_key::RULE),
@@ -22,11 +23,11 @@ static RULES: [(MistakeKind, &Rule); 8] = [
     (MistakeKind::HookNeverBlocks, &hook_never_blocks::RULE),
     (MistakeKind::MissingScript, &missing_script::RULE),
     (MistakeKind::ServerNeverStarts, &server_never_starts::RULE),
-    (MistakeKind::Secret, &literal_secret::RULE),
+    (MistakeKind::IneffectiveValue, &ineffective_value::RULE),
 ];
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    std::iter::once(&invalid_syntax::RULE).chain(RULES.iter().map(|(_, rule)| *rule))
+    [&invalid_syntax::RULE, &literal_secret::RULE].into_iter().chain(RULES.iter().map(|(_, rule)| *rule))
 }
 
 /// What the file's profile finds in it.
@@ -36,26 +37,8 @@ pub fn file_findings(file: &File, tree: &Tree) -> Vec<Finding> {
     if effective.settings.placement.unread.is_some() {
         return Vec::new();
     }
-    let applied = Applied {
-        path: file.path.as_str().into(),
-        text: &file.text,
-        profile: effective.profile,
-        owner: Owner::Project,
-        loads: effective.loads,
-        entries: &file.head.meant.entries,
-        settings: &effective.settings,
-        grants: &effective.grants,
-    };
-    let exists = |path: &str| tree.paths().map(|paths| paths.is_file(path));
-    let text_of = |path: &str| tree.companions.get(path).map(|text| &**text);
-    let scene = Scene {
-        project: project_of(file),
-        files: vec![applied.clone()],
-        sees_home: false,
-        exists: &exists,
-        text_of: &text_of,
-    };
-    review(&applied, &scene).into_iter().filter_map(|mistake| finding(mistake, file)).collect()
+    let mistakes = Session::of(file, tree).review(file, review);
+    mistakes.into_iter().filter_map(|mistake| finding(mistake, file)).collect()
 }
 
 fn finding(mistake: Mistake, file: &File) -> Option<Finding> {

@@ -1,4 +1,8 @@
-//! Edits to a frontmatter that leave every other byte alone.
+//! Edits to a file's keys that leave every other byte alone. Values are given in YAML's flow style, for any format.
+
+mod data;
+
+pub use data::{insert_first, literal, remove_member, source_of, wrap};
 
 use super::fence::BOM;
 use super::frontmatter::Frontmatter;
@@ -11,17 +15,29 @@ fn whole_lines(text: &str, span: Span, lead: &str) -> Option<Span> {
     let (start, end) = (line_around(text, span.start).start, line_around(text, span.end).end);
     let ending = if text[end..].starts_with("\r\n") { 2 } else { usize::from(end < text.len()) };
     let after = text[span.end..end].trim_start_matches([':', ' ', '\t']);
-    (text[start..span.start].trim() == lead && (after.is_empty() || after.starts_with('#')))
-        .then(|| Span::new(start, end + ending))
+    let stands_alone = text[start..span.start].trim() == lead && (after.is_empty() || after.starts_with('#'));
+    if stands_alone { Some(Span::new(start, end + ending)) } else { None }
 }
 
-/// `None` for an entry that shares its line with others.
+/// `None` for a YAML or TOML entry that shares its line with others.
 pub fn remove_entry(text: &str, entry: &Entry) -> Option<Edit> {
+    // What follows the key tells the format: only in JSON and TOML is its closing quote left.
+    let after_key = &text[entry.key_span.end..];
+    let separator = after_key.trim_start_matches(['"', '\'']).trim_start();
+    if separator.starts_with(['=', '.', ']']) {
+        return data::remove_toml_entry(text, entry);
+    }
+    if after_key.starts_with('"') {
+        return Some(remove_member(text, source_of(text, entry)));
+    }
     whole_lines(text, entry.span(), "").map(Edit::delete)
 }
 
 /// Adds `key: value` lines at the end of the block, or a new block.
 pub fn add_entries(text: &str, frontmatter: &Frontmatter, lines: &[String]) -> Option<Edit> {
+    if !frontmatter.format.is_frontmatter() {
+        return data::add_entries(text, frontmatter, lines);
+    }
     let newline = newline_of(text);
     let added: String = lines.iter().map(|line| format!("{line}{newline}")).collect();
     let Some(fences) = frontmatter.fences else {
@@ -32,16 +48,19 @@ pub fn add_entries(text: &str, frontmatter: &Frontmatter, lines: &[String]) -> O
         .entries
         .first()
         .is_none_or(|first| line_around(text, first.key_span.start).start == first.key_span.start);
-    (fences.close.is_some() && frontmatter.other.is_none() && is_unindented)
-        .then(|| Edit::insert(fences.yaml.end, added))
+    if fences.close.is_none() || frontmatter.other.is_some() || !is_unindented {
+        return None;
+    }
+    Some(Edit::insert(fences.yaml.end, added))
 }
 
 pub fn set_value(text: &str, frontmatter: &Frontmatter, key: &str, value: &str) -> Option<Edit> {
     match frontmatter.entry(key) {
-        Some(entry) if entry.value.span.is_empty() => {
+        Some(entry) if entry.value.span.is_empty() && frontmatter.format.is_frontmatter() => {
             Some(Edit::replace(whole_lines(text, entry.span(), "")?, format!("{key}: {value}{}", newline_of(text))))
         }
-        Some(entry) => (entry.value.style != Style::Block).then(|| Edit::replace(entry.value.span, value)),
+        Some(entry) if entry.value.style == Style::Block || entry.value.span.is_empty() => None,
+        Some(entry) => Some(Edit::replace(entry.value.span, literal(frontmatter.format, value))),
         None => add_entries(text, frontmatter, &[format!("{key}: {value}")]),
     }
 }
@@ -52,7 +71,7 @@ pub fn add_item(text: &str, list: &Node, word: &str) -> Option<Edit> {
     match (list.list().map(<[Node]>::last), list.style) {
         (Some(None), _) => Some(Edit::replace(list.span, format!("[{word}]"))),
         (Some(Some(last)), Style::Flow) => {
-            let quote = last.span.of(text).get(..1).filter(|_| last.style == Style::Quoted).unwrap_or_default();
+            let quote = if last.style == Style::Quoted { last.span.of(text).get(..1)? } else { "" };
             Some(Edit::insert(last.span.end, format!(", {quote}{word}{quote}")))
         }
         (Some(Some(last)), _) => {

@@ -1,0 +1,143 @@
+//! Finds the scripts that a hook, helper or server runs, and says which of them are missing.
+
+use super::{Mistake, MistakeKind, Scene};
+use crate::syntax::command_line::{self, Construct};
+use crate::text::path::{file_name, join};
+use crate::text::{Span, code};
+
+const INTERPRETERS: [&str; 14] =
+    ["bash", "sh", "zsh", "python", "python3", "node", "bun", "deno", "tsx", "ts-node", "ruby", "perl", "php", "pwsh"];
+/// Programs that start the rest of their line, and the word that has to follow them.
+const LAUNCHERS: [(&str, Option<&str>); 7] = [
+    ("exec", None),
+    ("env", None),
+    ("npx", None),
+    ("uv", Some("run")),
+    ("poetry", Some("run")),
+    ("bun", Some("run")),
+    ("deno", Some("run")),
+];
+const ENDINGS: [&str; 11] = [".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".ps1"];
+/// What lies in these is made by a build or an install, so a checkout rightly lacks it.
+const GENERATED: [&str; 11] =
+    ["node_modules", "dist", "build", "out", "target", "bin", "vendor", ".venv", "venv", ".git", "gen"];
+
+/// Where a command's paths count from. Folders are given from the root.
+#[derive(Clone, Copy)]
+pub struct Bases<'a> {
+    /// The folder that it is started in. `None` if that is not known, so that relative paths are not judged.
+    pub working: Option<&'a str>,
+    /// Variables that name a folder, such as `CLAUDE_PROJECT_DIR`, each with that folder.
+    pub variables: &'a [(&'a str, &'a str)],
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Script {
+    /// As the command has it, without quotes.
+    pub written: String,
+    /// From the root.
+    pub path: String,
+    /// `None` if the script is itself the program.
+    pub interpreter: Option<String>,
+}
+
+impl Bases<'_> {
+    /// The scripts that a command line is sure to run. A line that tests for a file or changes folder has none.
+    pub fn scripts_in(self, line: &str) -> Vec<Script> {
+        let Some(line) = command_line::parse(line) else { return Vec::new() };
+        if line.uses.has_any(&[Construct::Or, Construct::Condition, Construct::Loop, Construct::Function]) {
+            return Vec::new();
+        }
+        let mut scripts = Vec::new();
+        for command in &line.commands {
+            let words: Vec<&str> = command.words.iter().map(|word| word.text.as_str()).collect();
+            if matches!(words[..], ["cd" | "pushd" | "test" | "[" | "command", ..]) {
+                break;
+            }
+            scripts.extend(self.script_of(&words));
+        }
+        scripts
+    }
+
+    /// The script of one program with its arguments.
+    pub fn script_of(self, words: &[&str]) -> Option<Script> {
+        let (program, arguments) = words.split_first()?;
+        let name = file_name(program);
+        let launcher = LAUNCHERS.iter().find(|(known, verb)| {
+            *known == name && verb.is_none_or(|verb| arguments.first().is_some_and(|first| *first == verb))
+        });
+        if let Some((_, verb)) = launcher {
+            let rest = &arguments[usize::from(verb.is_some())..];
+            // Only the first word is looked at again, which keeps a long run of launchers cheap.
+            let is_interpreted = rest.first().is_some_and(|first| INTERPRETERS.contains(first));
+            return if is_interpreted { self.run_by(rest[0], &rest[1..]) } else { self.run_by(name, rest) };
+        }
+        if INTERPRETERS.contains(&name) {
+            return self.run_by(name, arguments);
+        }
+        if !program.contains('/') {
+            return None;
+        }
+        Some(Script { written: (*program).to_owned(), path: self.resolve(program)?, interpreter: None })
+    }
+
+    /// An option may change the folder or take the next word, so the script has to come first.
+    fn run_by(self, interpreter: &str, arguments: &[&str]) -> Option<Script> {
+        let written = *arguments.first()?;
+        if written.starts_with('-') || !ENDINGS.iter().any(|ending| written.ends_with(ending)) {
+            return None;
+        }
+        let interpreter = Some(interpreter.to_owned());
+        Some(Script { written: written.to_owned(), path: self.resolve(written)?, interpreter })
+    }
+
+    fn resolve(self, written: &str) -> Option<String> {
+        let (base, rest) = match written.strip_prefix('$') {
+            Some(expansion) => {
+                let (variable, rest) = expansion.split_once('/')?;
+                let name = variable.trim_matches(['{', '}']).split(":-").next()?;
+                (self.variables.iter().find(|(known, _)| *known == name)?.1, rest)
+            }
+            None if written.starts_with(['/', '~']) => return None,
+            None => (self.working?, written),
+        };
+        if rest.contains(['$', '*', '{', '%', '\\', ':', '`', '<']) { None } else { join(base, rest) }
+    }
+}
+
+impl Script {
+    pub fn is_missing(&self, scene: &Scene) -> bool {
+        let is_generated = self.path.split('/').any(|folder| GENERATED.contains(&folder));
+        !is_generated && (scene.exists)(&self.path) == Some(false)
+    }
+
+    /// `consequence` is a clause such as "the server never starts".
+    pub fn missing(&self, span: Span, consequence: &str) -> Mistake {
+        MistakeKind::MissingScript.at(span, format!("{} does not exist, so {consequence}", code(&self.path)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn paths(line: &str) -> Vec<String> {
+        let bases = Bases { working: Some("app"), variables: &[("ROOT", "kit")] };
+        bases.scripts_in(line).into_iter().map(|script| script.path).collect()
+    }
+
+    #[test]
+    fn a_script_is_the_program_or_what_an_interpreter_is_given() {
+        assert_eq!(paths("\"${ROOT}\"/a.sh x.py"), ["kit/a.sh"]);
+        assert_eq!(paths("cat | uv run python hooks/b.py && ./c"), ["app/hooks/b.py", "app/c"]);
+    }
+
+    #[test]
+    fn what_is_not_sure_to_run_is_left_out() {
+        for line in
+            ["[ -f a.sh ] && sh a.sh", "./a.sh || true", "cd x && ./a.sh", "$HOME/a.sh", "node -e a.js", "ls a/b"]
+        {
+            assert!(paths(line).is_empty(), "{line}");
+        }
+    }
+}
