@@ -91,3 +91,24 @@ fn completions_know_the_commands_and_flags() {
         assert!(out.contains("compare") && out.contains("allow-widening"), "{shell}");
     }
 }
+
+#[test]
+fn the_generated_workflow_reports_in_a_merge_queue() {
+    let repo = Repo::new(&[]);
+    repo.run(&["init"]);
+    let workflow: serde_yaml::Value = serde_yaml::from_str(&repo.read(WORKFLOW)).unwrap();
+    assert!(workflow["on"].get("merge_group").is_some());
+    let approval = workflow["jobs"]["agentmd"]["env"]["APPROVED"].as_str().unwrap();
+    assert!(approval.contains("github.event_name == 'merge_group'"), "{approval}");
+}
+
+#[test]
+fn the_generated_configuration_is_valid_with_its_examples_too() {
+    let repo = Repo::new(&[]);
+    repo.run(&["init", "--action", "our/fork@abc123"]);
+    let text = repo.read(CONFIG);
+    assert!(text.contains("\nfail_on: [widening, error]\n") && text.contains("\n# policy:\n"));
+    let examples = ["policy:", "exclude:", "suppressions:", "  "];
+    repo.write(CONFIG, examples.iter().fold(text, |text, start| text.replace(&format!("# {start}"), start)));
+    assert!(repo.read(CONFIG).contains("\n    at_most: ask\n") && complaints(&repo).is_empty());
+}

@@ -1,6 +1,7 @@
+use super::Outcome;
+use super::gate::{self, Sides};
 use super::review::folder_in_repository;
 use super::tree::folder;
-use super::{Outcome, gate};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -15,5 +16,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Outcome {
     let (base, head) = (folder(&args.base)?, folder(&args.head)?);
-    gate::Base::read(&base, &args.base.to_string_lossy())?.judge(&head, &folder_in_repository(&head), args.gate)
+    // No cache: files of two folders can have the same time and length, and yet differ.
+    let sides = Sides::read(&base, &head, &args.base.to_string_lossy(), None)?;
+    sides.judge(&folder_in_repository(&head), args.gate)
 }

@@ -1,6 +1,9 @@
+use super::Outcome;
+use super::gate::{self, Sides};
 use super::tree::folder;
-use super::{Outcome, gate};
-use crate::workspace::git::{Commit, Repository, WorkTree};
+use crate::workspace::Cache;
+use crate::workspace::git::{Repository, Snapshot};
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -18,8 +21,18 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let repository = Repository::around(&folder(&args.path)?.root)?;
     let revision = repository.revision(args.base.as_deref())?;
-    let commit = Commit::open(&repository, &revision.id)?;
-    let base = gate::Base::read(&commit, &revision.label);
-    commit.was_complete()?;
-    base?.judge(&WorkTree::open(&repository)?, "", args.gate)
+    let base = Snapshot::of_commit(&repository, &revision.id)?;
+    let head = Snapshot::of_work_tree(&repository)?;
+    let mut cache = ManuallyDrop::new(Cache::default());
+    let sides = Sides::read(&base, &head, &revision.label, Some(&mut cache));
+    // What a partial clone lacks explains any other failure.
+    repository.was_complete()?;
+    let mut sides = sides?;
+    for path in head.unstaged_behind_filter() {
+        sides.add_blind_spot(format!(
+            "{path} cannot be compared: it has unstaged changes that a Git filter would convert, and agentmd runs no \
+             filter. Stage it with `git add`"
+        ));
+    }
+    sides.judge("", args.gate)
 }

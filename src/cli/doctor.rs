@@ -91,21 +91,22 @@ fn examine(path: &Path) -> Vec<(&'static str, Status)> {
 }
 
 fn configuration(policy: &Policy) -> Status {
-    match Vec::from_iter(policy.sources.iter().map(|(path, _)| *path)).join(", ") {
-        none if none.is_empty() => {
-            Warning(format!("no {}, so the defaults apply. `agentmd init` writes one", config::FILE))
-        }
-        paths => Pass(format!("valid: {paths}")),
+    if policy.sources.is_empty() {
+        return Warning(format!("no {}, so the defaults apply. `agentmd init` writes one", config::FILE));
     }
+    let paths: Vec<&str> = policy.sources.iter().map(|(path, _)| *path).collect();
+    Pass(format!("valid: {}", paths.join(", ")))
 }
 
 fn suppressions(policy: &Policy) -> Status {
     let soon = (time::OffsetDateTime::now_utc().date() + time::Duration::days(NOTICE_DAYS)).to_string();
-    let dates = policy.suppressions.iter().filter_map(|one| Some((one.expires.as_ref()?, one.rule, one.is_expired)));
-    match dates.min().filter(|(date, ..)| **date <= soon) {
-        Some((date, rule, true)) => Warning(format!("the suppression of `{rule}` expired on {date}")),
-        Some((date, rule, false)) => Warning(format!("the suppression of `{rule}` expires on {date}")),
-        None => Pass(format!("none expires within {NOTICE_DAYS} days")),
+    let dated = policy.suppressions.iter().filter_map(|suppression| Some((suppression.expires.as_ref()?, suppression)));
+    match dated.min_by_key(|(date, _)| *date) {
+        Some((date, suppression)) if *date <= soon => {
+            let verb = if suppression.is_expired { "expired" } else { "expires" };
+            Warning(format!("the suppression of `{}` {verb} on {date}", suppression.rule))
+        }
+        _ => Pass(format!("none expires within {NOTICE_DAYS} days")),
     }
 }
 
@@ -134,6 +135,8 @@ fn workflow(disk: &Disk) -> Status {
         Error(format!("{WORKFLOW} runs neither the Action nor `agentmd diff`"))
     } else if !has("fetch-depth: 0") {
         Warning(format!("{WORKFLOW} lacks `fetch-depth: 0`, so the base may be missing from its clone"))
+    } else if !has("merge_group") {
+        Pass(format!("{WORKFLOW} runs the gate. A merge queue would also need the trigger `merge_group`"))
     } else {
         Pass(format!("{WORKFLOW} runs the gate"))
     }

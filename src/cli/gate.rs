@@ -1,13 +1,14 @@
 //! What `diff` and `compare` share.
 
 use super::Outcome;
-use super::output::Failure;
+use super::output::{Failure, print, remark};
 use super::progress::Progress;
 use super::review::ReviewFormat;
 use crate::analysis::compare::{Comparison, Gate};
 use crate::analysis::policy::{FailOn, PathPattern, Policy};
-use crate::report::{View, comparison};
-use crate::workspace::{Error, Options, Project, Source, config};
+use crate::report::{View, comparison, github};
+use crate::workspace::{Cache, Error, Options, Project, Source, config};
+use rustc_hash::FxHashSet;
 use std::mem::ManuallyDrop;
 
 #[derive(clap::Args)]
@@ -35,42 +36,114 @@ pub struct Args {
     no_fail_on_new_errors: bool,
 }
 
-/// A base, read under its own policy.
-pub struct Base {
-    name: String,
-    policy: Policy,
-    project: ManuallyDrop<Project>,
+impl Args {
+    fn into_gate(self) -> Gate {
+        let fail_on_new_errors = match (self.fail_on_new_errors, self.no_fail_on_new_errors) {
+            (true, _) => Some(true),
+            (_, true) => Some(false),
+            _ => None,
+        };
+        let Self { fail_on, max_drop, allow_widening, allow_removal, .. } = self;
+        Gate { fail_on, max_drop, fail_on_new_errors, allow_widening, allow_removal }
+    }
 }
 
-impl Base {
-    pub fn read(source: &dyn Source, name: &str) -> Result<Self, Failure> {
-        let in_base = |error: Error| Error::Other(format!("in the base, {name}: {error}"));
-        let policy = config::load_even_if_expired(source, &config::today()).map_err(in_base)?;
-        Ok(Self { name: name.to_owned(), project: scan(source, &policy).map_err(in_base)?, policy })
+/// Both trees, read under the base's policy.
+pub struct Sides {
+    base_name: String,
+    // The process is about to end, which frees large trees much faster than dropping them would.
+    base: ManuallyDrop<Project>,
+    head: ManuallyDrop<Project>,
+    policy: Policy,
+    /// The head's own policy.
+    proposed: Policy,
+    is_repairing_policy: bool,
+    warnings: Vec<String>,
+    /// Changes that could not be compared. The gate can fail without them, but it cannot pass.
+    blind_spots: Vec<String>,
+}
+
+impl Sides {
+    /// With a `cache`, the sides share each file whose stamp is the same in both.
+    pub fn read(
+        base: &dyn Source,
+        head: &dyn Source,
+        base_name: &str,
+        mut cache: Option<&mut Cache>,
+    ) -> Result<Self, Failure> {
+        let today = config::today();
+        let proposed = config::load(head, &today)?;
+        let mut warnings = Vec::new();
+        let policy = config::load_even_if_expired(base, &today);
+        let is_repairing_policy = policy.is_err();
+        // Not the head's policy: a repair could then excuse whatever comes with it.
+        let policy = policy.unwrap_or_else(|error| {
+            warnings.push(format!("the base's configuration is invalid, so the defaults decide this run: {error}"));
+            Policy::default()
+        });
+
+        // The head goes first, since files are read faster from disk than from Git.
+        let head = scan(head, &policy, cache.as_deref_mut());
+        let base = scan(base, &policy, cache);
+        warnings.extend(unreadable_all_along(&base, &head)?);
+        let base_name = base_name.to_owned();
+        Ok(Self { base_name, base, head, policy, proposed, is_repairing_policy, warnings, blind_spots: Vec::new() })
+    }
+
+    pub fn add_blind_spot(&mut self, why: String) {
+        self.blind_spots.push(why);
     }
 
     /// `folder` is the head's place in its repository.
-    pub fn judge(&self, head: &dyn Source, folder: &str, args: Args) -> Outcome {
-        let proposed = config::load(head, &config::today())?;
-        let head = scan(head, &self.policy)?;
-        let gate = Gate {
-            fail_on: args.fail_on,
-            max_drop: args.max_drop,
-            fail_on_new_errors: (args.fail_on_new_errors || args.no_fail_on_new_errors)
-                .then_some(args.fail_on_new_errors),
-            allow_widening: args.allow_widening,
-            allow_removal: args.allow_removal,
-        };
-        let result = Comparison::new([&self.project.tree, &head.tree], &self.policy, &proposed, &gate);
-        let view = View { report: &result.head, comparison: Some((&result, &self.name)), folder };
-        args.format.print(view, |out| comparison::write(out, &result, &self.name))?;
+    pub fn judge(&self, folder: &str, args: Args) -> Outcome {
+        let format = args.format;
+        let mut gate = args.into_gate();
+        if self.is_repairing_policy {
+            // What the base meant to exclude is not known, so no exclusion can be called new.
+            gate.allow_removal.extend(self.proposed.exclude.iter().cloned());
+        }
+        let result = Comparison::new([&self.base.tree, &self.head.tree], &self.policy, &self.proposed, &gate);
+        let result = ManuallyDrop::new(result);
+        if let Some(why) = self.blind_spots.first()
+            && result.passed()
+        {
+            return Err(Error::Other(why.clone()).into());
+        }
+        for warning in self.warnings.iter().chain(&self.blind_spots) {
+            match format {
+                ReviewFormat::Github => print(|out| github::warning(out, warning))?,
+                _ => remark(&format!("warning: {warning}")),
+            }
+        }
+        let view = View { report: &result.head, comparison: Some((&result, &self.base_name)), folder };
+        format.print(view, |out| comparison::write(out, &result, &self.base_name))?;
         Ok(result.passed())
     }
 }
 
-/// The process is about to end, which frees a large tree much faster than dropping it would.
-fn scan(source: &dyn Source, policy: &Policy) -> Result<ManuallyDrop<Project>, Error> {
+fn scan(source: &dyn Source, policy: &Policy, cache: Option<&mut Cache>) -> ManuallyDrop<Project> {
     let progress = Progress::start();
     let options = Options { progress: Some(&|done, total| progress.update(done, total)), ..Options::default() };
-    Project::scan(source, policy, &options, None).readable_within(&[]).map(ManuallyDrop::new)
+    ManuallyDrop::new(Project::scan(source, policy, &options, cache))
+}
+
+/// A warning for each source that the base cannot read. Fails on one that only the head cannot.
+fn unreadable_all_along(base: &Project, head: &Project) -> Result<Vec<String>, Error> {
+    let in_base: FxHashSet<&str> = base.errors.iter().filter_map(path_of).collect();
+    let is_new = |error: &&Error| path_of(error).is_none_or(|path| !in_base.contains(path));
+    if let Some(error) = head.errors.iter().find(is_new) {
+        return Err(error.clone());
+    }
+    // With nothing on one side, everything on the other would pass as added.
+    if let Some(error) = base.errors.iter().find(|error| path_of(error).is_none_or(|path| path == ".")) {
+        return Err(Error::Other(format!("in the base: {error}")));
+    }
+    Ok(base.errors.iter().map(|error| format!("not compared, since in the base {error}")).collect())
+}
+
+fn path_of(error: &Error) -> Option<&str> {
+    match error {
+        Error::Source { path, .. } => Some(path),
+        _ => None,
+    }
 }

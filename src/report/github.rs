@@ -1,7 +1,7 @@
 //! Workflow commands, which GitHub shows as annotations on the lines of a pull request.
 
 use super::text::inert;
-use super::{Places, View};
+use super::{Places, Range, View};
 use crate::finding::Severity;
 use std::io::{self, Write};
 
@@ -10,15 +10,11 @@ pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
     for located in view.findings() {
         let finding = &located.finding;
         let level = if finding.severity == Severity::Info { "notice" } else { finding.severity.name() };
-        let file = located.path().map(|path| format!("file={},", property(&format!("{}{path}", view.folder))));
-        // GitHub takes columns only within one line.
-        let range = places.of(located).map(|range| match (range.start, range.end) {
-            (start, end) if start.line != end.line => format!("line={},endLine={},", start.line, end.line),
-            (start, end) => {
-                format!("line={0},endLine={0},col={1},endColumn={2},", start.line, start.column, end.column)
-            }
-        });
-        let (file, range) = (file.unwrap_or_default(), range.unwrap_or_default());
+        let file = match located.path() {
+            Some(path) => format!("file={},", property(&format!("{}{path}", view.folder))),
+            None => String::new(),
+        };
+        let range = places.of(located).map(range).unwrap_or_default();
         writeln!(out, "::{level} {file}{range}title={}::{}", finding.rule.id, data(&finding.message))?;
     }
     for change in view.comparison.iter().flat_map(|(comparison, _)| &comparison.settings) {
@@ -26,6 +22,17 @@ pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
         writeln!(out, "::notice title=agentmd configuration::{verb} {}: {}", change.setting, data(&change.value))?;
     }
     writeln!(out, "{}. {}", view.verdict(), view.figures())
+}
+
+/// About the run, and not about a line.
+pub fn warning(out: &mut dyn Write, message: &str) -> io::Result<()> {
+    writeln!(out, "::warning title=agentmd::{}", data(message))
+}
+
+fn range(Range { start, end }: Range) -> String {
+    let lines = format!("line={},endLine={},", start.line, end.line);
+    // GitHub takes columns only within one line.
+    if start.line == end.line { format!("{lines}col={},endColumn={},", start.column, end.column) } else { lines }
 }
 
 /// `inert` leaves no line end, so no text can start a command of its own.

@@ -3,8 +3,9 @@
 use super::text::inert;
 use super::{Places, Range, TOOL, View};
 use crate::analysis::Located;
-use crate::finding::{Fix, Rule, Severity};
+use crate::finding::{Finding, Fix, Rule, Severity};
 use crate::model::File;
+use crate::text::count;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
@@ -14,16 +15,33 @@ use std::io::{self, Write};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
+/// GitHub's code scanning rejects a run with more.
+const MAX_RESULTS: usize = 25_000;
 
 pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
-    let rules: BTreeMap<&str, &Rule> = view.findings().iter().map(|l| (l.finding.rule.id, l.finding.rule)).collect();
+    let (findings, left_out) = view.findings().split_at(view.findings().len().min(MAX_RESULTS));
+    let rules: BTreeMap<&str, &Rule> =
+        findings.iter().map(|located| (located.finding.rule.id, located.finding.rule)).collect();
     let ids: Vec<&str> = rules.keys().copied().collect();
-    let mut results = Results { view, places: Places::new(view.report.tree), twins: FxHashMap::default() };
-    let results = view.findings().iter().map(|located| {
-        let mut result = results.result(located);
+    // Code scanning also rejects the whole upload for one result without a location, so a finding about the whole
+    // tree is put on the file nearest to the root.
+    let anchor = view.report.tree.files().min_by_key(|file| (file.path.matches('/').count(), &file.path));
+    let mut writer = Results { view, places: Places::new(view.report.tree), twins: FxHashMap::default() };
+    let mut results = Vec::new();
+    let mut notifications = Vec::new();
+    for located in findings {
+        let Some(file) = located.file.as_ref().or(anchor) else {
+            notifications.push(notification(&located.finding));
+            continue;
+        };
+        let mut result = writer.result(located, file);
         result["ruleIndex"] = ids.partition_point(|id| *id < located.finding.rule.id).into();
-        result
-    });
+        results.push(result);
+    }
+    if !left_out.is_empty() {
+        let text = format!("Left out, as the least severe: {}", count(left_out.len(), "finding"));
+        notifications.push(json!({ "level": "warning", "message": message(&text) }));
+    }
     let score = &view.report.score;
     let mut run = json!({
         "tool": { "driver": {
@@ -35,7 +53,10 @@ pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
         "columnKind": "unicodeCodePoints",
         "properties": { "score": score.points, "grade": score.grade, "passed": view.passed() },
     });
-    run["results"] = results.collect();
+    run["results"] = results.into();
+    if !notifications.is_empty() {
+        run["invocations"] = json!([{ "executionSuccessful": true, "toolExecutionNotifications": notifications }]);
+    }
     if let Some((comparison, _)) = view.comparison {
         run["properties"]["delta"] = comparison.delta().into();
     }
@@ -52,6 +73,15 @@ fn descriptor(rule: &Rule) -> Value {
         "help": { "text": rule.description, "markdown": rule.description },
         "defaultConfiguration": { "level": level(rule.severity) },
         "properties": { "category": rule.category, "penalty": rule.penalty },
+    })
+}
+
+/// For a finding in a tree that has no file to put it on.
+fn notification(finding: &Finding) -> Value {
+    json!({
+        "associatedRule": { "id": finding.rule.id },
+        "level": level(finding.severity),
+        "message": message(&finding.message),
     })
 }
 
@@ -77,7 +107,7 @@ struct Results<'a> {
 }
 
 impl<'a> Results<'a> {
-    fn result(&mut self, located: &'a Located) -> Value {
+    fn result(&mut self, located: &'a Located, file: &'a File) -> Value {
         let finding = &located.finding;
         let mut result = json!({
             "ruleId": finding.rule.id,
@@ -97,7 +127,6 @@ impl<'a> Results<'a> {
         if !related.is_empty() {
             result["relatedLocations"] = related.into();
         }
-        let Some(file) = &located.file else { return result };
         let range = self.places.of(located);
         result["locations"] = json!([{ "physicalLocation": self.physical(file, range) }]);
         if !finding.fixes.is_empty() {
@@ -120,11 +149,8 @@ impl<'a> Results<'a> {
     }
 
     fn physical(&self, file: &File, range: Option<Range>) -> Value {
-        let mut place = json!({ "artifactLocation": self.artifact(file) });
-        if let Some(range) = range {
-            place["region"] = region(range);
-        }
-        place
+        let region = range.map_or_else(|| json!({ "startLine": 1 }), region);
+        json!({ "artifactLocation": self.artifact(file), "region": region })
     }
 
     fn fix(&mut self, file: &'a File, fix: &Fix) -> Value {

@@ -1,9 +1,15 @@
 # Every key is optional. `agentmd diff` reads this file from the base, so a change to it applies once it is merged.
 version: 1
 
-# The gate fails on a new error, a widened permission included, and on a drop in score of more than this.
-fail_on_new_errors: true
-max_drop: 0
+# What fails the gate. Add `removal` for a deleted instruction file, and `score` for a drop in score.
+fail_on: [widening, error]
+
+# What must never be possible, for any agent. No label or flag accepts a violation.
+# policy:
+#   - call: Bash(git push *)
+#     at_most: ask
+#     except: [release]
+#     reason: A person decides what is pushed.
 
 # exclude: ["tests/fixtures/**"]
 # suppressions:

@@ -32,6 +32,12 @@ pub struct Args {
     dry_run: bool,
 }
 
+struct Target {
+    path: &'static str,
+    text: String,
+    step: Step,
+}
+
 #[derive(Clone, Copy, PartialEq)]
 enum Step {
     Create,
@@ -42,15 +48,19 @@ enum Step {
 pub fn run(args: Args) -> Outcome {
     let root = folder(&args.path)?.root;
     let uses = args.action.as_deref().unwrap_or(ACTION_PLACEHOLDER);
-    let workflow = (WORKFLOW, include_str!("workflow.yml").replace(ACTION_PLACEHOLDER, uses));
-    let configuration = (config::FILE, include_str!("config.yaml").to_owned());
-    let files = [(!args.workflow_only).then_some(configuration), (!args.no_workflow).then_some(workflow)];
     // Every target is looked at before any is written.
-    let planned = files.iter().flatten().map(|(path, text)| Ok((*path, text, plan(&root, path, text, args.force)?)));
+    let mut targets = Vec::new();
+    if !args.workflow_only {
+        targets.push(Target::plan(&root, config::FILE, include_str!("config.yaml").to_owned(), &args)?);
+    }
+    if !args.no_workflow {
+        let workflow = include_str!("workflow.yml").replace(ACTION_PLACEHOLDER, uses);
+        targets.push(Target::plan(&root, WORKFLOW, workflow, &args)?);
+    }
     let mut lines = Vec::new();
-    for (path, text, step) in planned.collect::<Result<Vec<_>, Failure>>()? {
+    for Target { path, text, step } in targets {
         if step != Step::Keep && !args.dry_run {
-            write(&root.join(path), text).map_err(|error| Failure::Write(path.into(), error))?;
+            write(&root.join(path), &text).map_err(|error| Failure::Write(path.into(), error))?;
         }
         let verb = match (step, args.dry_run) {
             (Step::Keep, _) => "Left unchanged:",
@@ -78,22 +88,29 @@ fn action(uses: &str) -> Result<String, &'static str> {
     if is_usable { Ok(uses.to_owned()) } else { Err("expected OWNER/REPOSITORY@COMMIT or ./FOLDER") }
 }
 
-fn plan(root: &Path, path: &str, text: &str, may_replace: bool) -> Result<Step, Failure> {
-    let refuse = |why: &str| Err(Failure::Usage(format!("{path} {why}. Nothing was written")));
-    let target = root.join(path);
-    let folders = || crate::text::path::ancestors(path).map(|folder| root.join(folder));
-    if target.is_symlink() || folders().any(|folder| folder.is_symlink()) {
-        refuse("is a symbolic link, or lies behind one")
-    } else if folders().any(|folder| folder.exists() && !folder.is_dir()) || (target.exists() && !target.is_file()) {
-        refuse("cannot be a regular file, as something else is in its way")
-    } else if !target.exists() {
-        Ok(Step::Create)
-    } else if fs::read_to_string(&target).is_ok_and(|old| old.lines().eq(text.lines())) {
-        Ok(Step::Keep)
-    } else if may_replace {
-        Ok(Step::Replace)
-    } else {
-        refuse("exists and differs. Pass --force to replace it, or --no-workflow or --workflow-only to skip it")
+impl Target {
+    fn plan(root: &Path, path: &'static str, text: String, args: &Args) -> Result<Self, Failure> {
+        let refuse = |why: &str| Err(Failure::Usage(format!("{path} {why}. Nothing was written")));
+        let place = root.join(path);
+        let folders = || crate::text::path::ancestors(path).map(|folder| root.join(folder));
+        if place.is_symlink() || folders().any(|folder| folder.is_symlink()) {
+            return refuse("is a symbolic link, or lies behind one");
+        }
+        if folders().any(|folder| folder.exists() && !folder.is_dir()) || (place.exists() && !place.is_file()) {
+            return refuse("cannot be a regular file, as something else is in its way");
+        }
+        let step = if !place.exists() {
+            Step::Create
+        } else if fs::read_to_string(&place).is_ok_and(|old| old.lines().eq(text.lines())) {
+            Step::Keep
+        } else if args.force {
+            Step::Replace
+        } else {
+            return refuse(
+                "exists and differs. Pass --force to replace it, or --no-workflow or --workflow-only to skip it",
+            );
+        };
+        Ok(Self { path, text, step })
     }
 }
 

@@ -3,6 +3,7 @@ name: agentmd
 on:
   pull_request:
     types: [opened, synchronize, reopened, labeled]
+  merge_group:
 
 permissions:
   contents: read
@@ -10,14 +11,17 @@ permissions:
 jobs:
   agentmd:
     runs-on: ubuntu-latest
+    env:
+      # Adding the label accepts what the pull request holds at that moment. A later push needs it added again.
+      # A merge queue has no labels, and takes only pull requests that have passed this check.
+      APPROVED: ${{ (github.event.label.name == 'agentmd-approved' || github.event_name == 'merge_group') && '**' || '' }}
     steps:
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
           persist-credentials: false
-      # The repository that you keep agentmd's source in, and the commit to build.
+      # The repository that you keep agentmd's source in, and the commit to run.
       - uses: OWNER/agentmd@COMMIT
         with:
-          # Adding the label accepts what the pull request holds at that moment. A later push needs it added again.
-          allow-widening: ${{ github.event.label.name == 'agentmd-approved' && '**' || '' }}
-          allow-removal: ${{ github.event.label.name == 'agentmd-approved' && '**' || '' }}
+          allow-widening: ${{ env.APPROVED }}
+          allow-removal: ${{ env.APPROVED }}
