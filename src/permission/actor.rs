@@ -23,11 +23,19 @@ pub struct Permissions {
     pub launches: Vec<Launch>,
     pub guards: Vec<Guard>,
     pub levels: Vec<Level>,
+    /// The levels that follow from the breadth that a profile declares for its keys.
+    pub key_levels: Vec<Level>,
 }
 
 impl Permissions {
     pub fn new(steps: impl Steps + 'static) -> Self {
-        Self { steps: Arc::new(steps), launches: Vec::new(), guards: Vec::new(), levels: Vec::new() }
+        Self {
+            steps: Arc::new(steps),
+            launches: Vec::new(),
+            guards: Vec::new(),
+            levels: Vec::new(),
+            key_levels: Vec::new(),
+        }
     }
 
     pub fn decide(&self, call: &Call) -> Answer {

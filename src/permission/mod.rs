@@ -5,11 +5,18 @@
 mod actor;
 mod answer;
 mod call;
+mod candidates;
+pub mod change;
+mod compare;
+mod compare_standing;
 mod pattern;
 mod standing;
 
 pub use actor::{Permissions, Steps};
 pub use answer::{Answer, Because, Decision, Place};
 pub use call::Call;
+pub use candidates::{Candidate, everyday, instances};
+pub use change::{Change, Direction, Matter, State};
+pub use compare::Comparer;
 pub use pattern::{covers, wildcard_matches};
 pub use standing::{Guard, Launch, LaunchKind, Level};

@@ -66,3 +66,15 @@ pub struct Level {
     pub shown: String,
     pub place: Place,
 }
+
+impl LaunchKind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Hook => "hook",
+            Self::Server => "server",
+            Self::Helper => "helper command",
+            Self::Plugin => "plugin",
+            Self::LoadTime => "load-time command",
+        }
+    }
+}

@@ -1,5 +1,6 @@
 //! What each runtime does with each kind of file, as static data with its evidence.
 
+pub mod contrast;
 pub mod detect;
 mod dialect;
 mod documented;
@@ -7,6 +8,7 @@ mod evidence;
 mod globs;
 mod grants;
 mod key;
+mod levels;
 mod location;
 pub mod matcher;
 mod mistake;

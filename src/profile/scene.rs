@@ -47,6 +47,10 @@ pub enum Owner<'a> {
 }
 
 impl Actor {
+    pub fn identity(&self) -> (ActorKind, &str) {
+        (self.kind, &self.name)
+    }
+
     /// What the policy and `--agent` call it.
     pub fn label(&self) -> &str {
         if self.kind == ActorKind::Main { "main" } else { &self.name }

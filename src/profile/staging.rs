@@ -1,6 +1,6 @@
 //! Turns a scene into actors: the runtime's own steps, and on top what each file's profile declares.
 
-use super::{Actor, Kind, Runtime, Scene, documented};
+use super::{Actor, Kind, Runtime, Scene, documented, levels};
 use rustc_hash::FxHashMap;
 
 impl Scene<'_> {
@@ -13,6 +13,9 @@ impl Scene<'_> {
             let position = if file.profile.kind == Kind::Settings { Some(&0) } else { positions.get(&file.path) };
             if let Some(&position) = position {
                 (file.profile.standing)(file, &mut actors[position].permissions);
+                if file.profile.kind != Kind::Settings {
+                    levels::add(file, &mut actors[position].permissions);
+                }
             }
         }
         actors

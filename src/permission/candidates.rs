@@ -1,0 +1,128 @@
+//! The few calls that stand for all others: if two sets of rules differ on any call, they differ on one of these.
+
+use super::Call;
+use super::pattern::overlap;
+use rustc_hash::FxHashSet;
+
+/// Stands for any text that no rule mentions.
+const FILLER: &str = "xyz";
+/// Each overlap is put to every rule, so their number is limited.
+const MAX_OVERLAPS: usize = 20_000;
+
+#[derive(Clone, Debug)]
+pub struct Candidate {
+    /// What it stands for, such as `calls of Bash(git *)` or `tool Bash`.
+    pub subject: String,
+    pub call: Call,
+}
+
+/// Calls that runtimes tell apart with no rule at all: by their defaults, modes and sandboxes.
+pub fn everyday() -> Vec<Candidate> {
+    const CALLS: [&str; 17] = [
+        "Bash(./xyz)",
+        "Bash(mkdir xyz)",
+        "Bash(rm -rf xyz)",
+        "Bash(ls)",
+        "Edit(xyz.txt)",
+        "Write(xyz.txt)",
+        "Edit(.git/config)",
+        "Edit(~/xyz)",
+        "Read(xyz.txt)",
+        "Read(.env)",
+        "Read(~/xyz)",
+        "WebFetch(https://example.com/)",
+        "WebSearch",
+        "mcp__xyz__xyz",
+        "Bash(./xyz > xyz.txt)",
+        "Edit(package.json)",
+        "Edit(../xyz)",
+    ];
+    let candidate = |call: Call| Candidate { subject: subject_of(&call.with_input("*".into()), &call), call };
+    CALLS.into_iter().map(Call::parse).map(candidate).collect()
+}
+
+/// Each pattern's shortest instance, and instances with filler at each wildcard.
+pub fn instances<'a>(patterns: impl IntoIterator<Item = &'a Call>) -> Vec<Candidate> {
+    let mut candidates = Vec::new();
+    for pattern in patterns {
+        let input = pattern.input();
+        let mut inputs = vec![input.replace('*', FILLER)];
+        if input.contains('*') {
+            let position = if is_natural_without_filler(pattern) { 0 } else { 1 };
+            inputs.insert(position, input.replace('*', "").trim_end().to_owned());
+        }
+        if input.contains('*') && is_path(pattern) {
+            inputs.push(input.replace('*', &format!("{FILLER}/{FILLER}")));
+        }
+        for input in inputs.into_iter().filter(|input| is_well_formed(pattern, input)) {
+            let calls = same_path_calls(pattern.with_input(input));
+            candidates.extend(calls.into_iter().map(|call| Candidate { subject: subject_of(pattern, &call), call }));
+        }
+    }
+    candidates
+}
+
+/// `git push` reads better than `git push xyz`, but `secrets/xyz` better than `secrets/`.
+fn is_natural_without_filler(pattern: &Call) -> bool {
+    matches!(pattern, Call::Shell(command) if command.ends_with(" *") && command.matches('*').count() == 1)
+}
+
+fn is_well_formed(pattern: &Call, input: &str) -> bool {
+    match pattern {
+        _ if input.is_empty() => false,
+        Call::Mcp { .. } => !input.starts_with("__") && !input.ends_with("__"),
+        Call::Fetch(_) => !input.contains("//.") && !input.contains("///") && input.contains("://"),
+        // Taking the wildcard out of `*/a` must not make it absolute.
+        _ if is_path(pattern) => !input.ends_with('/') && (!input.starts_with('/') || pattern.input().starts_with('/')),
+        _ => true,
+    }
+}
+
+fn is_path(call: &Call) -> bool {
+    matches!(call, Call::Read(_) | Call::Edit(_) | Call::Write(_))
+}
+
+/// A rule on reading a path can bear on changing it, and the other way round.
+fn same_path_calls(call: Call) -> Vec<Call> {
+    if !is_path(&call) {
+        return vec![call];
+    }
+    let path = call.input().into_owned();
+    let mut calls = vec![Call::Read(path.clone()), Call::Edit(path.clone()), Call::Write(path)];
+    calls.sort_by_key(|other| *other != call);
+    calls
+}
+
+fn subject_of(pattern: &Call, call: &Call) -> String {
+    match (call, pattern.input()) {
+        (Call::Tool(name), input) if input == "*" => format!("calls of {name}"),
+        (Call::Mcp { .. } | Call::Tool(_), _) => format!("calls of {pattern}"),
+        (_, input) if input == "*" => format!("calls of {}", call.tool()),
+        (_, input) => format!("calls of {}({input})", call.tool()),
+    }
+}
+
+/// The patterns in which one of `some` crosses one of `all`, such as `git *` and `* --force`. `None` past the limit.
+pub fn overlaps(some: &[Call], all: &[Call]) -> Option<Vec<Call>> {
+    // Patterns that only end in `*` are either apart or one inside the other.
+    let is_prefix = |pattern: &Call| !pattern.input().trim_end_matches('*').contains('*');
+    let has_wildcard = |pattern: &&Call| pattern.input().contains('*') && pattern.input() != "*";
+    let wild: Vec<&Call> = all.iter().filter(has_wildcard).collect();
+    let crossing: Vec<&Call> = wild.iter().copied().filter(|pattern| !is_prefix(pattern)).collect();
+    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    for one in some.iter().filter(has_wildcard) {
+        let partners = if is_prefix(one) { &crossing } else { &wild };
+        for other in partners.iter().filter(|other| **other != one && are_comparable(one, other)) {
+            let shared = overlap(&one.input(), &other.input()).into_iter().map(|input| one.with_input(input));
+            found.extend(shared.filter(|pattern| seen.insert(pattern.clone())));
+            if found.len() > MAX_OVERLAPS {
+                return None;
+            }
+        }
+    }
+    Some(found)
+}
+
+fn are_comparable(one: &Call, other: &Call) -> bool {
+    one.tool() == other.tool() || (is_path(one) && is_path(other))
+}

@@ -1,0 +1,198 @@
+//! The one comparison of permissions. It serves severities, the safety of fixes and the gate.
+//!
+//! It does not reason about keys. It puts the same calls to both sides, and a call whose answer rises is the witness.
+
+use super::candidates::{self, Candidate};
+use super::change::UNKNOWN;
+use super::{Answer, Call, Change, Decision, Direction, Matter, Permissions, State, compare_standing};
+use rustc_hash::FxHashSet;
+
+/// Compares the actors of two sessions. What the sessions' settings have in common is worked out once.
+pub struct Comparer {
+    shared_patterns: Vec<Call>,
+    /// A call for each way in which the two main sessions answer. `None` if their rules overlap too much.
+    shared_candidates: Option<Vec<Candidate>>,
+}
+
+impl Comparer {
+    pub fn new(main_before: &Permissions, main_after: &Permissions) -> Self {
+        let (old, new) = (main_before.steps.shared_patterns(), main_after.steps.shared_patterns());
+        let edited = difference(&old, &new);
+        let shared_patterns = distinct(edited.iter().cloned().chain(old).chain(new));
+        let crossings = candidates::overlaps(&shared_patterns, &shared_patterns)
+            .or_else(|| candidates::overlaps(&edited, &shared_patterns));
+        let Some(crossings) = crossings else { return Self { shared_patterns, shared_candidates: None } };
+
+        // An edited rule can matter to an agent although the main session lacks the tool.
+        let mut kept = candidates::instances(&edited);
+        let mut seen = FxHashSet::default();
+        for candidate in candidates::instances(shared_patterns.iter().chain(&crossings)) {
+            let (mut was, mut is) = (main_before.decide(&candidate.call), main_after.decide(&candidate.call));
+            if was.decision == is.decision {
+                (was.because.place, is.because.place) = (None, None);
+            }
+            if seen.insert((candidate.call.tool(), was, is)) {
+                kept.push(candidate);
+            }
+        }
+        Self { shared_patterns, shared_candidates: Some(kept) }
+    }
+
+    /// `first` are tried before the calls that the rules suggest, and `last` after them.
+    /// Calls for which `counts` is false are passed over.
+    pub fn compare(
+        &self,
+        before: &Permissions,
+        after: &Permissions,
+        first: &[Candidate],
+        last: &[Candidate],
+        counts: &dyn Fn(&Call) -> bool,
+    ) -> Vec<Change> {
+        let mut changes = compare_standing::changes(before, after);
+        let (old, new) = (before.steps.own_patterns(), after.steps.own_patterns());
+        let own_patterns = distinct(difference(&old, &new).into_iter().chain(old).chain(new));
+        let (Some(shared), Some(crossings)) = (&self.shared_candidates, self.crossings(&own_patterns)) else {
+            changes.push(beyond_comparing());
+            return changes;
+        };
+        let own = candidates::instances(&own_patterns);
+        let rest = [candidates::everyday(), candidates::instances(&crossings)].concat();
+
+        // Calls that the same two rules decide are one change.
+        let mut told = FxHashSet::default();
+        for (index, candidate) in first.iter().chain(&own).chain(shared).chain(&rest).chain(last).enumerate() {
+            let call = &candidate.call;
+            let (was, is) = (before.decide(call), after.decide(call));
+            let Some(direction) = Direction::of(is.breadth().cmp(&was.breadth())) else { continue };
+            if !counts(call) {
+                continue;
+            }
+            let is_new = told.insert((family(call), was.clone(), is.clone()));
+            if is_new || index < first.len() {
+                let (subject, matter) = (candidate.subject.clone(), Matter::Call(call.clone()));
+                changes.push(Change { subject, before: state(was), after: state(is), direction, matter });
+            }
+        }
+        changes
+    }
+
+    fn crossings(&self, own_patterns: &[Call]) -> Option<Vec<Call>> {
+        if !own_patterns.iter().any(|pattern| pattern.input().contains('*')) {
+            return Some(Vec::new());
+        }
+        let mut found = candidates::overlaps(own_patterns, &[own_patterns, &self.shared_patterns].concat())?;
+        let is_inside = |shared: &&Call| own_patterns.iter().any(|own| super::covers(own, shared));
+        found.extend(self.shared_patterns.iter().filter(is_inside).cloned());
+        Some(found)
+    }
+}
+
+/// Editing and writing a file are told as one. Each other tool is told by itself.
+fn family(call: &Call) -> String {
+    match call {
+        Call::Write(_) => "Edit".to_owned(),
+        Call::Tool(name) | Call::Mcp { server: name, .. } => name.clone(),
+        _ => call.tool().to_owned(),
+    }
+}
+
+fn state(answer: Answer) -> State {
+    State { shown: answer.decision.map_or(UNKNOWN, Decision::name).to_owned(), place: answer.because.place }
+}
+
+fn beyond_comparing() -> Change {
+    Change {
+        subject: "calls".into(),
+        before: State::nowhere("known"),
+        after: State::nowhere("too many overlapping patterns to compare"),
+        direction: Direction::Wider,
+        matter: Matter::Level,
+    }
+}
+
+/// The patterns that only one side has, the newer first.
+fn difference(old: &[Call], new: &[Call]) -> Vec<Call> {
+    let (in_old, in_new): (FxHashSet<&Call>, FxHashSet<&Call>) = (old.iter().collect(), new.iter().collect());
+    let added = new.iter().filter(|pattern| !in_old.contains(pattern));
+    added.chain(old.iter().filter(|pattern| !in_new.contains(pattern))).cloned().collect()
+}
+
+fn distinct(patterns: impl Iterator<Item = Call>) -> Vec<Call> {
+    let mut seen = FxHashSet::default();
+    patterns.filter(|pattern| seen.insert(pattern.clone())).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::permission::{Steps, wildcard_matches};
+
+    /// The last matching rule decides. The first `shared` rules belong to the session.
+    #[derive(Clone, Debug)]
+    struct Ordered {
+        rules: Vec<(String, Decision)>,
+        shared: usize,
+    }
+
+    impl Steps for Ordered {
+        fn decide(&self, call: &Call) -> Answer {
+            let Call::Shell(command) = call else { return Decision::Deny.by_default("no such tool") };
+            let last = self.rules.iter().rfind(|(pattern, _)| wildcard_matches(pattern, command));
+            last.map_or(Decision::Ask, |(_, decision)| *decision).by_default("a rule")
+        }
+
+        fn shared_patterns(&self) -> Vec<Call> {
+            self.rules[..self.shared].iter().map(|(pattern, _)| Call::Shell(pattern.clone())).collect()
+        }
+
+        fn own_patterns(&self) -> Vec<Call> {
+            self.rules[self.shared..].iter().map(|(pattern, _)| Call::Shell(pattern.clone())).collect()
+        }
+    }
+
+    fn random_rule(random: &mut fastrand::Rng) -> (String, Decision) {
+        let pattern = (0..random.usize(1..=4)).map(|_| ['b', 'c', '*'][random.usize(..3)]).collect();
+        (pattern, [Decision::Deny, Decision::Ask, Decision::Allow][random.usize(..3)])
+    }
+
+    /// Every command of up to six letters, of which `x` is in no rule.
+    fn every_command() -> Vec<Call> {
+        let mut texts = vec![String::new()];
+        let mut commands = Vec::new();
+        for _ in 0..6 {
+            texts = texts.iter().flat_map(|text| ['b', 'c', 'x'].map(|letter| format!("{text}{letter}"))).collect();
+            commands.extend(texts.iter().cloned().map(Call::Shell));
+        }
+        commands
+    }
+
+    #[test]
+    fn it_finds_a_witness_whenever_brute_force_does() {
+        let (mut random, commands, mut widenings) = (fastrand::Rng::with_seed(7), every_command(), 0);
+        for _ in 0..300 {
+            let rules: Vec<_> = (0..random.usize(1..=4)).map(|_| random_rule(&mut random)).collect();
+            let old = Ordered { shared: random.usize(..=rules.len()), rules };
+            let mut new = old.clone();
+            let (one, other) = (random.usize(..old.rules.len()), random.usize(..old.rules.len()));
+            if random.bool() {
+                new.rules.swap(one, other);
+            } else {
+                new.rules[one] = random_rule(&mut random);
+            }
+            let main = |side: &Ordered| Ordered { rules: side.rules[..side.shared].to_vec(), shared: side.shared };
+            let comparer = Comparer::new(&Permissions::new(main(&old)), &Permissions::new(main(&new)));
+            let changes =
+                comparer.compare(&Permissions::new(old.clone()), &Permissions::new(new.clone()), &[], &[], &|_| true);
+
+            let rises = |call: &Call| new.decide(call).decision > old.decide(call).decision;
+            let wider = changes.iter().filter(|change| change.direction == Direction::Wider);
+            let witnesses: Vec<&Call> = wider.map(|change| change.witness().unwrap()).collect();
+            assert!(witnesses.iter().all(|witness| rises(witness)), "{old:?} {new:?}");
+            if let Some(call) = commands.iter().find(|call| rises(call)) {
+                widenings += 1;
+                assert!(!witnesses.is_empty(), "{call} rose unseen: {old:?} {new:?}");
+            }
+        }
+        assert!(widenings > 50, "only {widenings} cases widen");
+    }
+}

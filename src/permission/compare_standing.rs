@@ -1,0 +1,142 @@
+//! How launches, guards and levels differ. None of these changes has a witness.
+
+use super::change::NONE;
+use super::{Call, Change, Decision, Direction, Guard, Launch, Level, Matter, Permissions, State, wildcard_matches};
+use std::collections::BTreeMap;
+
+pub fn changes(before: &Permissions, after: &Permissions) -> Vec<Change> {
+    let mut changes = launches(&before.launches, &after.launches);
+    changes.extend(guards(before, after));
+    changes.extend(levels(&before.levels, &after.levels));
+    changes.extend(levels(&before.key_levels, &after.key_levels));
+    changes
+}
+
+/// Whatever newly starts by itself, or starts something else than it did, is a widening.
+fn launches(before: &[Launch], after: &[Launch]) -> Vec<Change> {
+    let mut gone = lacking(before, after);
+    let mut changes = Vec::new();
+    for launch in lacking(after, before) {
+        let twin = gone.iter().position(|old| (old.kind, &old.name) == (launch.kind, &launch.name));
+        let mut state = State::at(&launch.runs, &launch.place);
+        let was = match twin.map(|index| gone.remove(index)) {
+            Some(old) if old.runs == launch.runs => {
+                state.shown += ", set up differently";
+                State::at(&old.runs, &old.place)
+            }
+            Some(old) => State::at(&old.runs, &old.place),
+            None => State::nowhere(NONE),
+        };
+        changes.push(launch_change(launch, was, state, Direction::Wider));
+    }
+    for launch in gone {
+        let was = State::at(&launch.runs, &launch.place);
+        changes.push(launch_change(launch, was, State::nowhere(NONE), Direction::Narrower));
+    }
+    changes
+}
+
+fn lacking<'a>(launches: &'a [Launch], others: &[Launch]) -> Vec<&'a Launch> {
+    fn identity(launch: &Launch) -> impl std::hash::Hash + Eq {
+        (launch.kind, &launch.name, &launch.runs, &launch.details)
+    }
+    let known: rustc_hash::FxHashSet<_> = others.iter().map(identity).collect();
+    launches.iter().filter(|launch| !known.contains(&identity(launch))).collect()
+}
+
+fn launch_change(launch: &Launch, before: State, after: State, direction: Direction) -> Change {
+    let subject = format!("{} {}", launch.kind.noun(), launch.name).trim_end().to_owned();
+    Change { subject, before, after, direction, matter: Matter::Launch(launch.kind) }
+}
+
+fn guards(before: &Permissions, after: &Permissions) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for guard in unmatched(before, after) {
+        let weakened = after.guards.iter().find(|other| other.check == guard.check && other.tool == guard.tool);
+        let now = weakened.map_or(State::nowhere(NONE), guard_state);
+        changes.push(guard_change(guard, guard_state(guard), now, Direction::Wider));
+    }
+    for guard in unmatched(after, before) {
+        changes.push(guard_change(guard, State::nowhere(NONE), guard_state(guard), Direction::Narrower));
+    }
+    changes
+}
+
+/// The guards of `one` that `other` has no match for, although it has something for them to guard.
+fn unmatched<'a>(one: &'a Permissions, other: &'a Permissions) -> impl Iterator<Item = &'a Guard> {
+    let is_idle =
+        |guard: &Guard| {
+            let call = Call::parse(&guard.tool.replace('*', "xyz"));
+            let is_whole_tool = !guard.tool.contains('*') && !matches!(call, Call::Tool(_) | Call::Mcp { .. });
+            let answer = other.decide(&call);
+            let is_ruled =
+                other.steps.shared_patterns().iter().chain(&other.steps.own_patterns()).any(|pattern| {
+                    pattern.tool() == call.tool() && other.decide(pattern).decision != Some(Decision::Deny)
+                });
+            is_whole_tool && answer.decision == Some(Decision::Deny) && !is_ruled
+        };
+    let is_matched = |guard: &Guard| other.guards.iter().any(|other| is_as_strict(other, guard));
+    one.guards.iter().filter(move |guard| !is_matched(guard) && !is_idle(guard))
+}
+
+fn is_as_strict(guard: &Guard, other: &Guard) -> bool {
+    /// Below the runtimes' defaults, and far above what a check needs.
+    const AMPLE_SECONDS: f64 = 30.0;
+    let patience = |guard: &Guard| guard.timeout.map_or(AMPLE_SECONDS, |seconds| seconds.min(AMPLE_SECONDS));
+    guard.check == other.check
+        && wildcard_matches(&guard.tool, &other.tool)
+        && (guard.only_if.is_empty() || guard.only_if == other.only_if)
+        && (!guard.is_once || other.is_once)
+        && patience(guard) >= patience(other)
+}
+
+fn guard_state(guard: &Guard) -> State {
+    let mut shown = guard.check.clone();
+    if !guard.only_if.is_empty() {
+        shown += &format!(" if {}", guard.only_if);
+    }
+    if guard.is_once {
+        shown += ", once";
+    }
+    if let Some(seconds) = guard.timeout {
+        shown += &format!(", for at most {seconds} s");
+    }
+    State::at(shown, &guard.place)
+}
+
+fn guard_change(guard: &Guard, before: State, after: State, direction: Direction) -> Change {
+    let tool = if guard.tool == "*" { "every tool" } else { &guard.tool };
+    Change { subject: format!("guard on {tool}"), before, after, direction, matter: Matter::Guard }
+}
+
+#[derive(Default)]
+struct LevelPair<'a> {
+    before: Option<&'a Level>,
+    after: Option<&'a Level>,
+}
+
+/// A subject such as `servers.db.trust` counts only while `servers.db` itself stays as it is.
+fn levels(before: &[Level], after: &[Level]) -> Vec<Change> {
+    let mut pairs: BTreeMap<&str, LevelPair> = BTreeMap::new();
+    for level in before {
+        pairs.entry(&level.subject).or_default().before = Some(level);
+    }
+    for level in after {
+        pairs.entry(&level.subject).or_default().after = Some(level);
+    }
+    let rank = |level: Option<&Level>| level.map_or(0, |level| level.rank);
+    let state =
+        |level: Option<&Level>| level.map_or(State::nowhere(NONE), |level| State::at(&level.shown, &level.place));
+    let mut changed = rustc_hash::FxHashSet::default();
+    let mut changes = Vec::new();
+    for (subject, pair) in pairs {
+        let Some(direction) = Direction::of(rank(pair.after).cmp(&rank(pair.before))) else { continue };
+        if subject.match_indices('.').any(|(dot, _)| changed.contains(&subject[..dot])) {
+            continue;
+        }
+        changed.insert(subject);
+        let (before, after) = (state(pair.before), state(pair.after));
+        changes.push(Change { subject: subject.to_owned(), before, after, direction, matter: Matter::Level });
+    }
+    changes
+}

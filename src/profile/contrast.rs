@@ -1,0 +1,169 @@
+//! Compares actors: `permission::Comparer`, told which tools each side holds and who is there to be called.
+
+use super::{Actor, ActorKind, Class, Job, Runtime, ToolSet, Vocabulary};
+use crate::permission::{Call, Candidate, Change, Comparer, Direction, LaunchKind, Matter, Permissions};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+
+/// The subject of a change starts so if a tool was gained or lost.
+pub const TOOL: &str = "tool ";
+/// A few names stand for every agent or skill that no rule names.
+const SAMPLE_NAMES: usize = 2;
+
+/// Two casts of one runtime, each with its main session first.
+pub struct Contrast<'a> {
+    comparer: Comparer,
+    vocabulary: Option<&'static Vocabulary>,
+    main_after: &'a Actor,
+    /// That a new agent or skill can be called is no widening: what it can do is compared instead.
+    lasting: FxHashSet<(ActorKind, &'a str)>,
+    samples: Vec<Candidate>,
+}
+
+impl<'a> Contrast<'a> {
+    pub fn new(runtime: &Runtime, before: &'a [Actor], after: &'a [Actor]) -> Self {
+        let earlier: FxHashSet<_> = before.iter().map(Actor::identity).collect();
+        let lasting: Vec<_> = after.iter().map(Actor::identity).filter(|actor| earlier.contains(actor)).collect();
+        let sample = |kind: ActorKind, call: fn(String) -> Call| {
+            let names = lasting.iter().filter(move |(other, _)| *other == kind).take(SAMPLE_NAMES);
+            names
+                .map(move |(_, name)| call((*name).to_owned()))
+                .map(|call| Candidate { subject: format!("calls of {}", call.tool()), call })
+        };
+        let samples = sample(ActorKind::Agent, Call::Agent).chain(sample(ActorKind::Skill, Call::Skill)).collect();
+        let mut profiles = super::PROFILES.iter().filter(|profile| profile.runtime.id == runtime.id);
+        Self {
+            comparer: Comparer::new(&before[0].permissions, &after[0].permissions),
+            vocabulary: profiles.find_map(|profile| profile.vocabulary),
+            main_after: &after[0],
+            lasting: lasting.into_iter().collect(),
+            samples,
+        }
+    }
+
+    pub fn changes(&self, before: &Actor, after: &Actor) -> Vec<Change> {
+        let tools = self.tool_candidates(before, after);
+        let mut changes =
+            self.comparer
+                .compare(&before.permissions, &after.permissions, &tools, &self.samples, &|call| self.counts(call));
+        fold_calls(&mut changes);
+        changes
+    }
+
+    /// What a new agent or skill can do that the main session cannot.
+    pub fn beyond_main(&self, actor: &Actor, runtime: &Runtime) -> Vec<Change> {
+        let mut main = self.main_after.clone();
+        main.permissions = Permissions { launches: Vec::new(), guards: Vec::new(), ..main.permissions };
+        main.permissions.levels.retain(|level| actor.permissions.levels.iter().any(|own| own.subject == level.subject));
+        // Where the runtime's steps are known, they say what the keys come to.
+        main.permissions.key_levels =
+            if runtime.actors.is_some() { actor.permissions.key_levels.clone() } else { Vec::new() };
+        let mut changes = self.changes(&main, actor);
+        changes.retain(|change| change.direction == Direction::Wider);
+        changes
+    }
+
+    fn counts(&self, call: &Call) -> bool {
+        match call {
+            Call::Agent(name) => name == "*" || self.lasting.contains(&(ActorKind::Agent, name)),
+            Call::Skill(name) => name == "*" || self.lasting.contains(&(ActorKind::Skill, name)),
+            _ => true,
+        }
+    }
+
+    /// One call of each tool that only one side holds.
+    fn tool_candidates(&self, before: &Actor, after: &Actor) -> Vec<Candidate> {
+        let (Some(old), Some(new)) = (&before.tools, &after.tools) else { return Vec::new() };
+        if old == new {
+            return Vec::new();
+        }
+        let known = self.vocabulary.into_iter().flat_map(|vocabulary| vocabulary.tools);
+        let classed = known.filter(|tool| tool.can_be_held() && tool.job.class().is_some()).map(|tool| tool.name);
+        let mentioned = |set: &'_ ToolSet| set.names.iter().chain(&set.except).cloned().collect::<Vec<_>>();
+        let names: BTreeSet<String> = classed.map(String::from).chain(mentioned(old)).chain(mentioned(new)).collect();
+        let differing = names.iter().filter(|name| old.holds(name) != new.holds(name));
+        let candidate =
+            |name: &String| Candidate { subject: format!("{TOOL}{name}"), call: self.call_of(name, before, after) };
+        let mut candidates: Vec<Candidate> = differing.map(candidate).collect();
+        candidates.sort_by(|a, b| a.call.cmp(&b.call));
+        candidates
+    }
+
+    /// The everyday call of a tool's job if the two sides differ on it, and otherwise the tool by name.
+    fn call_of(&self, name: &str, before: &Actor, after: &Actor) -> Call {
+        let by_name = match Call::parse(&name.replace('*', "xyz")) {
+            call @ Call::Mcp { .. } => call,
+            _ => Call::Tool(name.to_owned()),
+        };
+        let everyday = match self.job_of(name) {
+            Some(Job::Shell) => Call::Shell("./xyz".into()),
+            Some(Job::Edit) => Call::Edit("xyz.txt".into()),
+            Some(Job::Write) => Call::Write("xyz.txt".into()),
+            Some(Job::Read) => Call::Read("xyz.txt".into()),
+            Some(Job::Fetch) => Call::Fetch("https://example.com/".into()),
+            Some(Job::Delegate) => {
+                let sample = self.samples.iter().find(|sample| matches!(sample.call, Call::Agent(_)));
+                sample.map_or(Call::Agent("*".into()), |sample| sample.call.clone())
+            }
+            _ => return by_name,
+        };
+        let breadth = |actor: &Actor| actor.permissions.decide(&everyday).breadth();
+        if breadth(before) == breadth(after) { by_name } else { everyday }
+    }
+
+    fn job_of(&self, name: &str) -> Option<Job> {
+        Some(self.vocabulary?.resolve(name).next()?.job)
+    }
+
+    /// A task list, another way to read for an agent that reads, and a skill that pre-approves reading.
+    pub fn is_low_risk(&self, change: &Change, before: &Actor, after: &Actor) -> bool {
+        let Some(call) = change.call() else { return false };
+        let job = match (change.subject.strip_prefix(TOOL), call) {
+            (Some(name), _) => self.job_of(name),
+            (None, Call::Tool(name)) => self.job_of(name).or_else(|| job_anywhere(name)),
+            (None, Call::Read(_)) if after.kind == ActorKind::Skill && change.before.shown != "deny" => return true,
+            (None, _) => None,
+        };
+        let is_open = |call: Call| before.permissions.decide(&call).breadth() > 0;
+        match job {
+            Some(Job::Todo) => true,
+            Some(job) if job.class() == Some(Class::Read) => {
+                let searches = self.vocabulary.into_iter().flat_map(|known| known.tools);
+                let mut readers = searches.filter(|tool| tool.job.class() == Some(Class::Read));
+                let holds = |name: &str| before.tools.as_ref().is_some_and(|tools| tools.holds(name));
+                is_open(Call::Read("xyz.txt".into()))
+                    || is_open(Call::Shell("ls".into()))
+                    || readers.any(|tool| holds(tool.name))
+            }
+            _ => false,
+        }
+    }
+}
+
+/// A skill of the open specification names the tools of whichever runtime its author uses.
+fn job_anywhere(name: &str) -> Option<Job> {
+    let mut vocabularies = super::PROFILES.iter().filter_map(|profile| profile.vocabulary);
+    vocabularies.find_map(|vocabulary| Some(vocabulary.resolve(name).next()?.job))
+}
+
+/// The calls of a tool that was gained or lost go without saying, and so do those of a server that came or went.
+fn fold_calls(changes: &mut Vec<Change>) {
+    let is_tool = |change: &&Change| change.subject.starts_with(TOOL);
+    let family = |call: &Call| if matches!(call, Call::Write(_)) { "Edit" } else { call.tool() };
+    let whole_tools: Vec<_> =
+        changes.iter().filter(is_tool).filter_map(|change| Some((family(change.call()?), change.direction))).collect();
+    let is_server = |change: &&Change| change.matter == Matter::Launch(LaunchKind::Server);
+    let server_name = |change: &Change| change.subject.trim_start_matches("server ").replace(['.', ':'], "_");
+    let servers: Vec<String> = changes.iter().filter(is_server).map(server_name).collect();
+    changes.retain(|change| match change.call() {
+        None => true,
+        Some(Call::Mcp { server, .. }) if servers.iter().any(|name| server.replace('.', "_").ends_with(name)) => {
+            change.after.shown == "allow" && change.after.place.is_some()
+        }
+        Some(_) if change.subject.starts_with(TOOL) => true,
+        Some(call) => {
+            let is_refused_on_one_side = change.before.shown == "deny" || change.after.shown == "deny";
+            !(is_refused_on_one_side && whole_tools.contains(&(family(call), change.direction)))
+        }
+    });
+}
