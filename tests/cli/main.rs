@@ -8,6 +8,7 @@ mod check;
 mod common;
 mod configuration;
 mod detection;
+mod examples;
 mod fixing;
 mod references;
 mod snapshots;
