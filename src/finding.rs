@@ -149,6 +149,15 @@ impl Finding {
         self
     }
 
+    pub fn add_sentence(&mut self, sentence: &str) {
+        let stop = if self.message.ends_with(['.', '?']) { "" } else { "." };
+        self.message = format!("{}{stop} {sentence}", self.message);
+    }
+
+    pub fn withdraw_safe_fixes(&mut self) {
+        self.fixes.iter_mut().for_each(|fix| fix.safe = false);
+    }
+
     /// Moves a finding about a part of a file to where that part starts.
     pub fn shifted(mut self, by: usize) -> Self {
         let own_related = self.related.iter_mut().filter(|related| related.path.is_none()).map(|r| &mut r.span);

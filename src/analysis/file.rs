@@ -44,6 +44,7 @@ pub fn analyze_among(input: Input, policy: &Policy, previous: Option<&File>, pat
     let Input { path, text, link, claim } = input;
     let text = match text.and_then(|text| if text.len() > MAX_FILE_BYTES { Err(Refusal::TooLarge) } else { Ok(text) }) {
         Ok(text) => text,
+        Err(_) if claim.is_tentative() => return None,
         Err(Refusal::NotUtf8) => return Some(stand_in(path, String::new(), claim, vec![not_utf8::finding()])),
         Err(Refusal::TooLarge) => {
             let message = format!("The file is over the limit of {} MiB, so it was not checked", MAX_FILE_BYTES >> 20);

@@ -1,7 +1,7 @@
 //! The findings of one file in its tree. The editor and the command line both come here.
 
-use super::fix;
 use super::policy::Policy;
+use super::{fix, stakes};
 use crate::finding::Finding;
 use crate::model::{File, Tree};
 use crate::rules::prose::redact;
@@ -19,6 +19,7 @@ pub fn findings(file: &File, tree: &Tree, policy: &Policy) -> Vec<Finding> {
     }
     let all = file.head.findings.iter().cloned().chain(in_body).chain(in_tree);
     let mut findings: Vec<Finding> = all.filter_map(|finding| policy.adjust(finding)).collect();
+    stakes::weigh(&mut findings, file, policy);
     findings.sort_by_key(|finding| (finding.span.map(|span| span.start), finding.severity));
     fix::grade(&mut findings, file, policy);
     if file.has_secret() {

@@ -10,6 +10,7 @@ pub mod parallel;
 pub mod policy;
 mod report;
 pub mod score;
+mod stakes;
 pub mod summary;
 
 pub use file::{Input, MAX_FILE_BYTES, Refusal, analyze, analyze_among, unchecked};

@@ -54,7 +54,11 @@ impl Score {
 
 /// What one finding costs before its category's cap.
 pub fn cost(rule: &Rule, severity: Severity) -> u32 {
-    if rule.category == Category::Frontmatter && severity != Severity::Error { 0 } else { rule.penalty }
+    match severity {
+        Severity::Info => 0,
+        Severity::Warning if rule.category == Category::Frontmatter => 0,
+        Severity::Warning | Severity::Error => rule.penalty,
+    }
 }
 
 fn cap(category: Category) -> u32 {
@@ -108,6 +112,11 @@ mod tests {
     fn an_error_keeps_the_grade_below_a() {
         assert_eq!(result(&[(Danger, 10, Error)]), (89, 'B'));
         assert_eq!(result(&[(Quality, 0, Error)]), (89, 'B'));
+    }
+
+    #[test]
+    fn a_note_costs_nothing() {
+        assert_eq!(result(&[(Quality, 3, Info), (Danger, 18, Info), (Secret, 30, Info)]), (100, 'A'));
     }
 
     #[test]

@@ -218,7 +218,9 @@ impl Fallback {
             Self::FileName => {
                 let stem = file_name(path).trim_end_matches(".md");
                 Value::from_text(
-                    [".agent", ".prompt", ".instructions"].iter().fold(stem, |s, end| s.trim_end_matches(end)),
+                    [".agent", ".chatmode", ".prompt", ".instructions"]
+                        .iter()
+                        .fold(stem, |s, end| s.trim_end_matches(end)),
                 )
             }
             Self::FolderName => Value::from_text(file_name(parent(path))),

@@ -11,6 +11,8 @@ pub struct Location {
     pub in_plugin: bool,
     /// The folder is another profile's home, and this runtime reads it too.
     pub shared: bool,
+    /// The shared folder is as much this runtime's own, so its reading counts even if `runtimes` does not list it.
+    pub is_joint: bool,
 }
 
 impl Location {
@@ -18,7 +20,7 @@ impl Location {
     pub const HERE: &'static str = ".";
 
     pub const fn home(folders: &'static [&'static str], files: Files) -> Self {
-        Self { folders, files, in_plugin: false, shared: false }
+        Self { folders, files, in_plugin: false, shared: false, is_joint: false }
     }
 
     pub const fn plugin(folders: &'static [&'static str], files: Files) -> Self {
@@ -27,6 +29,10 @@ impl Location {
 
     pub const fn shared(folders: &'static [&'static str], files: Files) -> Self {
         Self { shared: true, ..Self::home(folders, files) }
+    }
+
+    pub const fn joint(folders: &'static [&'static str], files: Files) -> Self {
+        Self { is_joint: true, ..Self::shared(folders, files) }
     }
 }
 
@@ -110,8 +116,20 @@ pub struct Placement {
     pub below: usize,
     pub in_plugin: bool,
     pub unread: Option<Unread>,
-    /// Nothing in the file confirms the profile, and other tools use the folder too.
-    pub doubtful: bool,
+    /// See `Location::is_joint`.
+    pub is_joint: bool,
+    /// No folder, manifest, setting or key confirms the profile.
+    pub is_guess: bool,
+    /// Set for a file that is not there to instruct anyone. Its findings are notes at most.
+    pub sample: Option<Sample>,
     /// For plain text, when its place makes it apply.
     pub activation: Option<Activation>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Sample {
+    /// It lies among fixtures, examples, templates or documentation, where nobody starts a session.
+    Exhibit,
+    /// It is named as a form to copy, such as `_template.md`. If it is valid, its runtime loads it all the same.
+    Form,
 }

@@ -32,7 +32,7 @@ pub use grants::{
     Action, Activation, Approval, Capabilities, Grants, Guard, PermissionRule, ToolSet, wildcard_matches,
 };
 pub use key::{Breadth, Fallback, Key, Role, Support};
-pub use location::{Files, Location, Placement, Unread};
+pub use location::{Files, Location, Placement, Sample, Unread};
 pub use mistake::{Mistake, MistakeKind, Review};
 pub use registry::{PROFILES, by_id, runtimes};
 pub use scene::{Actor, ActorKind, Actors, Applied, Owner, Scene};
@@ -254,6 +254,11 @@ impl Profile {
 
     pub fn key(&self, name: &str) -> Option<&'static Key> {
         Key::named(self.keys, name)
+    }
+
+    /// Whether it is an agent of a runtime that is not known, so that any of its keys may govern permissions.
+    pub fn has_unknown_keys(&self) -> bool {
+        self.kind == Kind::Agent && self.keys.is_empty()
     }
 
     pub fn evidence_for(&self, key: &Key) -> &'static Evidence {

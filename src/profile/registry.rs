@@ -30,6 +30,8 @@ pub static PROFILES: &[&Profile] = &[
     &opencode::AGENT,
     &opencode::COMMAND,
     &opencode::SKILL,
+    &unknown::AGENT,
+    &copilot::vscode::AGENT,
     &windsurf::RULE,
     &plain::INSTRUCTIONS,
 ];

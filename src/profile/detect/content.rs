@@ -3,7 +3,7 @@
 use super::Detection;
 use crate::profile::matcher::meant_key;
 use crate::profile::runtimes::{agent_md, antigravity, claude, copilot, gemini};
-use crate::profile::{Fit, Kind, PROFILES, Placement, Profile, Vocabulary};
+use crate::profile::{Fit, Kind, PROFILES, Profile, Support};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::node::Entry;
 use crate::syntax::words::{Split, tool_and_pattern};
@@ -12,26 +12,36 @@ use crate::text::spelling::{fold, folds_to};
 /// Detection looks at no more keys and tools than this.
 const SAMPLE: usize = 100;
 const POLICY: &str = "commandExecutionPolicy";
+/// A key says as much as this many tool names.
+const MARK_WEIGHT: usize = 3;
 
 fn agent_profiles() -> impl Iterator<Item = &'static Profile> {
-    PROFILES.iter().copied().filter(|profile| profile.kind == Kind::Agent)
+    PROFILES.iter().copied().filter(|profile| profile.kind == Kind::Agent && profile.format.is_frontmatter())
+}
+
+/// An entry that was meant to set a key.
+struct Mention<'a> {
+    entry: &'a Entry,
+    /// The key itself or a typo of it, and not another word for it.
+    is_by_name: bool,
 }
 
 /// The entry that sets one of `names`, near misses included, unless it is some other runtime's own key.
-fn entry_for<'a>(profile: &Profile, names: &[&str], frontmatter: &'a Frontmatter) -> Option<&'a Entry> {
+fn mention<'a>(profile: &Profile, names: &[&str], frontmatter: &'a Frontmatter) -> Option<Mention<'a>> {
     let entries = &frontmatter.entries;
-    let is_near_miss = |entry: &&Entry| {
+    if let Some(entry) = entries.iter().find(|entry| names.contains(&entry.key.as_str())) {
+        return Some(Mention { entry, is_by_name: true });
+    }
+    for entry in entries.iter().take(SAMPLE).filter(|entry| profile.key(&entry.key).is_none()) {
+        let Some(meant) = meant_key(profile.keys, entry, entries) else { continue };
         let written = fold(&entry.key);
-        let is_own_key =
+        let owns_it =
             |other: &Profile| other.keys.iter().any(|key| !names.contains(&key.name) && folds_to(key.name, &written));
-        profile.key(&entry.key).is_none()
-            && meant_key(profile.keys, entry, entries).is_some_and(|meant| names.contains(&meant.key.name))
-            && !agent_profiles().any(is_own_key)
-    };
-    entries
-        .iter()
-        .find(|entry| names.contains(&entry.key.as_str()))
-        .or_else(|| entries.iter().take(SAMPLE).find(is_near_miss))
+        if names.contains(&meant.key.name) && !agent_profiles().any(owns_it) {
+            return Some(Mention { entry, is_by_name: meant.is_respelling });
+        }
+    }
+    None
 }
 
 fn tool_names(frontmatter: &Frontmatter) -> Vec<&str> {
@@ -47,93 +57,136 @@ fn tool_names(frontmatter: &Frontmatter) -> Vec<&str> {
     names
 }
 
-fn has_exactly(vocabulary: Option<&Vocabulary>, name: &str) -> bool {
-    vocabulary.is_some_and(|vocabulary| vocabulary.names().any(|known| known == name))
+fn has_tool(profile: &Profile, name: &str) -> bool {
+    profile.vocabulary.is_some_and(|vocabulary| vocabulary.names().any(|known| known == name))
 }
 
-fn has_antigravity_marks(frontmatter: &Frontmatter) -> bool {
-    let is_only_its =
-        |name: &&str| has_exactly(antigravity::AGENT.vocabulary, name) && !has_exactly(gemini::AGENT.vocabulary, name);
-    entry_for(&antigravity::AGENT, antigravity::AGENT.marks, frontmatter).is_some()
-        || tool_names(frontmatter).iter().any(is_only_its)
+/// Whether the file has a key that only `agent-md` and `antigravity-agent` have.
+fn has_six_key_mark(frontmatter: &Frontmatter) -> bool {
+    let vendor = &antigravity::AGENT;
+    mention(&agent_md::AGENT, &[POLICY, "mainAgent", "subagent", "inheritMcp"], frontmatter).is_some()
+        || mention(vendor, vendor.marks, frontmatter).is_some()
 }
 
-/// `agent-md` or `antigravity-agent`, if the file has keys that only those two share.
+/// `agent-md` or `antigravity-agent`, if the file has keys or tools that only those two have.
 fn six_key_family(frontmatter: &Frontmatter) -> Option<&'static Profile> {
     let (own, vendor) = (&agent_md::AGENT, &antigravity::AGENT);
-    if let Some(policy) = entry_for(own, &[POLICY], frontmatter) {
-        let is_vendors = vendor.key(POLICY).is_some_and(|key| key.shape.read_whole(&policy.value).is_some());
+    if let Some(policy) = mention(own, &[POLICY], frontmatter) {
+        let is_vendors = vendor.key(POLICY).is_some_and(|key| key.shape.read_whole(&policy.entry.value).is_some());
         return Some(if is_vendors { vendor } else { own });
     }
-    if has_antigravity_marks(frontmatter) {
+    let is_vendors_tool = |name: &&str| has_tool(vendor, name) && !has_tool(&gemini::AGENT, name);
+    if mention(vendor, vendor.marks, frontmatter).is_some() || tool_names(frontmatter).iter().any(is_vendors_tool) {
         return Some(vendor);
     }
-    entry_for(own, &["mainAgent", "subagent", "inheritMcp"], frontmatter)?;
+    if !has_six_key_mark(frontmatter) {
+        return None;
+    }
     Some(if is_named_and_described(frontmatter) { vendor } else { own })
 }
 
 fn is_named_and_described(frontmatter: &Frontmatter) -> bool {
-    ["name", "description"].iter().all(|key| entry_for(&claude::AGENT, &[key], frontmatter).is_some())
+    ["name", "description"].iter().all(|key| mention(&claude::AGENT, &[key], frontmatter).is_some())
+}
+
+/// The profile's telling keys that the file sets to a value which they could take.
+fn marks<'a>(profile: &'a Profile, frontmatter: &'a Frontmatter) -> impl Iterator<Item = Mention<'a>> {
+    profile.marks.iter().filter_map(move |mark| {
+        let found = mention(profile, &[mark], frontmatter)?;
+        let fits = profile.key(mark).is_none_or(|key| key.shape.fit(&found.entry.value) > Fit::No);
+        if fits { Some(found) } else { None }
+    })
+}
+
+/// Whether `tools` is a map of switches, and the profile takes one.
+fn has_tool_switches(profile: &Profile, frontmatter: &Frontmatter) -> bool {
+    let (Some(entry), Some(key)) = (frontmatter.entry("tools"), profile.key("tools")) else { return false };
+    entry.value.map().is_some() && key.shape.fit(&entry.value) == Fit::Strong
 }
 
 /// How strongly keys and tool names point at a profile.
 fn weight(profile: &Profile, frontmatter: &Frontmatter, tools: &[&str]) -> usize {
-    let suits = |mark: &&&str| {
-        let entry = entry_for(profile, &[mark], frontmatter);
-        entry.is_some_and(|entry| profile.key(mark).is_none_or(|key| key.shape.fit(&entry.value) > Fit::No))
+    // A typo of a key that only labels the agent is as likely the author's own key.
+    let is_telling = |mark: &Mention| {
+        let meant = meant_key(profile.keys, mark.entry, &frontmatter.entries);
+        profile.key(&mark.entry.key).is_some() || meant.is_some_and(|meant| meant.key.support != Support::Advisory)
     };
-    let switches = frontmatter.entry("tools").zip(profile.key("tools"));
-    let has_switches =
-        switches.is_some_and(|(entry, key)| entry.value.map().is_some() && key.shape.fit(&entry.value) == Fit::Strong);
-    let marks = profile.marks.iter().filter(suits).count() + usize::from(has_switches);
-    3 * marks + tools.iter().filter(|name| has_exactly(profile.vocabulary, name)).count()
+    let keys = marks(profile, frontmatter).filter(is_telling).count();
+    let switches = usize::from(has_tool_switches(profile, frontmatter));
+    MARK_WEIGHT * (keys + switches) + tools.iter().filter(|name| has_tool(profile, name)).count()
 }
 
-fn marked(candidates: impl Iterator<Item = &'static Profile>, frontmatter: &Frontmatter) -> Option<&'static Profile> {
+/// The first of the candidates to which most points.
+fn likeliest(
+    candidates: impl Iterator<Item = &'static Profile>,
+    frontmatter: &Frontmatter,
+) -> Option<&'static Profile> {
     let tools = tool_names(frontmatter);
-    let others = candidates.filter(|profile| **profile != antigravity::AGENT);
-    let weighed =
-        others.map(|profile| (weight(profile, frontmatter, &tools), profile)).filter(|(weight, _)| *weight > 0);
-    weighed.min_by_key(|(weight, _)| std::cmp::Reverse(*weight)).map(|(_, profile)| profile)
+    let (mut best, mut best_weight) = (None, 0);
+    for profile in candidates.filter(|profile| **profile != antigravity::AGENT) {
+        let weight = weight(profile, frontmatter, &tools);
+        if weight > best_weight {
+            (best, best_weight) = (Some(profile), weight);
+        }
+    }
+    best
 }
 
-/// An `agent.md`, `*.agent.md` or `agents/*.md` outside every runtime's folder.
-pub fn loose_agent(name: &str, frontmatter: &Frontmatter) -> Option<Detection> {
-    let profile = six_key_family(frontmatter)
-        .or_else(|| name.ends_with(".agent.md").then_some(&copilot::AGENT))
-        .or_else(|| marked(agent_profiles(), frontmatter))
-        .or_else(|| {
-            (name == "agent.md" || entry_for(&agent_md::AGENT, &["hidden"], frontmatter).is_some())
-                .then_some(&agent_md::AGENT)
-        })
-        .or_else(|| is_named_and_described(frontmatter).then_some(&claude::AGENT))?;
-    let placement =
-        Placement { reason: "its name and content point to this profile", below: name.len(), ..Placement::default() };
-    Some(Detection { profile, placement })
+/// The profile of an agent outside every runtime's folder. `None` for ordinary Markdown.
+pub fn agent_profile(name: &str, frontmatter: &Frontmatter) -> Option<&'static Profile> {
+    if let Some(profile) = six_key_family(frontmatter) {
+        return Some(profile);
+    }
+    if name.ends_with(".agent.md") {
+        return Some(&copilot::AGENT);
+    }
+    let with_marks = agent_profiles().filter(|profile| !profile.marks.is_empty());
+    if let Some(profile) = likeliest(with_marks, frontmatter) {
+        return Some(profile);
+    }
+    if name == "agent.md" || mention(&agent_md::AGENT, &["hidden"], frontmatter).is_some() {
+        return Some(&agent_md::AGENT);
+    }
+    if is_named_and_described(frontmatter) {
+        return Some(&claude::AGENT);
+    }
+    None
+}
+
+/// Whether a key, or a typo of one, belongs to this profile alone, and none to another alone.
+pub fn confirms(profile: &Profile, frontmatter: &Frontmatter) -> bool {
+    if *profile == agent_md::AGENT || *profile == antigravity::AGENT {
+        let is_borrowed = mention(&agent_md::AGENT, &[POLICY], frontmatter).is_some_and(|policy| !policy.is_by_name);
+        return has_six_key_mark(frontmatter) && !is_borrowed;
+    }
+    let is_marked = marks(profile, frontmatter).any(|mark| mark.is_by_name);
+    let has_exact_mark = |other: &Profile| marks(other, frontmatter).any(|mark| other.key(&mark.entry.key).is_some());
+    is_marked && !agent_profiles().any(|other| other != profile && has_exact_mark(other))
 }
 
 /// Picks one of several runtimes that all have a claim on a file.
 pub fn choose<'a>(homes: &[&'a Detection], frontmatter: &Frontmatter) -> &'a Detection {
-    let of = |runtime: &str| homes.iter().copied().find(|home| home.profile.runtime.id == runtime);
-    let by_content = six_key_family(frontmatter)
-        .and_then(|_| of(antigravity::AGENT.runtime.id))
-        .or_else(|| of(marked(homes.iter().map(|home| home.profile), frontmatter)?.runtime.id));
-    by_content.or_else(|| of(claude::AGENT.runtime.id)).unwrap_or(homes[0])
+    let home_of = |profile: &Profile| homes.iter().copied().find(|home| home.profile.runtime.id == profile.runtime.id);
+    if let (Some(_), Some(home)) = (six_key_family(frontmatter), home_of(&antigravity::AGENT)) {
+        return home;
+    }
+    let by_content = likeliest(homes.iter().map(|home| home.profile), frontmatter).and_then(home_of);
+    by_content.or_else(|| home_of(&claude::AGENT)).unwrap_or(homes[0])
 }
 
-/// Other tools keep agents in `.agents/agents/` too.
+/// Other tools keep agents in these folders too.
 pub fn shares_its_folder(home: &Detection) -> bool {
-    home.placement.folder == ".agents/agents"
+    matches!(home.placement.folder, ".agents/agents" | ".agent/agents")
 }
 
-pub fn is_doubtful(home: &Detection, frontmatter: &Frontmatter) -> bool {
-    let fits = |name: &str| {
-        let (entry, key) = (frontmatter.entry(name)?, home.profile.key(name)?);
-        Some(if name == "tools" { entry.value.list().is_some() } else { key.shape.fit(&entry.value) == Fit::Strong })
-    };
-    let has_its_shapes = || {
-        let shapes = [fits("tools"), fits("model")];
-        shapes.contains(&Some(true)) && !shapes.contains(&Some(false))
-    };
-    shares_its_folder(home) && six_key_family(frontmatter).is_none() && !has_its_shapes()
+/// Whether the file has a key or tool of the profile's own, or else takes its forms of `tools` and `model`.
+pub fn suits(profile: &Profile, frontmatter: &Frontmatter) -> bool {
+    if six_key_family(frontmatter).is_some() {
+        return true;
+    }
+    let tools_fit = frontmatter.entry("tools").map(|entry| entry.value.list().is_some());
+    let model = frontmatter.entry("model").zip(profile.key("model"));
+    let model_fits = model.map(|(entry, key)| key.shape.fit(&entry.value) == Fit::Strong);
+    let fits = [tools_fit, model_fits];
+    fits.contains(&Some(true)) && !fits.contains(&Some(false))
 }

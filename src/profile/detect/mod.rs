@@ -3,6 +3,8 @@
 mod content;
 mod data;
 mod layout;
+mod loose;
+mod sample;
 
 pub use layout::{Layout, Plugin, manifest_at};
 
@@ -11,6 +13,7 @@ use super::{Activation, Kind, Location, PROFILES, Placement, Profile, Unread, pl
 use crate::syntax::format::Format;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::path::{ancestors, below, file_name, parent};
+use loose::Loose;
 
 /// Commands and prompts of runtimes that give them no keys.
 const PROMPT_FOLDERS: [&str; 5] =
@@ -32,7 +35,7 @@ pub struct Claim {
     homes: Vec<Detection>,
     is_forced: bool,
     needs_frontmatter: bool,
-    is_loose: bool,
+    loose: Option<Loose>,
     plain: Option<Placement>,
     /// Other runtimes that read the same folder.
     pub readers: Vec<Detection>,
@@ -65,25 +68,21 @@ impl Claim {
         homes.retain(|home| Some((home.placement.below, home.placement.in_plugin)) == nearest);
         homes.extend(layout.listing(&full).filter(|listed| homes.iter().all(|home| yields_to_listing(home, listed))));
         if homes.is_empty() && name == "SKILL.md" {
-            let reason = "it is a `SKILL.md` outside any one runtime's folder";
-            homes.push(Detection {
-                profile: &agent_skill::SKILL,
-                placement: Placement { reason, ..Placement::default() },
-            });
+            homes.push(stray_skill(path));
         }
-        let in_agents = name.ends_with(".md") && file_name(parent(&full)) == "agents";
-        let is_loose = in_agents || name == "agent.md" || name.ends_with(".agent.md");
+        let loose = if homes.is_empty() { Loose::of(path, &full) } else { None };
         let plain = plain_placement(path, &full);
         let is_in_plugin = homes.iter().any(|home| home.placement.in_plugin);
         let plugin = if is_in_plugin { layout.plugin_around(&full) } else { None };
-        (!homes.is_empty() || is_loose || plain.is_some()).then_some(Self {
-            homes,
-            is_loose,
-            plain,
-            readers,
-            plugin,
-            ..Self::default()
-        })
+        if homes.is_empty() && loose.is_none() && plain.is_none() {
+            return None;
+        }
+        Some(Self { homes, loose, plain, readers, plugin, ..Self::default() })
+    }
+
+    /// Whether it is most likely ordinary Markdown, so that it is no fault if it cannot be read.
+    pub fn is_tentative(&self) -> bool {
+        self.loose == Some(Loose::Collected) && self.plain.is_none()
     }
 
     /// A profile named for a whole folder goes to the files that could be of its kind, and leaves the others alone.
@@ -92,10 +91,9 @@ impl Claim {
         let (is_wanted, needs_frontmatter) = match &natural {
             _ if data::may_hold_data(path) || !profile.format.is_frontmatter() => (false, false),
             Some(claim) if !claim.homes.is_empty() => (claim.homes[0].profile.kind == profile.kind, false),
-            Some(claim) if !claim.is_loose => (false, false),
-            claim => {
-                (path.ends_with(".md") || path.ends_with(".mdc"), claim.is_none() || file_name(path) == "README.md")
-            }
+            Some(claim) if claim.loose.is_none() => (false, false),
+            Some(claim) if !claim.is_tentative() => (true, file_name(path) == "README.md"),
+            _ => (path.ends_with(".md") || path.ends_with(".mdc"), true),
         };
         if is_wanted {
             Self::of(layout, path, Some(profile)).map(|claim| Self { needs_frontmatter, ..claim })
@@ -125,18 +123,31 @@ impl Claim {
         let homes: Vec<&Detection> = self.homes.iter().filter(is_meant).collect();
         let plain = || self.plain.clone().map(|placement| Detection { profile: &plain::INSTRUCTIONS, placement });
         let mut found = match homes[..] {
-            [] if self.is_loose => content::loose_agent(name, frontmatter).or_else(plain)?,
-            [] => plain()?,
+            [] => self.loose.and_then(|loose| loose.decide(path, frontmatter)).or_else(plain)?,
             [only] => only.clone(),
             _ => content::choose(&homes, frontmatter).clone(),
         };
-        if !self.is_forced && !(found.profile.claims)(frontmatter) {
-            return None;
+        if !self.is_forced {
+            if !(found.profile.claims)(frontmatter) {
+                return None;
+            }
+            if content::shares_its_folder(&found) && !content::suits(found.profile, frontmatter) {
+                found.placement.is_guess = true;
+                found.placement.reason =
+                    "it lies in a folder that this runtime reads. Others use it too, so that is a guess";
+            }
+            found.placement.sample = sample::of(path, &found, frontmatter);
         }
-        found.placement.doubtful = !self.is_forced && content::is_doubtful(&found, frontmatter);
         found.profile = (found.profile.variant)(frontmatter).unwrap_or(found.profile);
         Some(found)
     }
+}
+
+/// Another vendor may read more into a skill in its folder than the specification does.
+fn stray_skill(path: &str) -> Detection {
+    let is_guess = loose::hidden_folders(path).next().is_some();
+    let reason = "it is a `SKILL.md` outside any one known runtime's folder";
+    Detection { profile: &agent_skill::SKILL, placement: Placement { reason, is_guess, ..Placement::default() } }
 }
 
 /// Whether some profile could claim a file of this name.
@@ -175,8 +186,9 @@ fn placements(layout: &Layout, full: &str) -> (Vec<Detection>, Vec<Detection>) {
                 ("it lies in a folder that this runtime reads", None)
             };
             let (in_plugin, unread) = (location.in_plugin, read.err().or(unlisted));
+            let (below, is_joint) = (rest.len(), location.is_joint);
             let placement =
-                Placement { reason, folder: matched, below: rest.len(), in_plugin, unread, ..Placement::default() };
+                Placement { reason, folder: matched, below, in_plugin, is_joint, unread, ..Placement::default() };
             if location.shared { &mut readers } else { &mut homes }.push(Detection { profile, placement });
         }
     }

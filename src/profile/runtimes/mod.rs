@@ -11,6 +11,7 @@ pub mod cursor;
 pub mod gemini;
 pub mod kiro;
 pub mod opencode;
+pub mod unknown;
 pub mod windsurf;
 
 /// The vocabulary in which a profile is written.

@@ -30,7 +30,7 @@ mod unsupported_key;
 
 pub use context::Context;
 
-use crate::finding::{Finding, Rule, Severity};
+use crate::finding::{Finding, Rule};
 
 type Check = fn(&Context) -> Vec<Finding>;
 
@@ -72,12 +72,7 @@ pub fn findings(cx: &Context) -> Vec<Finding> {
     if placement.unread.is_some() && !(placement.in_plugin && cx.profile().kind == crate::profile::Kind::Agent) {
         return Vec::new();
     }
-    let mut findings: Vec<Finding> = CHECKS.iter().flat_map(|(_, check)| check(cx)).collect();
-    for finding in findings.iter_mut().filter(|finding| placement.doubtful && finding.severity == Severity::Error) {
-        finding.severity = Severity::Warning;
-        finding.message += ". The file may be meant for another tool";
-    }
-    findings
+    CHECKS.iter().flat_map(|(_, check)| check(cx)).collect()
 }
 
 /// What every rule here needs.

@@ -81,14 +81,14 @@ const HOOKS: Record = Record::closed(
     DROPPED,
 );
 
-pub static AGENT: Profile = Profile {
-    locations: &[
-        Location::home(&[".github/agents", ".copilot/agents"], Files::MARKDOWN),
-        Location::shared(&[".claude/agents"], Files::MARKDOWN),
-    ],
-    keys: &[
+const SERVERS: Shape = Shape::Either(&Shape::Custom("nothing", null), &Shape::MapOf(&Shape::Record(&SERVER)));
+const HANDOFFS: Shape = Shape::ListOf(&Shape::Record(&HANDOFF));
+
+/// The keys of both clients, around the one that differs.
+pub const fn keys(description: Key) -> [Key; 22] {
+    [
         NAME.default(Fallback::FileName),
-        DESCRIPTION.required(),
+        description,
         Key::new("tools", Shape::Words(&tools::LIST), "The tools that it holds.")
             .default(Fallback::Unset("every tool"))
             .permission(Breadth::Granted)
@@ -103,13 +103,9 @@ pub static AGENT: Profile = Profile {
             .default(Fallback::Bool(true))
             .evidence(GITHUB)
             .permission(Breadth::When(true)),
-        Key::new(
-            "mcp-servers",
-            Shape::Either(&Shape::Custom("nothing", null), &Shape::MapOf(&Shape::Record(&SERVER))),
-            "MCP servers of its own. VS Code's local agent ignores them.",
-        )
-        .permission(Breadth::MoreEntries)
-        .mistaken_as(synonyms::MCP_SERVERS),
+        Key::new("mcp-servers", SERVERS, "MCP servers of its own. VS Code's local agent ignores them.")
+            .permission(Breadth::MoreEntries)
+            .mistaken_as(synonyms::MCP_SERVERS),
         Key::new("hooks", Shape::Record(&HOOKS), "Commands that run on events.").permission(Breadth::Granted),
         Key::new("agents", Shape::Words(&AGENTS), "The agents that it may start, in VS Code's local agent.")
             .default(Fallback::Unset("any agent"))
@@ -117,13 +113,9 @@ pub static AGENT: Profile = Profile {
             .on_invalid(UNCHECKED)
             .permission(Breadth::AllowList)
             .mistaken_as(&["subagents", "allowed-agents"]),
-        Key::new(
-            "handoffs",
-            Shape::ListOf(&Shape::Record(&HANDOFF)),
-            "Buttons that pass the chat to another agent, in VS Code.",
-        )
-        .evidence(VS_CODE)
-        .on_invalid(UNCHECKED),
+        Key::new("handoffs", HANDOFFS, "Buttons that pass the chat to another agent, in VS Code.")
+            .evidence(VS_CODE)
+            .on_invalid(UNCHECKED),
         note("argument-hint", "Is shown in the chat input, in VS Code.").evidence(VS_CODE),
         note("advancedOptions", "Further options, in VS Code.").evidence(VS_CODE),
         METADATA,
@@ -142,7 +134,15 @@ pub static AGENT: Profile = Profile {
         Key::new("deferred-tool-loading", BOOL, "Loads tools when they are needed.").default(Fallback::Unknown),
         Key::new("include-custom-instructions", BOOL, "Gives it the project's instructions.")
             .default(Fallback::Unknown),
+    ]
+}
+
+pub static AGENT: Profile = Profile {
+    locations: &[
+        Location::home(&[".github/agents", ".copilot/agents"], Files::MARKDOWN),
+        Location::shared(&[".claude/agents"], Files::MARKDOWN),
     ],
+    keys: &keys(DESCRIPTION.required()),
     on_invalid: DROPPED,
     needs_frontmatter: true,
     subfolders_qualify_names: true,
@@ -157,12 +157,16 @@ fn null(node: &Node) -> Option<Value> {
     node.is_null().then_some(Value::Unset)
 }
 
-fn grants(settings: &mut Settings, _path: &str) -> Grants {
-    // These two are one setting, so either spelling settles the other.
+/// `infer` and `disable-model-invocation` are one setting, so either settles the other.
+pub fn settle_invocation(settings: &mut Settings) {
     if settings.value(MANUAL_ONLY.name).is_true() || !settings.value("infer").is_true() {
         settings.set_default("infer", Value::Bool(false));
         settings.set_default(MANUAL_ONLY.name, Value::Bool(true));
     }
+}
+
+fn grants(settings: &mut Settings, _path: &str) -> Grants {
+    settle_invocation(settings);
     let held = tools::held(settings.value("tools"));
     let mcp = held.all || held.names.iter().any(|name| tools::is_mcp(name));
     let grants = Grants::agent(&VOCABULARY, held, mcp, Approval::Inherited);

@@ -2,6 +2,7 @@
 
 mod agent;
 mod tools;
+pub mod vscode;
 
 pub use agent::AGENT;
 

@@ -34,7 +34,20 @@ const VS_CODE_ONLY: &[&str] = &[
     "vscode",
     "vscodeAPI",
 ];
-const TOOL_SETS: [&str; 9] = ["read", "search", "edit", "execute", "agent", "web", "vscode", "runCommands", "browser"];
+const TOOL_SETS: &[&str] = &[
+    "read",
+    "search",
+    "edit",
+    "execute",
+    "agent",
+    "web",
+    "vscode",
+    "runCommands",
+    "runTasks",
+    "runNotebooks",
+    "new",
+    "browser",
+];
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
     tools: &[

@@ -1,0 +1,164 @@
+//! Lowers findings where less is at stake than their rule supposes, or where less is certain.
+
+use super::policy::Policy;
+use crate::finding::{Category, Finding, Severity};
+use crate::model::File;
+use crate::profile::{Kind, Runtime, Sample, plain};
+use crate::text::path::file_name;
+
+/// These stand for no one product, so `runtimes` cannot leave them out.
+const NEUTRAL_RUNTIMES: [&str; 3] = ["any", "agent-skills", "agent-md"];
+
+pub fn weigh(findings: &mut [Finding], file: &File, policy: &Policy) {
+    if findings.is_empty() {
+        return;
+    }
+    if file.effective().settings.placement.is_guess {
+        findings.iter_mut().for_each(|finding| weigh_as_guess(finding, file));
+    }
+    if let Some(reader) = reader_that_still_loads(file) {
+        findings.iter_mut().for_each(|finding| weigh_as_partial_failure(finding, file, reader));
+    }
+    if let Some(why) = why_only_notes(file, policy) {
+        for finding in findings.iter_mut() {
+            if finding.severity != Severity::Info {
+                finding.severity = Severity::Info;
+                finding.add_sentence(why);
+            }
+            finding.withdraw_safe_fixes();
+        }
+    }
+}
+
+fn why_only_notes(file: &File, policy: &Policy) -> Option<&'static str> {
+    match file.effective().settings.placement.sample {
+        Some(Sample::Exhibit) => Some("This is only a note, since the file lies among fixtures or samples"),
+        Some(Sample::Form) => Some("This is only a note, since the file is named as a template"),
+        None if is_for_another_runtime(file, policy) => {
+            Some("This is only a note, since `runtimes` lists none of the file's readers")
+        }
+        None => None,
+    }
+}
+
+fn is_for_another_runtime(file: &File, policy: &Policy) -> bool {
+    if policy.runtimes.is_empty() {
+        return false;
+    }
+    let is_listed = |runtime: &Runtime| policy.runtimes.contains(&runtime.id);
+    // Nearly every runtime reads `AGENTS.md`, also those that are not known to.
+    if file.kind() == Kind::Instructions && file_name(&file.path) != "AGENTS.md" {
+        let readers: Vec<&Runtime> = plain::readers(&file.path).map(|(runtime, _)| runtime).collect();
+        return !readers.is_empty() && !readers.into_iter().any(is_listed);
+    }
+    let home = file.profile().runtime;
+    let has_listed_reader = file.head.readers.iter().any(|reader| is_listed(reader.profile.runtime));
+    !NEUTRAL_RUNTIMES.contains(&home.id) && !is_listed(home) && !has_listed_reader
+}
+
+/// What rests on a guessed profile falls by a step, or to a note if the guess looks wrong.
+fn weigh_as_guess(finding: &mut Finding, file: &File) {
+    finding.withdraw_safe_fixes();
+    let holds_in_any_runtime =
+        matches!(finding.rule.category, Category::Secret | Category::Danger | Category::Dead | Category::Quality);
+    if holds_in_any_runtime {
+        return;
+    }
+    let is_worth_a_warning = finding.severity == Severity::Error && is_plausible_guess(file);
+    finding.severity = if is_worth_a_warning { Severity::Warning } else { Severity::Info };
+    let id = file.profile().id;
+    finding
+        .add_sentence(&format!("The profile `{id}` is a guess: set the right one under `profiles` in `.agentmd.yaml`"));
+}
+
+/// A well-formed file that the guessed runtime would refuse was most likely written for another.
+fn is_plausible_guess(file: &File) -> bool {
+    let meant = &file.head.meant;
+    let loads_or_is_malformed = file.effective().loads == Some(true) || !meant.errors.is_empty();
+    file.kind() == Kind::Skill || (meant.entry("description").is_some() && loads_or_is_malformed)
+}
+
+/// Another client whose own folder this is too, if it loads a file that the first one drops.
+fn reader_that_still_loads(file: &File) -> Option<&'static Runtime> {
+    if file.effective().loads != Some(false) {
+        return None;
+    }
+    let mut joint = file.head.readers.iter().filter(|reader| reader.settings.placement.is_joint);
+    joint.find(|reader| reader.loads == Some(true)).map(|reader| reader.profile.runtime)
+}
+
+fn weigh_as_partial_failure(finding: &mut Finding, file: &File, reader: &Runtime) {
+    let home = file.profile().runtime.name;
+    let dropped = format!("{home} does not load this {}", file.kind().noun());
+    if !finding.message.contains(&dropped) {
+        return;
+    }
+    let in_part = format!("{home} CLI drops this {}, though {} loads it", file.kind().noun(), reader.name);
+    finding.message = finding.message.replace(&dropped, &in_part);
+    let target = file.head.meant.entry("target").and_then(|entry| entry.value.string());
+    finding.severity = if target == Some(reader.id) { Severity::Info } else { finding.severity.max(Severity::Warning) };
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::rules::all;
+    use crate::testing::{COPILOT, Case, Found, GEMINI};
+
+    #[track_caller]
+    fn found(case: &Case, id: &str) -> Found {
+        case.finds(all().find(|rule| rule.id == id).unwrap())
+    }
+
+    fn agent(path: &str, keys: &str) -> Case {
+        Case::new(path, &format!("---\nname: a\ndescription: d\n{keys}\n---\nText\n"))
+    }
+
+    #[test]
+    fn a_guess_gives_no_error_and_no_safe_fix() {
+        found(&agent("agents/a.md", "allowed-tools: Read"), "misspelt-key")
+            .warning("allowed-tools", "`claude-agent` is a guess: set the right one under `profiles`")
+            .fixed_unsafely("\ntools: Read");
+        found(&agent("agents/a.md", "disabled_tools: [Bash]"), "misspelt-key").fixed_unsafely("disallowedTools");
+        found(&agent(".acme/team/agents/a.md", "disalowedTools: Bash"), "misspelt-key")
+            .warning("disalowedTools", "guess");
+    }
+
+    #[test]
+    fn a_key_of_the_profiles_own_or_a_setting_ends_the_guess() {
+        found(&agent("agents/a.md", "disalowedTools: Bash"), "misspelt-key").error("disalowedTools", "typo");
+        let named = agent("agents/a.md", "allowed-tools: Read").configured("profiles:\n  agents/*.md: claude-agent");
+        found(&named, "misspelt-key").error("allowed-tools", "every tool").fixed_safely("\ntools: Read");
+    }
+
+    #[test]
+    fn a_guess_that_would_not_load_gives_notes() {
+        found(&Case::new("commands/agent.md", "# Agent\n"), "missing-frontmatter").info("# Agent", "guess");
+        found(&agent(".agent/agents/a.md", "tools: Read, Grep"), "invalid-value").info("Read, Grep", "guess");
+    }
+
+    #[test]
+    fn a_sample_gets_notes_unless_its_profile_is_set() {
+        let fixture = agent("tests/fixtures/a/.claude/agents/a.md", "allowed-tools: Read");
+        found(&fixture, "misspelt-key").info("allowed-tools", "among fixtures").fixed_unsafely("\ntools: Read");
+        found(&fixture.configured("profiles:\n  tests/**/a.md: claude-agent"), "misspelt-key")
+            .error("allowed-tools", "");
+    }
+
+    #[test]
+    fn a_file_for_an_unlisted_runtime_gets_notes() {
+        let agent = GEMINI.with("version: 1");
+        found(&agent.clone().configured("runtimes: [claude]"), "unknown-key").info("version", "`runtimes`");
+        found(&agent.configured("runtimes: [claude, gemini]"), "unknown-key").error("version", "does not load");
+        found(&Case::new("GEMINI.md", "").configured("runtimes: [claude]"), "empty-instructions")
+            .info("", "`runtimes`");
+    }
+
+    #[test]
+    fn an_agent_that_only_vs_code_loads_is_no_error() {
+        let agent = |keys: &str| Case::new(".github/agents/a.agent.md", &format!("---\n{keys}\n---\nText\n"));
+        found(&agent("tools: [read]"), "missing-key")
+            .warning("---", "Copilot CLI drops this agent, though VS Code loads it");
+        found(&agent("target: vscode"), "missing-key").info("---", "VS Code loads it");
+        found(&COPILOT.with("disallowedTools: [bash]"), "ignored-restriction").error("disallowedTools", "");
+    }
+}
