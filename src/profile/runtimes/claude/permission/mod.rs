@@ -1,7 +1,15 @@
-//! How Claude Code decides a call.
+//! How Claude Code decides a call. `decide/` holds its steps, in its own order.
 
+mod actors;
+mod decide;
+mod location;
 mod matcher;
+mod nodes;
 mod rule;
+mod rule_set;
+mod setup;
+mod standing;
 
+pub use actors::actors;
 pub use matcher::matcher_tools;
 pub use rule::{Rule, Void, VoidKind};

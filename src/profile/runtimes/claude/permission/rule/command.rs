@@ -77,11 +77,21 @@ impl CommandPattern {
     }
 
     /// What it matches, with `*` for any text.
-    pub(super) fn forms(&self) -> Vec<String> {
+    fn forms(&self) -> Vec<String> {
         match self {
             Self::Exact(text) | Self::Wildcard(text) => vec![text.clone()],
             Self::Prefix(start) => vec![start.clone(), format!("{start} *")],
         }
+    }
+
+    /// The forms as lines that a shell accepts: `git commit -m ' *` needs its quote closed.
+    pub(super) fn examples(&self) -> Vec<String> {
+        let mut forms = self.forms();
+        for form in forms.iter_mut().filter(|form| form.ends_with('*')) {
+            let open_quote = ['\'', '"'].into_iter().find(|quote| form.matches(*quote).count() % 2 == 1);
+            form.extend(open_quote);
+        }
+        forms
     }
 
     pub(super) fn covers(&self, other: &Self) -> bool {

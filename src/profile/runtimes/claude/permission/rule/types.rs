@@ -54,7 +54,7 @@ impl Rule {
     pub fn patterns(&self) -> Vec<Call> {
         match &self.scope {
             Scope::Whole | Scope::Inside => Self::patterns_of_tool(&self.tool),
-            Scope::Command(pattern) => pattern.forms().into_iter().map(Call::Shell).collect(),
+            Scope::Command(pattern) => pattern.examples().into_iter().map(Call::Shell).collect(),
             Scope::Path(pattern) => {
                 let calls = |path: String| [Call::Read(path.clone()), Call::Edit(path.clone()), Call::Write(path)];
                 pattern.forms().into_iter().flat_map(calls).collect()

@@ -1,0 +1,96 @@
+//! Read, Edit and Write.
+
+use super::super::location::Location;
+use super::super::rule::Scope;
+use super::super::rule_set::Placed;
+use super::super::setup::mode::Mode;
+use super::super::setup::scopes::Rank;
+use super::role::Role;
+use crate::permission::Decision::{Allow, Ask, Deny};
+use crate::permission::{Answer, Place};
+
+pub fn read(role: &Role, path: &str) -> Answer {
+    let location = Location::of(path);
+    if let Some(rule) = role.path_rule(Deny, "Read", &location) {
+        return rule.answer();
+    }
+    if let Some(refusal) = blocked_outside(role, role.setup.blocks_outside_reads.as_ref(), &location) {
+        return refusal;
+    }
+    if let Some(rule) = role.path_rule(Ask, "Read", &location) {
+        return rule.answer();
+    }
+    if let Some(answer) = role.asked_or_bypassed("Read") {
+        return answer;
+    }
+    if location.is_within(&Location::project()) {
+        return Allow.by_default("reading in the project needs no approval");
+    }
+    if let Some(directory) = role.setup.directories.iter().find(|directory| location.is_within(&directory.location)) {
+        return Allow.at(&directory.place, "reading in an additional directory needs no approval");
+    }
+    let by_path = || ["Read", "Edit"].iter().find_map(|tool| role.path_rule(Allow, tool, &location));
+    if let Some(rule) = role.whole_rule(Allow, "Read").or_else(by_path) {
+        return rule.answer();
+    }
+    if role.is_judged() {
+        return role.by_mode(Allow, "in this mode reading needs no approval");
+    }
+    in_own_memory(role, &location).unwrap_or_else(|| role.asked("the path is outside the project"))
+}
+
+/// `tool` is Edit or Write.
+pub fn change(role: &Role, tool: &str, path: &str) -> Answer {
+    let location = Location::of(path);
+    if let Some(rule) = ["Read", "Edit"].iter().find_map(|tool| role.path_rule(Deny, tool, &location)) {
+        return rule.answer();
+    }
+    if let Some(refusal) = blocked_outside(role, role.setup.blocks_outside_writes.as_ref(), &location) {
+        return refusal;
+    }
+    if let Some(rule) = role.path_rule(Ask, "Edit", &location) {
+        return rule.answer();
+    }
+    if let Some(answer) = role.asked_or_bypassed(tool) {
+        return answer;
+    }
+    if location.is_protected() {
+        return role.asked_or_judged("the path is protected, whatever the allow rules say");
+    }
+    if role.is_in(Mode::Plan) {
+        return role.by_mode(Ask, "in the mode `plan` every change needs approval");
+    }
+    if let Some(rule) = role.whole_rule(Allow, tool).or_else(|| role.path_rule(Allow, "Edit", &location)) {
+        return rule.answer();
+    }
+    if role.setup.is_inside(&location) {
+        if let Some(rule) = inside_rule(role, tool) {
+            return rule.answer();
+        }
+        if role.mode.mode.accepts_edits() {
+            return role.by_mode(Allow, "the mode accepts changes to files");
+        }
+    }
+    in_own_memory(role, &location).unwrap_or_else(|| role.asked("no rule allows this change"))
+}
+
+fn blocked_outside(role: &Role, block: Option<&Place>, location: &Location) -> Option<Answer> {
+    let block = block?;
+    let mut counted = role.setup.directories.iter().filter(|directory| directory.rank != Rank::Project);
+    if location.is_within(&Location::project()) || counted.any(|directory| location.is_within(&directory.location)) {
+        return None;
+    }
+    Some(Deny.at(block, "paths outside the working directories are blocked"))
+}
+
+fn inside_rule<'a>(role: &'a Role, tool: &str) -> Option<&'a Placed> {
+    role.lists(Allow).flat_map(|list| list.on_part_of(tool)).find(|placed| matches!(placed.rule.scope, Scope::Inside))
+}
+
+fn in_own_memory(role: &Role, location: &Location) -> Option<Answer> {
+    let (folder, place) = role.offer.memory.as_ref()?;
+    if !location.is_within(&Location::of(folder)) {
+        return None;
+    }
+    Some(Allow.at(place, "the path is in the agent's memory"))
+}

@@ -1,0 +1,151 @@
+//! Bash.
+
+mod allow;
+mod operands;
+mod read_only;
+mod wrappers;
+
+use super::super::location::Location;
+use super::super::rule_set::Placed;
+use super::role::Role;
+use crate::permission::Answer;
+use crate::permission::Decision::{self, Allow, Ask, Deny};
+use crate::syntax::command_line::{self, CommandLine, Construct, SimpleCommand};
+use operands::{Access, Operand, Paths};
+use wrappers::{inner_script, spellings_to_restrict, without_safe_wrappers};
+
+/// What a line with one of these runs is not known before it runs.
+const OPAQUE: &[Construct] = &[
+    Construct::Background,
+    Construct::Subshell,
+    Construct::Group,
+    Construct::Function,
+    Construct::Braces,
+    Construct::Substitution,
+    Construct::Arithmetic,
+    Construct::Variable,
+];
+
+pub fn decide(role: &Role, text: &str) -> Answer {
+    let text = text.trim();
+    let Some(line) = command_line::parse(text) else { return decide_unparsed(role, text) };
+    let spellings = spellings_to_restrict(&line);
+    let paths = operands::paths(&line);
+
+    if let Some(rule) = restriction(role, Deny, &spellings) {
+        return rule.answer();
+    }
+    if let Some(rule) = paths.operands.iter().find_map(|operand| path_rule(role, Deny, operand)) {
+        return Deny.at(&rule.place, "a deny rule matches a path in the command");
+    }
+    if let Some(rule) = role.whole_rule(Ask, "Bash").or_else(|| restriction(role, Ask, &spellings)) {
+        return rule.answer();
+    }
+    if let Some(rule) = line.commands.iter().find_map(|command| denied_in_script(role, command)) {
+        return Ask.at(&rule.place, "the script of the inner shell holds a denied command");
+    }
+    if paths.operands.iter().any(removes_everything) {
+        return role.asked_or_judged("it removes the project or the home folder");
+    }
+    if let Some(answer) = role.bypassed() {
+        return answer;
+    }
+    if paths.operands.iter().any(|operand| operand.access.writes() && operand.location.is_protected()) {
+        return role.asked_or_judged("it writes to a protected path");
+    }
+    if let Some(answer) = allow::whole_line(role, text) {
+        return answer;
+    }
+    if let Some(why) = doubt(role, &line, &paths) {
+        return role.asked_or_judged(why);
+    }
+    let answers: Option<Vec<Answer>> = line.commands.iter().map(|command| allow::command(role, &line, command)).collect();
+    // A rule explains more than a default does.
+    let explained = answers.and_then(|answers| answers.into_iter().min_by_key(|answer| answer.because.place.is_none()));
+    match explained {
+        Some(answer) => with_path_rule(role, &paths, answer),
+        None if role.setup.has_sandbox => role.asked_or_judged("no rule allows this command, unless the sandbox works"),
+        None => role.asked_or_judged("no rule allows this command"),
+    }
+}
+
+/// Only the steps that need no parts.
+fn decide_unparsed(role: &Role, text: &str) -> Answer {
+    let spellings = [text.to_owned()];
+    if let Some(rule) = restriction(role, Deny, &spellings).or_else(|| restriction(role, Ask, &spellings)) {
+        return rule.answer();
+    }
+    let answer = role.asked_or_bypassed("Bash").or_else(|| allow::whole_line(role, text));
+    answer.unwrap_or_else(|| Answer::unknown("the command line is not valid shell, or too complex to follow"))
+}
+
+fn restriction<'a>(role: &'a Role, decision: Decision, spellings: &[String]) -> Option<&'a Placed> {
+    spellings.iter().find_map(|text| role.lists(decision).find_map(|list| list.on_command(text).next()))
+}
+
+fn path_rule<'a>(role: &'a Role, decision: Decision, operand: &Operand) -> Option<&'a Placed> {
+    let tool = if operand.access.writes() { "Edit" } else { "Read" };
+    role.path_rule(decision, tool, &operand.location)
+}
+
+fn denied_in_script<'a>(role: &'a Role, command: &SimpleCommand) -> Option<&'a Placed> {
+    let script = command_line::parse(inner_script(command)?)?;
+    restriction(role, Deny, &spellings_to_restrict(&script))
+}
+
+fn removes_everything(operand: &Operand) -> bool {
+    let holds = |folder: Location| folder.is_within(&operand.location);
+    operand.access == Access::Remove && (holds(Location::project()) || holds(Location::home()))
+}
+
+/// Why the line needs approval even if each of its commands is allowed.
+fn doubt(role: &Role, line: &CommandLine, paths: &Paths) -> Option<&'static str> {
+    let any_operand = |is_doubtful: &dyn Fn(&Operand) -> bool| paths.operands.iter().any(is_doubtful);
+    if line.uses.has_any(OPAQUE) {
+        return Some("the line has a variable, a substitution, a group or a background job");
+    }
+    if any_operand(&|operand| operands::starts_at_home(operand.word)) {
+        return Some("a path starts with `~` or `$HOME`");
+    }
+    if any_operand(&|operand| operand.access.writes() && operand.word.uses.has(Construct::Glob)) {
+        return Some("it writes to a glob");
+    }
+    if paths.acts_elsewhere {
+        return Some("it changes the folder first");
+    }
+    if any_operand(&|operand| needs_path_rule(role, operand) && path_rule(role, Allow, operand).is_none()) {
+        return Some("no rule allows a path that it reads or writes");
+    }
+    if line.commands.iter().any(has_unchecked_options) {
+        return Some("its options may reach other files");
+    }
+    None
+}
+
+fn needs_path_rule(role: &Role, operand: &Operand) -> bool {
+    !role.setup.is_inside(&operand.location) || (operand.access == Access::Redirect && !role.mode.mode.accepts_edits())
+}
+
+fn has_unchecked_options(command: &SimpleCommand) -> bool {
+    let Some((program, arguments)) = without_safe_wrappers(&command.words).split_first() else { return false };
+    match program.text.as_str() {
+        "find" => read_only::find_acts(arguments),
+        "cp" | "mv" => arguments.iter().any(|word| word.text.starts_with('-')),
+        _ => false,
+    }
+}
+
+/// Where only defaults allowed the commands, the rule or mode that let their paths through is the cause.
+fn with_path_rule(role: &Role, paths: &Paths, answer: Answer) -> Answer {
+    if answer.because.place.is_some() {
+        return answer;
+    }
+    let mut in_need = paths.operands.iter().filter(|operand| needs_path_rule(role, operand));
+    if let Some(rule) = in_need.find_map(|operand| path_rule(role, Allow, operand)) {
+        return Allow.at(&rule.place, "an allow rule matches a path in the command");
+    }
+    if paths.operands.iter().any(|operand| operand.access == Access::Redirect) {
+        return role.by_mode(Allow, "the mode accepts changes to files");
+    }
+    answer
+}
