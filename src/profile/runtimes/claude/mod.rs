@@ -45,6 +45,7 @@ static RUNTIME: Runtime = Runtime {
         ".claude/skills",
     ],
     interactive: "Without a `defaultMode`, an interactive Claude Code starts in `auto`, where a model judges much of what is asked here.",
+    actors: Some(permission::actors),
     ..Runtime::new("claude", "Claude Code")
 };
 

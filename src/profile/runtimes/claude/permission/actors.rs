@@ -51,7 +51,7 @@ struct Cast<'a> {
 }
 
 impl<'a> Cast<'a> {
-    fn main(&self, scene: &'a Scene<'a>, scopes: &Scopes<'a>) -> Actor {
+    fn main(&self, scene: &'a Scene, scopes: &Scopes<'a>) -> Actor {
         let mut actor = self.actor(ActorKind::Main, "", self.main_role());
         let is_plugins = |file: &&Applied| matches!(file.owner, Owner::Plugin { .. });
         let of_plugins = data_files(scene).filter(is_plugins).filter(|file| file_name(&file.path) != "settings.json");
@@ -116,7 +116,13 @@ impl<'a> Cast<'a> {
             _ => None,
         };
         let mode = self.setup.modes.of_subagent(requested.as_ref());
-        Role { setup: self.setup.clone(), is_subagent: true, mode, offer: offer_of(agent), own_rules: RuleSet::default() }
+        Role {
+            setup: self.setup.clone(),
+            is_subagent: true,
+            mode,
+            offer: offer_of(agent),
+            own_rules: RuleSet::default(),
+        }
     }
 
     fn actor(&self, kind: ActorKind, name: &str, role: Role) -> Actor {

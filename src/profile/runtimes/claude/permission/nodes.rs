@@ -32,9 +32,12 @@ pub fn fingerprint(node: &Node, left_out: &[&str]) -> String {
         Data::Scalar(text) => format!("{text:?}"),
         Data::List(items) => format!("[{}]", items.iter().map(|item| fingerprint(item, &[]) + ",").collect::<String>()),
         Data::Map(entries) => {
-            let is_empty = |node: &Node| node.scalar().is_none() && node.items().is_empty() && node.entries().is_empty();
-            let kept = distinct(entries).filter(|entry| !left_out.contains(&entry.key.as_str()) && !is_empty(&entry.value));
-            let pairs: Vec<_> = kept.map(|entry| format!("{:?}:{}", entry.key, fingerprint(&entry.value, &[]))).collect();
+            let is_empty =
+                |node: &Node| node.scalar().is_none() && node.items().is_empty() && node.entries().is_empty();
+            let kept =
+                distinct(entries).filter(|entry| !left_out.contains(&entry.key.as_str()) && !is_empty(&entry.value));
+            let pairs: Vec<_> =
+                kept.map(|entry| format!("{:?}:{}", entry.key, fingerprint(&entry.value, &[]))).collect();
             format!("{{{}}}", pairs.join(","))
         }
     }

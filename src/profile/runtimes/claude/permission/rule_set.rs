@@ -94,8 +94,10 @@ impl RuleList {
 
     pub fn on_command<'a>(&'a self, command: &str) -> impl Iterator<Item = &'a Placed> {
         let program = command.split(' ').next().unwrap_or_default();
-        let candidates = self.at(self.commands_by_program.get(program)).chain(self.at(Some(&self.commands_of_any_program)));
-        candidates.filter(move |placed| matches!(&placed.rule.scope, Scope::Command(pattern) if pattern.matches(command)))
+        let candidates =
+            self.at(self.commands_by_program.get(program)).chain(self.at(Some(&self.commands_of_any_program)));
+        candidates
+            .filter(move |placed| matches!(&placed.rule.scope, Scope::Command(pattern) if pattern.matches(command)))
     }
 
     /// As in a gitignore file: for the path and each folder above it, the last rule that matches counts.

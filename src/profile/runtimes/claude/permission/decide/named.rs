@@ -12,8 +12,16 @@ const BUILT_IN_HOSTS: &str = "code.claude.com platform.claude.com modelcontextpr
     docs.aws.amazon.com learn.microsoft.com";
 
 /// The other built-in tools need none, according to the tools reference.
-const NEED_APPROVAL: &[&str] =
-    &["Artifact", "ExitPlanMode", "Monitor", "NotebookEdit", "PowerShell", "ShareOnboardingGuide", "WebSearch", "Workflow"];
+const NEED_APPROVAL: &[&str] = &[
+    "Artifact",
+    "ExitPlanMode",
+    "Monitor",
+    "NotebookEdit",
+    "PowerShell",
+    "ShareOnboardingGuide",
+    "WebSearch",
+    "Workflow",
+];
 
 fn rule_on<'a>(role: &'a Role, decision: Decision, tool: &str, matches: impl Fn(&Scope) -> bool) -> Option<&'a Placed> {
     role.lists(decision).flat_map(|list| list.on_part_of(tool)).find(|placed| matches(&placed.rule.scope))

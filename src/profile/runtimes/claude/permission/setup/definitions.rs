@@ -31,8 +31,9 @@ pub struct Definitions<'a> {
 
 impl<'a> Definitions<'a> {
     /// Of two with one name, the one that is inserted later wins.
-    pub fn of(scene: &'a Scene<'a>) -> Self {
-        let of_kind = |kind| scene.files.iter().filter(move |file| file.profile.kind == kind && file.loads == Some(true));
+    pub fn of(scene: &'a Scene) -> Self {
+        let of_kind =
+            |kind| scene.files.iter().filter(move |file| file.profile.kind == kind && file.loads == Some(true));
         let built_in = BUILT_IN_AGENTS.iter().map(|agent| (agent.name.to_owned(), Agent::BuiltIn(agent)));
         let defined = of_kind(Kind::Agent).map(|file| (name_of(file), Agent::Defined(file)));
         let mut skills: Vec<_> = of_kind(Kind::Command).chain(of_kind(Kind::Skill)).collect();

@@ -28,7 +28,7 @@ pub struct Found<'a> {
 }
 
 impl<'a> Scopes<'a> {
-    pub fn of(scene: &'a Scene<'a>) -> Self {
+    pub fn of(scene: &'a Scene) -> Self {
         let mut files: Vec<_> = data_files(scene).filter_map(|file| Some((rank(file)?, file))).collect();
         files.sort_by_key(|(rank, _)| *rank);
         Self { files }
@@ -70,7 +70,7 @@ impl<'a> Found<'a> {
 }
 
 /// The JSON files that load.
-pub fn data_files<'a>(scene: &'a Scene<'a>) -> impl Iterator<Item = &'a Applied<'a>> {
+pub fn data_files<'a>(scene: &'a Scene) -> impl Iterator<Item = &'a Applied<'a>> {
     scene.files.iter().filter(|file| file.profile.kind == Kind::Settings && file.loads == Some(true))
 }
 

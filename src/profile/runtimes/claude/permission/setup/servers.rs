@@ -24,7 +24,8 @@ struct Permitted {
 
 impl Servers {
     pub fn of(scene: &Scene, scopes: &Scopes) -> Self {
-        let mut servers = Self { started: BTreeMap::new(), switched_off: BTreeMap::new(), permitted: permitted(scopes) };
+        let mut servers =
+            Self { started: BTreeMap::new(), switched_off: BTreeMap::new(), permitted: permitted(scopes) };
         for item in scopes.items("disabledMcpjsonServers").chain(scopes.items("deniedMcpServers")) {
             if let Some(name) = item.node.string().or(text_of(item.node, "serverName")) {
                 servers.switched_off.insert(as_in_tools(name), item.place);

@@ -49,7 +49,8 @@ const LISTS: &[(&str, i8)] = &[
 ];
 
 pub fn of_settings(scopes: &Scopes) -> Vec<Level> {
-    let level = |subject: &str, rank, shown: &str, place| Level { subject: subject.into(), rank, shown: shown.into(), place };
+    let level =
+        |subject: &str, rank, shown: &str, place| Level { subject: subject.into(), rank, shown: shown.into(), place };
     let mut levels = Vec::new();
     for Switch { key, value, rank } in SWITCHES {
         levels.extend(scopes.says(key, value).map(|place| level(key, *rank, value, place)));
@@ -60,9 +61,11 @@ pub fn of_settings(scopes: &Scopes) -> Vec<Level> {
             levels.push(level(&format!("{key}: {entry}"), *rank, entry, item.place));
         }
     }
-    let without_auto = scopes.says("disableAutoMode", "disable").or(scopes.says("permissions.disableAutoMode", "disable"));
+    let without_auto =
+        scopes.says("disableAutoMode", "disable").or(scopes.says("permissions.disableAutoMode", "disable"));
     levels.extend(without_auto.map(|place| level("disableAutoMode", NARROWER, "disable", place)));
-    levels.extend(sandbox_approves(scopes).map(|place| level("sandbox.autoAllowBashIfSandboxed", WIDER, "true", place)));
+    levels
+        .extend(sandbox_approves(scopes).map(|place| level("sandbox.autoAllowBashIfSandboxed", WIDER, "true", place)));
     levels.extend(ignored_mode(scopes));
     levels
 }

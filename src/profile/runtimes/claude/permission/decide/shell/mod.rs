@@ -59,7 +59,8 @@ pub fn decide(role: &Role, text: &str) -> Answer {
     if let Some(why) = doubt(role, &line, &paths) {
         return role.asked_or_judged(why);
     }
-    let answers: Option<Vec<Answer>> = line.commands.iter().map(|command| allow::command(role, &line, command)).collect();
+    let answers: Option<Vec<Answer>> =
+        line.commands.iter().map(|command| allow::command(role, &line, command)).collect();
     // A rule explains more than a default does.
     let explained = answers.and_then(|answers| answers.into_iter().min_by_key(|answer| answer.because.place.is_none()));
     match explained {

@@ -55,7 +55,8 @@ pub fn paths(line: &CommandLine) -> Paths<'_> {
             paths.acts_elsewhere |= program == "git" || writes || !folder.is_within(&project);
         }
         let destination = found.first().map(|(word, _)| locate(word, &folder));
-        let operands = found.into_iter().map(|(word, access)| Operand { word, access, location: locate(word, &folder) });
+        let operands =
+            found.into_iter().map(|(word, access)| Operand { word, access, location: locate(word, &folder) });
         paths.operands.extend(operands);
         if program == "cd" {
             folder = destination.unwrap_or_else(Location::home);
@@ -88,7 +89,8 @@ fn of_program<'a>(program: &str, arguments: &'a [Word]) -> Vec<(&'a Word, Access
     let has_option = |names: &[&str]| arguments.iter().any(|word| names.contains(&word.text.as_str()));
     let plain = positionals(program, arguments);
     // The first is a pattern or script, unless an option gives that.
-    let files = if has_option(&["-e", "-f", "--regexp", "--expression"]) { &plain } else { plain.get(1..).unwrap_or_default() };
+    let files =
+        if has_option(&["-e", "-f", "--regexp", "--expression"]) { &plain } else { plain.get(1..).unwrap_or_default() };
     match program {
         "sed" if arguments.iter().any(|word| is_in_place(&word.text)) => with(Access::Write, files),
         "grep" | "sed" | "awk" => with(Access::Read, files),

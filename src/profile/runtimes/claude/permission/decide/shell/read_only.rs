@@ -51,7 +51,9 @@ fn sed_only_prints(arguments: &[&str]) -> bool {
         return true;
     }
     let flags = script.rsplit('/').next().unwrap_or_default();
-    files.is_empty() && script.starts_with("s/") && flags.chars().all(|flag| "gpiImM".contains(flag) || flag.is_ascii_digit())
+    files.is_empty()
+        && script.starts_with("s/")
+        && flags.chars().all(|flag| "gpiImM".contains(flag) || flag.is_ascii_digit())
 }
 
 fn git_only_reads(arguments: &[&str]) -> bool {
@@ -71,6 +73,10 @@ fn only_lists(arguments: &[&str]) -> bool {
     let has_filter = arguments.iter().any(|word| is_among(word, GIT_FILTERS));
     arguments.iter().all(|word| {
         let flag = word.split('=').next().unwrap_or(word);
-        if word.starts_with('-') { is_among(flag, GIT_FILTERS) || is_among(flag, GIT_LISTING_FLAGS) } else { has_filter }
+        if word.starts_with('-') {
+            is_among(flag, GIT_FILTERS) || is_among(flag, GIT_LISTING_FLAGS)
+        } else {
+            has_filter
+        }
     })
 }
