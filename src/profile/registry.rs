@@ -30,6 +30,7 @@ pub static PROFILES: &[&Profile] = &[
     &opencode::AGENT,
     &opencode::COMMAND,
     &opencode::SKILL,
+    &opencode::CONFIG,
     &unknown::AGENT,
     &copilot::vscode::AGENT,
     &windsurf::RULE,

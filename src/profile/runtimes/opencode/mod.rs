@@ -1,6 +1,16 @@
 //! OpenCode.
 
+mod actors;
+mod calls;
+mod config;
+mod launches;
+mod merged;
 mod permissions;
+mod rules;
+mod ruleset;
+mod steps;
+
+pub use config::CONFIG;
 
 use super::agent_skill::{self, ALLOWED_TOOLS, COMPATIBILITY, LICENSE, MANUAL_ONLY, METADATA};
 use super::prelude::*;
@@ -15,6 +25,7 @@ static RUNTIME: Runtime = Runtime {
         &Evidence::new(Basis::Documented, "https://opencode.ai/docs/rules"),
     )],
     in_home: &[".config/opencode"],
+    actors: Some(actors::actors),
     ..Runtime::new("opencode", "OpenCode")
 };
 
@@ -69,8 +80,40 @@ const CONFIGURED: Profile = Profile {
     ..Profile::new("opencode-agent", &RUNTIME, Kind::Agent, OBSERVED)
 };
 
+const BUILT_IN_AGENTS: &[&str] = &["build", "plan", "general", "explore"];
 const READ_ONLY_AGENTS: &[&str] = &["plan", "explore"];
 const MODE_FOLDERS: [&str; 2] = [".opencode/modes", ".opencode/mode"];
+
+/// The same in Markdown and in JSON.
+const AGENT_KEYS: &[Key] = &[
+    OPTIONAL_NAME,
+    DESCRIPTION.shape(NO_DATE),
+    Key::new("mode", Shape::Choice(&MODES), "Who starts it.")
+        .default(Fallback::Text("all"))
+        .translations(&[("subagent", "true", "subagent"), ("mainAgent", "true", "primary")]),
+    permissions::PERMISSION,
+    permissions::TOOLS,
+    MODEL,
+    Key::new("temperature", Shape::Number, "The sampling temperature."),
+    Key::new("top_p", Shape::Number, "The nucleus sampling limit."),
+    Key::new("steps", Shape::Count, "How many steps it may take.")
+        .also("maxSteps")
+        .default(Fallback::Unset("no limit"))
+        .mistaken_as(synonyms::TURNS),
+    Key::new("hidden", BOOL, "Keeps it out of the `@` menu.")
+        .default(Fallback::Bool(false))
+        .mistaken_as(synonyms::HIDDEN),
+    Key::new("disable", BOOL, "Switches it off.")
+        .default(Fallback::Bool(false))
+        .permission(Breadth::Granted)
+        .translations(&[("enabled", "false", "true")]),
+    Key::new("color", COLOR, "Its colour in the interface.").advisory(),
+    Key::new("prompt", Shape::Any, "Its prompt. The body wins.")
+        .default(Fallback::Unset("the body"))
+        .role(Role::Instruction),
+    VARIANT,
+    Key::new("options", ANY_MAP, "Options for the model's API."),
+];
 
 pub static AGENT: Profile = Profile {
     locations: &[
@@ -80,47 +123,19 @@ pub static AGENT: Profile = Profile {
         ),
         Location::home(&MODE_FOLDERS, Files::MARKDOWN),
     ],
-    keys: &[
-        OPTIONAL_NAME,
-        DESCRIPTION.shape(NO_DATE),
-        Key::new("mode", Shape::Choice(&MODES), "Who starts it.")
-            .default(Fallback::Text("all"))
-            .translations(&[("subagent", "true", "subagent"), ("mainAgent", "true", "primary")]),
-        permissions::PERMISSION,
-        permissions::TOOLS,
-        MODEL,
-        Key::new("temperature", Shape::Number, "The sampling temperature."),
-        Key::new("top_p", Shape::Number, "The nucleus sampling limit."),
-        Key::new("steps", Shape::Count, "How many steps it may take.")
-            .also("maxSteps")
-            .default(Fallback::Unset("no limit"))
-            .mistaken_as(synonyms::TURNS),
-        Key::new("hidden", BOOL, "Keeps it out of the `@` menu.")
-            .default(Fallback::Bool(false))
-            .mistaken_as(synonyms::HIDDEN),
-        Key::new("disable", BOOL, "Switches it off.")
-            .default(Fallback::Bool(false))
-            .permission(Breadth::Granted)
-            .translations(&[("enabled", "false", "true")]),
-        Key::new("color", COLOR, "Its colour in the interface.").advisory(),
-        Key::new("prompt", Shape::Any, "Its prompt. The body wins.")
-            .default(Fallback::Unset("the body"))
-            .role(Role::Instruction),
-        VARIANT,
-        Key::new("options", ANY_MAP, "Options for the model's API."),
-    ],
+    keys: AGENT_KEYS,
     on_unknown_key: OBSERVED.shows(Outcome::Forwarded),
     subfolders_qualify_names: true,
     read_only_built_ins: READ_ONLY_AGENTS,
     vocabulary: Some(&permissions::VOCABULARY),
     marks: &["permission", "mode", "steps", "maxSteps", "top_p"],
-    grants: |settings, _| {
+    grants: |settings, path| {
         if MODE_FOLDERS.contains(&settings.placement.folder) {
             settings.set_default("mode", Value::Text("primary".into()));
         }
         let model = settings.text("model");
         let unrouted = NoEffect.on("model", "it has to be `provider/id`; this is read as a provider with no model");
-        let grants = Grants { disabled: settings.value("disable").is_true(), ..permissions::grants(settings) };
+        let grants = Grants { disabled: settings.value("disable").is_true(), ..permissions::grants(settings, path) };
         grants.with(unrouted.when(!model.is_empty() && !model.contains('/')))
     },
     ..CONFIGURED
@@ -128,11 +143,7 @@ pub static AGENT: Profile = Profile {
 
 const COMMAND_AGENT: Words = Words::string(
     Split::Never,
-    Refers::Named {
-        kind: Kind::Agent,
-        built_in: &["build", "plan", "general", "explore"],
-        if_missing: "what runs is unknown",
-    },
+    Refers::Named { kind: Kind::Agent, built_in: BUILT_IN_AGENTS, if_missing: "what runs is unknown" },
 );
 
 pub static COMMAND: Profile = Profile {

@@ -1,7 +1,10 @@
-//! OpenCode's ordered permission rules, of which the last match wins.
+//! The keys `permission` and `tools`, and what they leave to an agent that stands alone.
 
 use super::super::prelude::*;
-use super::OBSERVED;
+use super::rules::{Rule, permission_of};
+use super::ruleset::Ruleset;
+use super::{OBSERVED, calls, merged};
+use crate::permission::Decision;
 use Job::{Delegate, Edit, Fetch, Find, Other, Read, Search, Shell, Todo, WebSearch, Write};
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
@@ -26,18 +29,6 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
     unfamiliar: Severity::Info,
     retired: Severity::Info,
 };
-
-const DEFAULTS: [(&str, &str, Action); 9] = [
-    ("*", "*", Action::Allow),
-    ("doom_loop", "*", Action::Ask),
-    ("external_directory", "*", Action::Ask),
-    ("question", "*", Action::Deny),
-    ("plan_enter", "*", Action::Deny),
-    ("plan_exit", "*", Action::Deny),
-    ("read", "*.env", Action::Ask),
-    ("read", "*.env.*", Action::Ask),
-    ("read", "*.env.example", Action::Allow),
-];
 
 const ACTION: Shape = Shape::Choice(&Choices::exact(&[
     Choice::ranked(0, "deny", "Calls are refused."),
@@ -122,84 +113,69 @@ pub const TOOLS: Key = Key::new(
 .default(Fallback::Unset("every tool stays on"))
 .permission(Breadth::Granted);
 
-/// `write`, `edit` and `patch` are one permission.
-fn permission_of(tool: &str) -> &str {
-    if matches!(tool, "write" | "patch") { "edit" } else { tool }
+/// Stands for any tool of an MCP server, which is named `server_tool`.
+const ANY_MCP_TOOL: &str = "*_*";
+
+pub fn offered_tools(rules: &Ruleset) -> ToolSet {
+    let names = VOCABULARY.tools.iter().map(|tool| tool.name);
+    let (mut offered, mut withheld): (Vec<&str>, Vec<&str>) =
+        names.partition(|tool| rules.withholding(permission_of(tool)).is_none());
+    if rules.withholding(ANY_MCP_TOOL).is_some() {
+        offered.sort_unstable();
+        return ToolSet::of(offered);
+    }
+    withheld.sort_unstable();
+    ToolSet { except: ToolSet::of(withheld).names, ..ToolSet::everything() }
 }
 
-/// `tools` comes first whatever the file's order. A name that is set again keeps its place and takes the new value.
-fn written_rules(settings: &Settings) -> Vec<PermissionRule> {
-    let rule = |tool: &str, pattern: &str, value: &Value, span| {
-        let action = match value.text() {
-            Some("ask") => Action::Ask,
-            Some("allow") => Action::Allow,
-            _ if value.is_true() => Action::Allow,
-            _ => Action::Deny,
-        };
-        PermissionRule { tool: tool.to_owned(), pattern: pattern.to_owned(), is_path: false, action, span }
-    };
-    let permission = settings.value(PERMISSION.name);
-    let switches = settings.value(TOOLS.name).fields().iter().map(|field| (permission_of(&field.name), field));
-    let mut places = rustc_hash::FxHashMap::default();
-    let mut groups: Vec<Vec<PermissionRule>> = Vec::new();
-    for (tool, field) in switches.chain(permission.fields().iter().map(|field| (field.name.as_str(), field))) {
-        let place = *places.entry(tool).or_insert(groups.len());
-        groups.resize(groups.len().max(place + 1), Vec::new());
-        groups[place] = match &field.value {
-            Value::Map(patterns) => patterns.iter().map(|p| rule(tool, &p.name, &p.value, Some(p.span))).collect(),
-            value => vec![rule(tool, "*", value, Some(field.span))],
-        };
-    }
-    if permission.text().is_some() {
-        groups.push(vec![rule("*", "*", permission, settings.get(PERMISSION.name).and_then(|setting| setting.span))]);
-    }
-    groups.concat()
+/// The rules that can still decide a call under `permission`: the last for every call, and all that follow it.
+fn live_rules<'a>(rules: &'a Ruleset, permission: &str) -> Vec<&'a Rule> {
+    let all: Vec<&Rule> = rules.all().collect();
+    let catch_all = all.iter().rposition(|rule| rule.matches(permission, "*"));
+    all[catch_all.unwrap_or(0)..].to_vec()
 }
 
-pub fn grants(settings: &Settings) -> Grants {
-    let defaults = DEFAULTS.map(|(tool, pattern, action)| PermissionRule {
-        tool: tool.into(),
-        pattern: pattern.into(),
-        is_path: false,
-        action,
-        span: None,
-    });
-    let rules: Vec<PermissionRule> = defaults.into_iter().chain(written_rules(settings)).collect();
-    let is_offered = |tool: &str| {
-        let last = rules.iter().rfind(|rule| wildcard_matches(&rule.tool, permission_of(tool)));
-        !last.is_some_and(|rule| rule.pattern == "*" && rule.action == Action::Deny)
-    };
-    let (offered, withheld): (Vec<&str>, Vec<&str>) =
-        VOCABULARY.tools.iter().map(|tool| tool.name).partition(|tool| is_offered(tool));
-    // An MCP tool is named `server_tool`.
-    let all = is_offered("*_*");
-    let tools = if all {
-        ToolSet { all, except: ToolSet::of(withheld).names, names: Vec::new() }
-    } else {
-        ToolSet::of(offered)
-    };
-    let opens_a_server = |rule: &PermissionRule| {
-        rule.tool.contains('_') && Key::named(PERMISSIONS.keys, &rule.tool).is_none() && rule.action > Action::Deny
-    };
-    let since_catch_all =
-        |tool| rules.iter().rposition(|rule| rule.matches(tool, "*")).map_or(&rules[..], |at| &rules[at..]);
-    let mcp = all || since_catch_all("*_*").iter().any(opens_a_server);
+fn approval(rules: &Ruleset) -> Approval {
+    let for_bash = live_rules(rules, "bash").into_iter().filter(|rule| rule.names("bash"));
+    let decisions: Vec<Decision> = for_bash.map(|rule| rule.decision).collect();
+    match decisions.iter().max() {
+        Some(Decision::Allow) if decisions.iter().all(|decision| *decision == Decision::Allow) => Approval::None,
+        Some(Decision::Allow) => Approval::Partial,
+        Some(Decision::Ask) => Approval::Required,
+        _ => Approval::Refused,
+    }
+}
 
-    let for_bash = since_catch_all("bash").iter().filter(|rule| wildcard_matches(&rule.tool, "bash"));
-    let actions: Vec<Action> = for_bash.map(|rule| rule.action).collect();
-    let approval = match () {
-        () if actions.iter().all(|action| *action == Action::Allow) => Approval::None,
-        () if actions.contains(&Action::Allow) => Approval::Partial,
-        () if actions.contains(&Action::Ask) => Approval::Required,
-        () => Approval::Refused,
-    };
-    let grants = Grants::agent(&VOCABULARY, tools, mcp, approval);
-    let switches = settings.value(TOOLS.name).fields();
-    let only_allows = !switches.is_empty() && switches.iter().all(|field| field.value.is_true());
-    let leaves_one_out =
-        ["bash", "edit"].iter().any(|tool| !switches.iter().any(|field| permission_of(&field.name) == *tool));
+/// What an agent in Markdown may do by its own file.
+pub fn grants(settings: &Settings, path: &str) -> Grants {
+    let own = merged::own_table(settings, &path.into()).into_rules();
+    let rules = Ruleset::new(&merged::name_of(settings, path), Default::default(), own);
+    let tools = offered_tools(&rules);
+    let opens_a_server =
+        |rule: &&Rule| rule.name.contains('_') && !calls::is_built_in(&rule.name) && rule.decision > Decision::Deny;
+    let mcp = tools.all || live_rules(&rules, ANY_MCP_TOOL).iter().any(opens_a_server);
+    let grants = Grants::agent(&VOCABULARY, tools, mcp, approval(&rules));
     let not_a_list =
         NoEffect.on("tools", "it is no allow-list, so every other tool stays on; start it with `\"*\": false`");
-    Grants { rules, ..grants }
-        .with(not_a_list.when(only_allows && leaves_one_out && !settings.value(PERMISSION.name).is_set()))
+    let is_meant_as_list = looks_like_an_allow_list(settings.value(TOOLS.name));
+    Grants { rules: rules.all().map(listed_rule).collect(), ..grants }
+        .with(not_a_list.when(is_meant_as_list && !settings.value(PERMISSION.name).is_set()))
+}
+
+fn listed_rule(rule: &Rule) -> PermissionRule {
+    let action = match rule.decision {
+        Decision::Deny => Action::Deny,
+        Decision::Ask => Action::Ask,
+        Decision::Allow => Action::Allow,
+    };
+    let span = rule.place.as_ref().map(|place| place.span);
+    PermissionRule { tool: rule.name.to_string(), pattern: rule.pattern.to_string(), is_path: false, action, span }
+}
+
+/// It only switches tools on, and leaves out one that changes things.
+fn looks_like_an_allow_list(tools: &Value) -> bool {
+    let switches = tools.fields();
+    let only_allows = !switches.is_empty() && switches.iter().all(|field| field.value.is_true());
+    let is_left_out = |tool: &&str| !switches.iter().any(|field| permission_of(&field.name) == *tool);
+    only_allows && ["bash", "edit"].iter().any(is_left_out)
 }

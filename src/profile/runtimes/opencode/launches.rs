@@ -1,0 +1,72 @@
+//! What OpenCode runs with no call, and the settings that widen with no call to show for it.
+
+use super::merged::servers;
+use crate::permission::{Answer, Decision, Launch, LaunchKind, Level};
+use crate::profile::layers::{Layered, Layers, Switch};
+use crate::profile::{Applied, Value};
+
+/// Why a server offers no tools, if it does not.
+pub fn refusal(server: &Layered) -> Option<Answer> {
+    let keys = &server.inner;
+    if let Some(switch) = keys.set_to("enabled", Switch::Off).or_else(|| keys.set_to("disabled", Switch::On)) {
+        return Some(Decision::Deny.at(&switch.place, "the server is switched off"));
+    }
+    match keys.text("type") {
+        Some("local" | "remote") => None,
+        _ => Some(Decision::Deny.at(&server.place, "a server that is neither `local` nor `remote` is not started")),
+    }
+}
+
+pub fn of_settings(layers: &Layers, configs: &[&Applied]) -> Vec<Launch> {
+    let started = servers(layers).into_iter().filter(|server| refusal(server).is_none());
+    let mut launches: Vec<Launch> =
+        started.map(|server| server.server(&["command", "url"], &["cwd", "environment", "headers", "oauth"])).collect();
+    launches.extend(configs.iter().flat_map(|file| plugins(file)));
+    launches.extend(layers.get("shell").map(|shell| shell.helper("shell")));
+    for key in ["formatter", "lsp"] {
+        for tool in layers.under(key).iter().filter(|tool| tool.inner.set_to("disabled", Switch::On).is_none()) {
+            let Some(command) = tool.inner.get("command") else { continue };
+            let details = tool.inner.digest(&["env", "environment"]);
+            launches.push(Launch { details, ..command.helper(format!("{key}.{}", tool.key)) });
+        }
+    }
+    for provider in layers.under("provider") {
+        let Some(package) = provider.inner.get("npm") else { continue };
+        launches.push(Launch { kind: LaunchKind::Plugin, ..package.helper(format!("provider.{}", provider.key)) });
+    }
+    launches
+}
+
+/// The lists of all files add up. An item is a package or a path, alone or with its options.
+fn plugins(file: &Applied) -> Vec<Launch> {
+    let Some(list) = file.entries.iter().rfind(|entry| entry.key == "plugin") else { return Vec::new() };
+    let mut launches = Vec::new();
+    for item in list.value.items() {
+        let Some(source) = item.items().first().unwrap_or(item).string() else { continue };
+        let without_version = source.rsplit_once('@').map(|(name, _)| name).filter(|name| !name.is_empty());
+        launches.push(Launch {
+            kind: LaunchKind::Plugin,
+            name: without_version.unwrap_or(source).to_owned(),
+            runs: source.to_owned(),
+            details: item.items().get(1).map(|options| Value::of(options).to_string()).unwrap_or_default(),
+            place: file.place(item.span),
+        });
+    }
+    launches
+}
+
+pub fn levels(layers: &Layers) -> Vec<Level> {
+    let mut levels = Vec::new();
+    match layers.get("share") {
+        Some(share) if share.node.string() == Some("auto") => levels.push(share.level("share", 1)),
+        Some(share) if share.node.string() == Some("disabled") => levels.push(share.level("share", -1)),
+        Some(_) => {}
+        None => levels.extend(layers.set_to("autoshare", Switch::On).map(|share| share.level("share", 1))),
+    }
+    for provider in layers.under("provider") {
+        let Some(address) = provider.inner.get("options.baseURL") else { continue };
+        levels.push(address.level(format!("provider.{}.options.baseURL {}", provider.key, address.line()), 1));
+    }
+    levels.extend(layers.listed("skills.urls").iter().map(|url| url.level("skills.urls", 1)));
+    levels
+}
