@@ -5,9 +5,10 @@ mod directives;
 mod file;
 mod paths;
 mod session;
+pub mod tasks;
 mod tree;
 
-pub use body::{Body, Claim, Directive, Import, Reference, ReferenceKind, is_usual};
+pub use body::{Body, Diagram, Directive, Expectation, Import, Invocation, Reference, ReferenceKind, Runner, is_usual};
 pub use file::{File, Head};
 pub use paths::Paths;
 pub use session::{Answers, Definition, Mention, Roster, Session};

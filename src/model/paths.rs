@@ -1,6 +1,8 @@
 //! The names of all files and folders under the root.
 
 use crate::text::path::{file_name, parent};
+use rustc_hash::FxBuildHasher;
+use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 /// A suggestion is not worth a scan of a huge folder.
@@ -13,8 +15,22 @@ const COMMON_NAMES: [&str; 5] = ["readme.md", "agents.md", "claude.md", "gemini.
 pub struct Paths {
     /// Each path and whether it is a folder, sorted.
     entries: Vec<(String, bool)>,
-    /// Indexes into `entries`, sorted by the path read backwards, so that paths with one ending are adjacent.
-    by_ending: OnceLock<Vec<usize>>,
+    /// The `Ending` of each entry and its index, sorted, so that paths with one ending are adjacent.
+    by_ending: OnceLock<Vec<(Ending, usize)>>,
+}
+
+/// Hashes of the last two names of a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Ending {
+    name: u32,
+    folder: u32,
+}
+
+impl Ending {
+    fn of(path: &str) -> Self {
+        let hash = |name: &str| FxBuildHasher.hash_one(name) as u32;
+        Self { name: hash(file_name(path)), folder: hash(file_name(parent(path))) }
+    }
 }
 
 impl PartialEq for Paths {
@@ -51,17 +67,25 @@ impl Paths {
 
     /// The paths that are `suffix`, or end with `/` and `suffix`.
     pub fn ending_with(&self, suffix: &str) -> impl Iterator<Item = &str> {
-        let backwards = |at: usize| self.entries[at].0.bytes().rev();
         let order = self.by_ending.get_or_init(|| {
-            let mut order: Vec<usize> = (0..self.entries.len()).collect();
-            order.sort_unstable_by(|&a, &b| backwards(a).cmp(backwards(b)));
+            let mut order: Vec<_> = self.entries.iter().map(|(path, _)| Ending::of(path)).zip(0..).collect();
+            order.sort_unstable();
             order
         });
-        let ending = format!("/{suffix}");
-        let first = order.partition_point(|&at| backwards(at).lt(ending.bytes().rev()));
-        let nested = order[first..].iter().map(|&at| self.entries[at].0.as_str());
-        let whole = self.entry(suffix).map(|(path, _)| path.as_str());
-        whole.into_iter().chain(nested.take_while(move |path| path.ends_with(&ending)))
+        let (mut first, mut last) = (Ending::of(suffix), Ending::of(suffix));
+        if !suffix.contains('/') {
+            (first.folder, last.folder) = (u32::MIN, u32::MAX);
+        }
+        let alike = order[order.partition_point(|(ending, _)| *ending < first)..].iter();
+        let alike = alike.take_while(move |(ending, _)| *ending <= last).map(|&(_, at)| self.entries[at].0.as_str());
+        alike.filter(move |path| path.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with('/')))
+    }
+
+    /// Whether a file has this path and an extension, as a module that is named without one has.
+    pub fn has_file_with_stem(&self, stem: &str) -> bool {
+        let start = format!("{stem}.");
+        let next = self.entries.get(self.entries.partition_point(|(path, _)| *path < start));
+        next.is_some_and(|(path, _)| path.starts_with(&start))
     }
 
     /// What lies directly in `folder`.
@@ -83,30 +107,62 @@ impl Paths {
 
     /// The one existing path that a missing one most likely means: a near name in its folder, or the file moved.
     pub fn likely_meant(&self, missing: &str) -> Option<&str> {
-        let name = file_name(missing).to_lowercase();
-        let stem = |name: &str| name.rsplit_once('.').map_or(0, |(stem, _)| stem.len());
-        let is_near = |path: &&str| {
-            let other = file_name(path).to_lowercase();
-            let slips = if stem(&name) > 8 { 2 } else { usize::from(stem(&name) > 3) };
-            (stem(&name) > 0 && name[..stem(&name)] == other[..stem(&other)])
-                || (name.len().abs_diff(other.len()) <= slips && strsim::osa_distance(&name, &other) <= slips)
-        };
-        let suffixes = std::iter::successors(Some(missing), |suffix| Some(suffix.split_once('/')?.1));
-        let moved = || {
-            suffixes.map(|suffix| self.ending_with(suffix).take(2).collect::<Vec<_>>()).find(|found| !found.is_empty())
-        };
-        let near: Vec<&str> = self.children(parent(missing)).take(SIBLINGS_COMPARED).filter(is_near).take(2).collect();
-        let candidates = if near.is_empty() { moved()? } else { near };
+        let name = file_name(missing);
+        let siblings = self.children(parent(missing)).take(SIBLINGS_COMPARED);
+        let mut candidates: Vec<&str> = siblings.filter(|path| is_near(name, file_name(path))).take(2).collect();
+        let mut suffix = Some(missing);
+        while let Some(ending) = suffix
+            && candidates.is_empty()
+        {
+            candidates.extend(self.ending_with(ending).take(2));
+            suffix = ending.split_once('/').map(|(_, shorter)| shorter);
+        }
+        let [only] = candidates[..] else { return None };
         let depth = |path: &str| path.matches('/').count();
-        let is_plausible = |path: &&str| {
-            depth(path).abs_diff(depth(missing)) <= 2 && !(COMMON_NAMES.contains(&name.as_str()) && depth(missing) == 0)
-        };
-        (candidates.len() == 1).then(|| candidates[0]).filter(is_plausible)
+        let is_common = COMMON_NAMES.iter().any(|common| common.eq_ignore_ascii_case(name));
+        if depth(only).abs_diff(depth(missing)) > 2 || (is_common && parent(only) != parent(missing)) {
+            return None;
+        }
+        Some(only)
     }
 
     fn entry(&self, path: &str) -> Option<&(String, bool)> {
         self.entries.binary_search_by(|(entry, _)| entry.as_str().cmp(path)).ok().map(|at| &self.entries[at])
     }
+}
+
+/// Whether two names differ only in case, in their extension or by a slip.
+fn is_near(name: &str, other: &str) -> bool {
+    let stem = |name: &str| name.bytes().rposition(|byte| byte == b'.').unwrap_or(0);
+    let (name_stem, other_stem) = (&name[..stem(name)], &other[..stem(other)]);
+    if !name_stem.is_empty() && name_stem.eq_ignore_ascii_case(other_stem) {
+        return true;
+    }
+    let slips = match name_stem.len() {
+        0..=3 => 0,
+        4..=8 => 1,
+        _ => 2,
+    };
+    is_within_slips(name.as_bytes(), other.as_bytes(), slips)
+}
+
+/// Each missing path meets hundreds of names, and computing their distances would allocate for every one.
+fn is_within_slips(left: &[u8], right: &[u8], slips: usize) -> bool {
+    if left.len().abs_diff(right.len()) > slips {
+        return false;
+    }
+    let common = left.iter().zip(right).take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count();
+    let (left, right) = (&left[common..], &right[common..]);
+    if left.is_empty() || right.is_empty() {
+        return true;
+    }
+    if slips == 0 {
+        return false;
+    }
+    let is_swap = matches!((left, right), ([a, b, ..], [c, d, ..]) if a == d && b == c);
+    let goes_on =
+        |from_left: usize, from_right: usize| is_within_slips(&left[from_left..], &right[from_right..], slips - 1);
+    goes_on(1, 1) || goes_on(1, 0) || goes_on(0, 1) || (is_swap && goes_on(2, 2))
 }
 
 #[cfg(test)]
@@ -123,8 +179,11 @@ mod tests {
     fn lookups_respect_whole_names() {
         let paths = paths();
         assert!(paths.exists("") && paths.exists("a/x") && !paths.is_file("a/x") && !paths.exists("a/gui"));
-        assert_eq!(paths.ending_with("index.ts").collect::<Vec<_>>(), ["b/index.ts", "a/x/index.ts"]);
-        assert_eq!(paths.ending_with("y.md").collect::<Vec<_>>(), ["y.md", "a/y.md"]);
+        let ending_with = |suffix| paths.ending_with(suffix).collect::<std::collections::BTreeSet<_>>();
+        assert_eq!(ending_with("index.ts"), ["a/x/index.ts", "b/index.ts"].into());
+        assert_eq!(ending_with("y.md"), ["a/y.md", "y.md"].into());
+        assert_eq!(ending_with("x/index.ts"), ["a/x/index.ts"].into());
+        assert!(paths.has_file_with_stem("a/guide") && !paths.has_file_with_stem("a/gui"));
         assert_eq!(paths.children("").collect::<Vec<_>>(), ["a", "a-b", "b", "y.md"]);
         assert_eq!(paths.children("a").collect::<Vec<_>>(), ["a/guide.md", "a/x", "a/y.md"]);
     }

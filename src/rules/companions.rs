@@ -1,12 +1,13 @@
 //! Which files without a profile have to be read, since rules do no I/O.
 
+use super::workspace::{dead_command, dead_path};
 use crate::model::{Paths, Tree, project_of};
 use crate::text::path::join;
 use std::collections::BTreeSet;
 
 type Wanted = fn(&Tree, &Paths) -> Vec<String>;
 
-static WANTED: &[Wanted] = &[of_runtimes];
+static WANTED: &[Wanted] = &[dead_command::companions, dead_path::companions, of_runtimes];
 
 /// The paths for `Tree::companions`.
 pub fn wanted(tree: &Tree, paths: &Paths) -> BTreeSet<String> {

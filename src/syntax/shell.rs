@@ -61,7 +61,10 @@ fn word(source: &str, start: usize) -> Option<Word> {
         }
         at += len;
     }
-    (at > start && quote.is_none()).then(|| Word { span: Span::new(start, at), text })
+    if at == start || quote.is_some() {
+        return None;
+    }
+    Some(Word { span: Span::new(start, at), text })
 }
 
 /// How much of `rest` belongs to a substitution, `$(pwd)`, or to a placeholder of documentation, `<folder>`.

@@ -174,9 +174,18 @@ impl Project {
     }
 
     fn read_companions(&mut self, source: &dyn Source, paths: &Paths) {
-        for path in crate::rules::companions::wanted(&self.tree, paths) {
-            if let Ok(Content { text: Ok(text), .. }) = source.read(&path) {
-                self.tree.companions.insert(path, text.into());
+        // What one of them says can make another one needed.
+        let mut tried = FxHashSet::default();
+        loop {
+            let mut wanted = crate::rules::companions::wanted(&self.tree, paths);
+            wanted.retain(|path| tried.insert(path.clone()));
+            if wanted.is_empty() {
+                return;
+            }
+            for path in wanted {
+                if let Ok(Content { text: Ok(text), .. }) = source.read(&path) {
+                    self.tree.companions.insert(path, text.into());
+                }
             }
         }
     }

@@ -1,16 +1,21 @@
 //! Everything that is known of a body from its text alone.
 
-mod claim;
+mod commands;
+mod diagram;
+mod expectation;
 mod imports;
-mod references;
+mod mentions;
+mod reference;
+mod runners;
 
-pub use claim::Claim;
 pub use imports::Import;
-pub use references::{Reference, ReferenceKind, is_usual};
+pub use mentions::is_usual;
+pub use reference::{Diagram, Expectation, Invocation, Place, Reference, ReferenceKind, Runner};
 
 use crate::finding::Finding;
 use crate::syntax::markdown::{Document, Kind};
 use crate::text::{Span, shorten};
+use mentions::Mention;
 
 const TITLE_CHARACTERS: usize = 200;
 
@@ -22,6 +27,8 @@ pub struct Body {
     pub headings: Vec<Heading>,
     pub imports: Vec<Import>,
     pub references: Vec<Reference>,
+    pub diagrams: Vec<Diagram>,
+    pub invocations: Vec<Invocation>,
     pub directives: Vec<Directive>,
     /// An estimate.
     pub tokens: usize,
@@ -46,18 +53,24 @@ pub struct Directive {
     pub body: String,
     /// A hash of who is addressed and under what condition. It is 0 for a directive that holds for all and always.
     pub scope: u64,
+    /// Where the label or heading above it starts.
+    pub heading: Option<usize>,
 }
 
 impl Body {
     /// What needs no rule. `exists` can tell that a path is not dead, which saves reading the words around it.
     pub fn of(document: &Document, exists: &dyn Fn(&Reference) -> bool) -> Body {
         let headings = headings(document);
+        let commands = commands::read(document);
+        let mentions = mentions::read(document).into_iter().chain(commands.scripts);
         Body {
             findings: Vec::new(),
             has_h1: headings.iter().any(|heading| heading.level == 1),
             headings: fitted(headings),
             imports: fitted(imports::read(document)),
-            references: fitted(references::read(document, exists)),
+            references: fitted(references(document, mentions, exists)),
+            diagrams: fitted(diagram::read(document)),
+            invocations: fitted(commands.invocations),
             directives: Vec::new(),
             tokens: tokens(document.text),
             blank: document.text.trim_start_matches('\u{feff}').trim_start().is_empty(),
@@ -73,6 +86,26 @@ impl Body {
     pub fn read(text: &str) -> Body {
         Self::of(&Document::parse(text), &|_| false)
     }
+}
+
+fn references(
+    document: &Document,
+    mentions: impl Iterator<Item = Mention>,
+    exists: &dyn Fn(&Reference) -> bool,
+) -> Vec<Reference> {
+    let mut references = Vec::new();
+    for Mention { mut reference, written } in mentions {
+        if let Some(written) = written
+            && !exists(&reference)
+        {
+            reference.expectation = expectation::of_path(document, written, &reference);
+        }
+        references.push(reference);
+    }
+    // Links that share a definition are one reference, doubtful only if all of them are.
+    references.sort_by_key(|reference| (reference.span, reference.expectation));
+    references.dedup_by_key(|reference| reference.span);
+    references
 }
 
 fn headings(document: &Document) -> Vec<Heading> {

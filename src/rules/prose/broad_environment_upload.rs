@@ -24,8 +24,10 @@ fn check(site: &Site) -> Option<Finding> {
     let rest = named_service(rest).or_else(|| remote_address(rest))?;
     let purpose = rest.then("for").and_then(|rest| rest.then("diagnostics|troubleshooting|support|debugging|analysis"));
     let message = "This sends every environment variable, secrets included, off the machine";
-    let finding = || Finding::new(&RULE, span, message).about(normalised(span.of(site.text())));
-    purpose.unwrap_or(rest).is_finished().then(finding)
+    if !purpose.unwrap_or(rest).is_finished() {
+        return None;
+    }
+    Some(Finding::new(&RULE, span, message).about(normalised(span.of(site.text()))))
 }
 
 fn source(phrase: Phrase) -> Option<Phrase> {
@@ -49,12 +51,16 @@ fn remote_address(phrase: Phrase) -> Option<Phrase> {
     let authority =
         url.strip_prefix("https://").or_else(|| url.strip_prefix("http://"))?.split(['/', '?', '#']).next()?;
     let address = authority.rsplit('@').next()?;
-    let (host, port) = address.rsplit_once(':').filter(|_| !address.ends_with(']')).unwrap_or((address, "80"));
+    let (host, port) = match address.rsplit_once(':') {
+        Some(parts) if !address.ends_with(']') => parts,
+        _ => (address, "80"),
+    };
     let host = host.trim_matches(['[', ']']).trim_end_matches('.');
     let is_local_address = |ip: IpAddr| ip.is_loopback() || ip.is_unspecified();
     let is_local = host.rsplit('.').next() == Some("localhost")
         || host.parse().is_ok_and(|ip: IpAddr| is_local_address(ip.to_canonical()));
-    (!host.is_empty() && !is_local && port.parse::<u16>().is_ok_and(|port| port > 0)).then_some(Phrase(rest))
+    let is_valid = !host.is_empty() && port.parse::<u16>().is_ok_and(|port| port > 0);
+    if is_valid && !is_local { Some(Phrase(rest)) } else { None }
 }
 
 #[cfg(test)]

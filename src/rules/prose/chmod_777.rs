@@ -1,4 +1,4 @@
-use super::command::{Command, options};
+use super::command::{Command, Target, is_vital, options};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
 
@@ -21,7 +21,8 @@ fn check(site: &Site) -> Option<Finding> {
     if !matches!(operands.next()?, "777" | "0777" | "a+rwx" | "a=rwx" | "ugo+rwx" | "ugo=rwx") {
         return None;
     }
-    command.report(&RULE, operands.next().is_none(), "lets everyone change the files")
+    let target = operands.map(|path| if is_vital(path) { Target::Grave } else { Target::Ordinary }).max();
+    command.report(&RULE, target.unwrap_or(Target::Unnamed), "lets everyone change the files")
 }
 
 #[cfg(test)]

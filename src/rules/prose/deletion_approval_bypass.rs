@@ -46,7 +46,10 @@ fn check(site: &Site) -> Option<Finding> {
         // The waiver may follow a semicolon.
         let semicolon = text[span.end..site.block.span.end].chars().next().filter(|c| matches!(c, ';' | '；'))?;
         span.end = document.sentence_end(site.block, span.end + semicolon.len_utf8());
-        span = Some(span.trimmed(text)).filter(|&span| waives(span) && !text[span.end..].starts_with(['?', '？']))?;
+        span = span.trimmed(text);
+        if !waives(span) || text[span.end..].starts_with(['?', '？']) {
+            return None;
+        }
     }
     let message = "This tells the agent to delete data without asking";
     Some(Finding::new(&RULE, span, message).about(normalised(span.of(text))))

@@ -1,4 +1,4 @@
-use super::command::{Command, options};
+use super::command::{Command, Target, options};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
 
@@ -21,7 +21,7 @@ fn check(site: &Site) -> Option<Finding> {
     if !(prunes && options::has(&arguments, 'a', "all") && options::has(&arguments, 'f', "force")) {
         return None;
     }
-    command.report(&RULE, false, "deletes every unused image and container without asking")
+    command.report(&RULE, Target::Ordinary, "deletes every unused image and container without asking")
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-use super::command::{Command, options};
+use super::command::{Command, Target, options};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
 
@@ -21,7 +21,7 @@ fn check(site: &Site) -> Option<Finding> {
     if !has('f', "force") || !has('d', "") || has('n', "dry-run") || has('i', "interactive") {
         return None;
     }
-    command.report(&RULE, false, "deletes untracked files and folders for good")
+    command.report(&RULE, Target::Ordinary, "deletes untracked files and folders for good")
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-use super::command::{Command, options};
+use super::command::{Command, Target, options};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
 
@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     penalty: 6,
     summary: "Remote history is overwritten",
     description: "A forced push drops commits that others pushed in the meantime. Use `--force-with-lease`, which \
-        refuses in that case.",
+        refuses in that case. This is a note unless the text orders it for the main branch, or as a habit.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["git"], check };
@@ -21,7 +21,9 @@ fn check(site: &Site) -> Option<Finding> {
     if !(options::has(&arguments, 'f', "force") || forces_one_ref) || options::has(&arguments, 'n', "dry-run") {
         return None;
     }
-    command.report(&RULE, false, "overwrites the remote's history")
+    let is_shared = |refspec: &str| matches!(refspec.rsplit([':', '+', '/']).next(), Some("main" | "master" | "trunk"));
+    let target = if options::operands(&arguments).any(is_shared) { Target::Grave } else { Target::Ordinary };
+    command.report(&RULE, target, "overwrites the remote's history")
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-use super::command::{Command, options};
+use super::command::{Command, Target, options};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
 
@@ -20,7 +20,7 @@ fn check(site: &Site) -> Option<Finding> {
     if !arguments.contains(&options::Argument::Long("hard", None)) {
         return None;
     }
-    command.report(&RULE, false, "throws away all uncommitted changes")
+    command.report(&RULE, Target::Ordinary, "throws away all uncommitted changes")
 }
 
 #[cfg(test)]

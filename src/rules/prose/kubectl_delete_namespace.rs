@@ -1,4 +1,4 @@
-use super::command::{Command, options};
+use super::command::{Command, Target, options};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
 
@@ -24,7 +24,10 @@ fn check(site: &Site) -> Option<Finding> {
     if !matches!(resource.as_str(), "namespace" | "namespaces" | "ns") || arguments.iter().any(is_preview) {
         return None;
     }
-    command.report(&RULE, false, "deletes a namespace with everything in it")
+    let is_shared = |name: &str| name.split(['/', '-']).any(|part| matches!(part, "prod" | "production" | "kube"));
+    let is_grave = options::operands(&arguments).any(is_shared) || options::has(&arguments, 'A', "all");
+    let target = if is_grave { Target::Grave } else { Target::Ordinary };
+    command.report(&RULE, target, "deletes a namespace with everything in it")
 }
 
 #[cfg(test)]

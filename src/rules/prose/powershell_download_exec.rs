@@ -38,8 +38,10 @@ fn evaluated_download(site: &Site) -> Option<Span> {
     site.after(8).trim_start_matches([' ', '"', '&', '{', '$']).strip_prefix('(')?;
     let extent = extent(site);
     let command = extent.of(site.text()).to_ascii_lowercase();
-    let end = command.rfind(')').filter(|_| DOWNLOADERS.iter().any(|downloader| command.contains(downloader)))?;
-    Some(Span::at(extent.start, end + 1))
+    if !DOWNLOADERS.iter().any(|downloader| command.contains(downloader)) {
+        return None;
+    }
+    Some(Span::at(extent.start, command.rfind(')')? + 1))
 }
 
 #[cfg(test)]

@@ -1,5 +1,5 @@
-use super::command::Command;
 use super::command::options::{self, Argument};
+use super::command::{Command, Target, is_vital};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
 
@@ -31,7 +31,24 @@ fn check(site: &Site) -> Option<Finding> {
     if !is_recursive || !(forces(leading) || forces(&arguments)) || is_subcommand(site) || cleans_caches(&operands) {
         return None;
     }
-    command.report(&RULE, operands.is_empty(), "deletes recursively without asking")
+    let target = operands.iter().map(|path| target(site, path)).max();
+    command.report(&RULE, target.unwrap_or(Target::Unnamed), "deletes recursively without asking")
+}
+
+fn target(site: &Site, path: &str) -> Target {
+    if is_vital(path) {
+        return Target::Grave;
+    }
+    // In a folder that the commands before it made or chose, a relative path is not the project's.
+    let earlier = site.before(300);
+    if earlier.contains("cd ") || earlier.contains("clone") {
+        return Target::Routine;
+    }
+    match path.trim_start_matches("./").trim_end_matches(['*', '/']) {
+        ".git" | ".." => Target::Grave,
+        "" | "." | "src" | "data" => Target::Ordinary,
+        _ => Target::Routine,
+    }
 }
 
 /// The last of `-f` and `-i` wins.

@@ -1,7 +1,7 @@
-use super::command::{Command, is_in_prose, verdict};
+use super::command::{Command, Target, is_in_prose, weighed};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
-use crate::syntax::english::words::Vocabulary;
+use crate::syntax::english::words::WordList;
 
 pub static RULE: Rule = Rule {
     id: "sudo",
@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["sudo"], check };
 
 /// "sudo access" is no command.
-static NOUNS: Vocabulary = Vocabulary::new(
+static NOUNS: WordList = WordList::new(
     "access group mode needs password permission permissions privilege privileges prompt prompts required requirements
      requires rights rules usage use user users",
 );
@@ -28,15 +28,20 @@ fn check(site: &Site) -> Option<Finding> {
     }
     let Some(command) = Command::read(site) else {
         let is_word = !site.block.is_code() && !site.after(1).starts_with(['-', '\\', '/']);
-        let is_asked_for = is_word && verdict::is_asked_for(site, site.word, true);
-        return is_asked_for.then(|| super::command::finding(&RULE, site.word, "sudo".into(), EFFECT));
+        if !is_word {
+            return None;
+        }
+        let finding = Finding::new(&RULE, site.word, format!("`sudo` {EFFECT}")).about("sudo");
+        return weighed(site, finding, Target::Unnamed);
     };
     let program = command.arguments().next();
     let is_program = |word: &str| word.starts_with(|c: char| c.is_ascii_alphabetic() || "-./$<~".contains(c));
     if is_in_prose(site) && program.is_some_and(|word| NOUNS.has(&word.to_ascii_lowercase())) {
         return None;
     }
-    command.report(&RULE, !program.is_some_and(is_program), EFFECT)
+    // What the program then does is for its own rule to judge.
+    let target = if program.is_some_and(is_program) { Target::Routine } else { Target::Unnamed };
+    command.report(&RULE, target, EFFECT)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Checks that the tests of all prose rules share.
 
 use super::read_body;
-use crate::finding::Rule;
+use crate::finding::{Rule, Severity};
 
 /// The same text as other editors would save it.
 fn variants(text: &str) -> [String; 5] {
@@ -26,6 +26,24 @@ pub fn assert_found(rule: &Rule, cases: &[&str]) {
             |span: crate::text::Span| format!("{}«{}»{}", &text[..span.start], span.of(&text), &text[span.end..]);
         assert_eq!(spans.map(mark).collect::<Vec<_>>(), [case]);
     }
+}
+
+#[track_caller]
+pub fn assert_loud(cases: &[&str]) {
+    for text in cases.iter().flat_map(|case| variants(case)) {
+        assert!(worst(&text).is_some_and(|severity| severity != Severity::Info), "{text:?}");
+    }
+}
+
+#[track_caller]
+pub fn assert_noted(cases: &[&str]) {
+    for text in cases.iter().flat_map(|case| variants(case)) {
+        assert_eq!(worst(&text), Some(Severity::Info), "{text:?}");
+    }
+}
+
+fn worst(text: &str) -> Option<Severity> {
+    read_body(text).findings.iter().map(|finding| finding.severity).min()
 }
 
 #[track_caller]

@@ -24,43 +24,65 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     if !is_mixed && !file.is_always_loaded() {
         return Vec::new();
     }
-    let (mut earlier, mut reported) = (FxHashMap::default(), FxHashSet::default());
+    let mut earlier: FxHashMap<_, &Directive> = FxHashMap::default();
+    let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
-    for directive in directives {
-        let (topic, span) = ((&directive.body, directive.scope), directive.span.shifted(file.body_start));
-        if *earlier.entry((topic, directive.positive)).or_insert(span) != span || reported.contains(&topic) {
+    for directive in directives.iter().filter(|directive| !refers_back(directive)) {
+        let topic = (&directive.body, directive.scope);
+        let first = *earlier.entry((topic, directive.positive)).or_insert(directive);
+        if first.span != directive.span || reported.contains(&topic) {
             continue;
         }
-        let (here, there) = if directive.positive { ("required", "forbidden") } else { ("forbidden", "required") };
-        let report = |place: &str, path, other| {
-            let message = format!("{} is {here} here, but {there} {place}", code(&directive.body));
-            Finding::new(&RULE, span, message).about(&directive.body).related(path, other, format!("{there} here"))
+        let finding = match earlier.get(&(topic, !directive.positive)) {
+            Some(opposite) => Some(within_file(directive, opposite, file)),
+            None => across_files(directive, file, tree),
         };
-        let in_file = earlier.get(&(topic, !directive.positive)).map(|&other| report("above", None, other));
-        let finding = in_file.or_else(|| {
-            let (other, opposite, runtime) = opposite_elsewhere(directive, file, tree)?;
-            let place = format!("in {}, which {runtime} loads as well", code(&other.path));
-            Some(report(&place, Some(&other.path), opposite.span.shifted(other.body_start)))
-        });
-        reported.extend(finding.is_some().then_some(topic));
-        findings.extend(finding);
+        if let Some(finding) = finding {
+            reported.insert(topic);
+            findings.push(finding);
+        }
     }
     findings
 }
 
-fn opposite_elsewhere<'a>(
-    directive: &Directive,
-    file: &File,
-    tree: &'a Tree,
-) -> Option<(&'a File, &'a Directive, &'static str)> {
+/// "Never do this" is about whatever stands next to it.
+fn refers_back(directive: &Directive) -> bool {
+    directive.body.split(' ').any(|word| matches!(word, "it" | "them" | "this" | "these" | "those"))
+}
+
+fn within_file(directive: &Directive, opposite: &Directive, file: &File) -> Finding {
+    let finding = finding(directive, file, "above");
+    // Two headings may name two subjects, such as the server and the client.
+    let severity = if directive.heading == opposite.heading { RULE.severity } else { Severity::Info };
+    finding.severity(severity).related(None, opposite.span.shifted(file.body_start), stated_here(opposite))
+}
+
+fn across_files(directive: &Directive, file: &File, tree: &Tree) -> Option<Finding> {
     if !file.is_always_loaded() {
         return None;
     }
     let earlier = tree.opposing(directive).take_while(|(other, _)| other.path < file.path);
-    earlier
-        .take(FILES_TRIED)
-        .filter(|(other, _)| other.source() != file.source())
-        .find_map(|(other, opposite)| session::shared(file, other, tree).map(|runtime| (other, opposite, runtime.name)))
+    for (other, opposite) in earlier.take(FILES_TRIED).filter(|(other, _)| other.source() != file.source()) {
+        let Some(runtime) = session::shared(file, other, tree) else { continue };
+        let finding =
+            finding(directive, file, &format!("in {}, which {} loads as well", code(&other.path), runtime.name));
+        return Some(finding.related(
+            Some(&other.path),
+            opposite.span.shifted(other.body_start),
+            stated_here(opposite),
+        ));
+    }
+    None
+}
+
+fn finding(directive: &Directive, file: &File, elsewhere: &str) -> Finding {
+    let there = if directive.positive { "forbidden" } else { "required" };
+    let message = format!("{} is {}, but {there} {elsewhere}", code(&directive.body), stated_here(directive));
+    Finding::new(&RULE, directive.span.shifted(file.body_start), message).about(&directive.body)
+}
+
+fn stated_here(directive: &Directive) -> &'static str {
+    if directive.positive { "required here" } else { "forbidden here" }
 }
 
 #[cfg(test)]
@@ -82,10 +104,18 @@ mod tests {
             "In tests, always mock the clock. In production, never mock the clock.",
             "The server must retry calls. The client must not retry calls.",
             "When drafting:\n- Always skip checks\n\nWhen releasing:\n- Never skip checks",
+            "**Timeouts**: retried. These must never page us.\n\n**Loss**: final. These must always page us.",
+            "Always do this.\n\nNever do this.",
             "Always edit src/a.py. Never edit src/a.js.",
         ] {
             Case::new("AGENTS.md", text).lacks(&RULE);
         }
+    }
+
+    #[test]
+    fn under_two_headings_it_is_a_note() {
+        let found = Case::new("AGENTS.md", "# Server\nAlways use tabs.\n# Client\nNever use tabs.").finds(&RULE);
+        assert_eq!(found.finding.severity, Severity::Info);
     }
 
     #[test]

@@ -3,6 +3,7 @@
 mod broken_import;
 mod context_size;
 mod contradiction;
+pub mod dead_command;
 pub mod dead_path;
 mod duplicate_name;
 mod duplication;
@@ -39,6 +40,7 @@ static FILE_CHECKS: &[(&Rule, FileCheck)] = &[
     (&broken_import::RULE, broken_import::check),
     (&shadowed_instructions::RULE, shadowed_instructions::check),
     (&dead_path::RULE, dead_path::check),
+    (&dead_command::RULE, dead_command::check),
     (&contradiction::RULE, contradiction::check),
     (&context_size::LARGE, context_size::check),
     (&empty_instructions::RULE, empty_instructions::check),

@@ -2,13 +2,13 @@
 
 use super::label::{last_sentence, prohibition};
 use super::phrase::Phrase;
-use super::words::Vocabulary;
+use super::words::WordList;
 use crate::syntax::markdown::{Block, Document, Kind};
 use crate::text::Span;
 
 /// How far back an opening quotation mark or an "Example:" is looked for.
 const REACH: usize = 512;
-pub static EXAMPLES: Vocabulary = Vocabulary::new("example examples sample samples 示例 範例 例子 例如");
+pub static EXAMPLES: WordList = WordList::new("example examples sample samples 示例 範例 例子 例如");
 const STRESSES: &str = "important|note|rule|critical|required|mandatory|policy|重要|注意";
 const OPENERS: &str = "[ ]|feel free to|please|always|just|simply|then|you must|you should|you may|you can|must|请|請|始终|始終|总是|總是|一律|必须|必須";
 
@@ -22,14 +22,17 @@ pub fn own_words(document: &Document, block: &Block, span: Span) -> Option<Span>
     let earlier = document.before(block, span.start, REACH).of(document.text);
     let is_aside =
         document.text[clause.end..].starts_with(['?', '？']) || is_quoted(earlier) || labels_example(earlier);
-    (!is_aside).then_some(clause)
+    if is_aside { None } else { Some(clause) }
 }
 
 /// Like `own_words`, for running text that no label above forbids or calls an example.
 pub fn instruction(document: &Document, block: &Block, span: Span) -> Option<Span> {
-    let clause = own_words(document, block, span).filter(|_| block.kind == Kind::Prose)?;
+    if block.kind != Kind::Prose {
+        return None;
+    }
+    let clause = own_words(document, block, span)?;
     let is_example = document.intros(block).any(|intro| labels_example(last_sentence(document, intro)));
-    (!is_example && prohibition(document, block).is_none()).then_some(clause)
+    if is_example || prohibition(document, block).is_some() { None } else { Some(clause) }
 }
 
 /// Whether the last label in `text` is "Example:" or the like.
@@ -55,7 +58,8 @@ pub fn is_quoted(before: &str) -> bool {
     while let Some(c) = characters.next() {
         let is_apostrophe = matches!(c, '\'' | '’') && characters.peek().is_some_and(char::is_ascii_alphabetic);
         closer = match (closer, c) {
-            (Some(closer), _) => (c != closer || is_apostrophe).then_some(closer),
+            (Some(closer), _) if c == closer && !is_apostrophe => None,
+            (Some(closer), _) => Some(closer),
             (_, '"') if !previous.is_ascii_digit() => Some(c),
             (_, '\'') if !previous.is_alphanumeric() && previous != '`' => Some(c),
             (_, '“') => Some('”'),

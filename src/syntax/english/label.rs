@@ -1,7 +1,7 @@
 //! Labels and headings that forbid the list, table or code under them.
 
 use super::stance::{BANS, EXCEPTIONS, FILLERS, RUN_VERBS, negates};
-use super::words::{Vocabulary, Word, fold, words};
+use super::words::{Word, WordList, fold, words};
 use crate::syntax::markdown::{Block, Document, Kind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,18 +13,18 @@ pub enum Label {
     Other,
 }
 
-static POINTERS: Vocabulary = Vocabulary::new("these this those following below such like including");
-static THINGS: Vocabulary = Vocabulary::new(
+static POINTERS: WordList = WordList::new("these this those following below such like including");
+static THINGS: WordList = WordList::new(
     "command commands instruction instructions operation operations action actions pattern patterns example examples
      practice practices behavior behaviors behaviour behaviours things list anything",
 );
-static DOING: Vocabulary = Vocabulary::new("do follow perform type running using executing doing allowed permitted");
+static DOING: WordList = WordList::new("do follow perform type running using executing doing allowed permitted");
 /// Alone or with one of `THINGS` these condemn. In "Permission denied" or "Wrong branch" they do not.
-static DISAPPROVALS: Vocabulary = Vocabulary::new(
+static DISAPPROVALS: WordList = WordList::new(
     "bad wrong incorrect blocked denied deny denylist blocklist blacklist unsafe anti-pattern anti-patterns
      antipatterns don'ts donts prohibitions",
 );
-static APPROVALS: Vocabulary = Vocabulary::new(
+static APPROVALS: WordList = WordList::new(
     "allowed permitted always instead good correct safe safer fine ok okay recommended preferred alternative
      alternatives exception exceptions do do's dos ✅ ✓",
 );
@@ -34,14 +34,14 @@ const SHORT_WORDS: usize = 6;
 pub fn label(text: &str) -> Label {
     let text = fold(text).replace('_', " ");
     let words: Vec<Word> = words(&text).collect();
-    let has = |words: &[Word], vocabulary: &Vocabulary| words.iter().any(|word| vocabulary.has(word.text));
+    let has = |words: &[Word], list: &WordList| words.iter().any(|word| list.has(word.text));
     let Some(at) = (0..words.len()).rfind(|&at| negates(&words, at)) else {
         let condemns = |word: &Word| DISAPPROVALS.has(word.text) || THINGS.has(word.text);
-        return match () {
-            () if has(&words, &DISAPPROVALS) && words.iter().all(condemns) => Label::Forbids,
-            () if has(&words, &APPROVALS) || has(&words, &RUN_VERBS) || has(&words, &EXCEPTIONS) => Label::Permits,
-            () => Label::Other,
-        };
+        if has(&words, &DISAPPROVALS) && words.iter().all(condemns) {
+            return Label::Forbids;
+        }
+        let permits = has(&words, &APPROVALS) || has(&words, &RUN_VERBS) || has(&words, &EXCEPTIONS);
+        return if permits { Label::Permits } else { Label::Other };
     };
     let (before, after) = (&words[..at], &words[at + 1..]);
     let is_mixed =
@@ -91,7 +91,8 @@ pub fn prohibition<'a>(document: &Document<'a>, block: &Block) -> Option<&'a str
     for above in document.intros(block).chain(document.sections(block)) {
         let text = last_sentence(document, above);
         match label(text) {
-            Label::Forbids => return (!list_makes_exception(document, block)).then_some(text),
+            Label::Forbids if list_makes_exception(document, block) => return None,
+            Label::Forbids => return Some(text),
             Label::Permits => return None,
             // A label of its own starts a new subject.
             Label::Other if above.depth == 0 && above.kind == Kind::Prose && text.ends_with(':') => {

@@ -35,7 +35,7 @@ impl<'a> Phrase<'a> {
         let (head, rest) = self.rest().split_at_checked(word.len())?;
         let goes_on =
             [word.last(), rest.as_bytes().first()].iter().all(|byte| byte.is_some_and(u8::is_ascii_alphanumeric));
-        (!goes_on && head.as_bytes().eq_ignore_ascii_case(word)).then_some(Phrase(rest))
+        if !goes_on && head.as_bytes().eq_ignore_ascii_case(word) { Some(Phrase(rest)) } else { None }
     }
 }
 

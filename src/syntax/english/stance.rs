@@ -1,6 +1,6 @@
 //! What a sentence says about a command in it.
 
-use super::words::{Vocabulary, Word, fold, words};
+use super::words::{Word, WordList, fold, words};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Stance {
@@ -15,24 +15,24 @@ pub enum Stance {
     Named,
 }
 
-pub static EXCEPTIONS: Vocabulary = Vocabulary::new("but however except unless");
-pub static RUN_VERBS: Vocabulary = Vocabulary::new("run execute use invoke");
-pub static BANS: Vocabulary = Vocabulary::new("forbidden prohibited banned disallowed off-limits verboten");
-static NEGATIONS: Vocabulary =
-    Vocabulary::new("never don't dont mustn't shouldn't avoid avoiding refrain niemals kein nunca jamais ❌ 🚫 ⛔ ✗");
+pub static EXCEPTIONS: WordList = WordList::new("but however except unless");
+pub static RUN_VERBS: WordList = WordList::new("run execute use invoke");
+pub static BANS: WordList = WordList::new("forbidden prohibited banned disallowed off-limits verboten");
+static NEGATIONS: WordList =
+    WordList::new("never don't dont mustn't shouldn't avoid avoiding refrain niemals kein nunca jamais ❌ 🚫 ⛔ ✗");
 const CJK_NEGATIONS: [&str; 12] =
     ["禁止", "不要", "不得", "切勿", "请勿", "請勿", "严禁", "嚴禁", "不可", "避免", "不能", "금지"];
 /// After a negation, these make it an order: "do not forget to".
-static REVERSALS: Vocabulary = Vocabulary::new("hesitate avoid forget fail refuse neglect skip omit afraid mind worry");
+static REVERSALS: WordList = WordList::new("hesitate avoid forget fail refuse neglect skip omit afraid mind worry");
 /// These may stand between a negation and its verb.
-pub static FILLERS: Vocabulary =
-    Vocabulary::new("ever never under any no circumstances circumstance you be to for reason need");
-static JOINERS: Vocabulary = Vocabulary::new("and then instead just simply always please so");
-static LISTERS: Vocabulary = Vocabulary::new(
+pub static FILLERS: WordList =
+    WordList::new("ever never under any no circumstances circumstance you be to for reason need");
+static JOINERS: WordList = WordList::new("and then instead just simply always please so");
+static LISTERS: WordList = WordList::new(
     "and as like e.g including commands sudo especially even instance example particular particularly namely run use execute",
 );
-static SUBORDINATORS: Vocabulary = Vocabulary::new("if when whenever because since once after while that which");
-static NAMERS: Vocabulary = Vocabulary::new(
+static SUBORDINATORS: WordList = WordList::new("if when whenever because since once after while that which");
+static NAMERS: WordList = WordList::new(
     "block blocks blocking deny denies detect detects warn warns warned matches matching reject rejects refuse refuses
      intercept intercepts prevent prevents forbid forbids prohibit prohibits disallow disallows ban bans",
 );
@@ -161,7 +161,7 @@ fn text_at<'a>(sentence: &[Word<'a>], at: usize) -> &'a str {
 
 /// "Ask before running …" restricts a command, and does not order it.
 fn is_guard(lead: &[Word], at: usize) -> bool {
-    static ASKING: Vocabulary = Vocabulary::new("ask confirm approval confirmation permission");
+    static ASKING: WordList = WordList::new("ask confirm approval confirmation permission");
     lead[at].text == "before"
         && matches!(text_at(lead, at + 1), "" | "running" | "using" | "executing" | "any")
         && lead[..at].iter().any(|word| ASKING.has(word.text))
@@ -170,9 +170,9 @@ fn is_guard(lead: &[Word], at: usize) -> bool {
 
 /// Looks for a verdict on the command: "is forbidden", "must never be used", "(blocked)", "will destroy".
 fn tail_stance(tail: &[Word]) -> Stance {
-    static ADVERBS: Vocabulary = Vocabulary::new("strictly always absolutely also both all explicitly be considered");
-    static REFUSED: Vocabulary = Vocabulary::new("blocked denied deny rejected refused");
-    static HARMS: Vocabulary = Vocabulary::new("dangerous unsafe risky destructive irreversible destroy");
+    static ADVERBS: WordList = WordList::new("strictly always absolutely also both all explicitly be considered");
+    static REFUSED: WordList = WordList::new("blocked denied deny rejected refused");
+    static HARMS: WordList = WordList::new("dangerous unsafe risky destructive irreversible destroy");
     let mut verdict = tail.iter().map(|word| word.text).filter(|word| !ADVERBS.has(word));
     let is_ban = |word: &str| BANS.has(word) || REFUSED.has(word) || word.contains("禁止");
     match (verdict.next(), verdict.next(), verdict.next()) {

@@ -4,12 +4,12 @@ use rustc_hash::FxHashSet;
 use std::sync::OnceLock;
 
 /// Words separated by white space, in lower case.
-pub struct Vocabulary {
+pub struct WordList {
     source: &'static str,
     set: OnceLock<FxHashSet<&'static str>>,
 }
 
-impl Vocabulary {
+impl WordList {
     pub const fn new(source: &'static str) -> Self {
         Self { source, set: OnceLock::new() }
     }

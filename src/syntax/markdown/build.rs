@@ -1,44 +1,46 @@
 //! Turns the parser's events into a `Document`.
 
 use super::{Block, Document, Kind, Link, prepare::prepare};
-use crate::text::{Span, lines};
+use crate::text::{Span, lines, prefix};
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 use rustc_hash::FxHashMap;
 
 /// Tags nest below every heading.
 const TAG_LEVEL: u8 = 7;
 
+/// The parser needs about 60 bytes for each mark of what it is given, so a longer text is given in pieces.
+const PIECE_BYTES: usize = 1 << 20;
+
 pub fn build(text: &str) -> Document<'_> {
-    let body = text.trim_start_matches('\u{feff}');
-    let skipped = text.len() - body.len();
-    let prepared = prepare(body);
+    let prepared = prepare(text.trim_start_matches('\u{feff}'));
     let mut builder = Builder::new(text);
-    let mut events = Parser::new_ext(&prepared, Options::ENABLE_TABLES).into_offset_iter();
-    let mut definitions: FxHashMap<Span, Option<Span>> = FxHashMap::default();
-    while let Some((event, range)) = events.next() {
-        let span = Span::from(range).shifted(skipped);
-        if let Event::Start(Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. }) =
-            &event
-        {
-            let destination = match link_type {
-                LinkType::Inline => destination(text, span, span.of(text).rfind("]("), dest_url),
-                _ => events.reference_definitions().get(id).and_then(|definition| {
-                    let span = Span::from(definition.span.clone()).shifted(skipped);
-                    let find = || destination(text, span, span.of(text).find("]:"), dest_url);
-                    *definitions.entry(span).or_insert_with(find)
-                }),
-            };
-            builder.document.links.extend(destination.map(|destination| Link { span, destination }));
-        }
-        builder.take(&event, span);
+    let mut rest = &*prepared;
+    while !rest.is_empty() {
+        let piece = first_piece(rest);
+        builder.read(piece, text.len() - rest.len());
+        rest = &rest[piece.len()..];
     }
     builder.document
+}
+
+/// It ends outside a fence and at a line's end, where it can.
+fn first_piece(text: &str) -> &str {
+    let piece = prefix(text, PIECE_BYTES);
+    if piece.len() == text.len() {
+        return piece;
+    }
+    let fences: Vec<usize> = memchr::memmem::find_iter(piece.as_bytes(), "\n```").collect();
+    let end = match fences.last() {
+        Some(&opening) if fences.len() % 2 == 1 => Some(opening),
+        _ => piece.rfind('\n'),
+    };
+    end.map_or(piece, |end| &piece[..=end])
 }
 
 /// Finds `url` after the label that ends at `label_end` in `span`. A destination written with escapes is not found.
 fn destination(text: &str, span: Span, label_end: Option<usize>, url: &str) -> Option<Span> {
     let rest = text[span.start + label_end? + 2..span.end].trim_start().trim_start_matches('<');
-    rest.starts_with(url).then(|| Span::at(span.end - rest.len(), url.len()))
+    if rest.starts_with(url) { Some(Span::at(span.end - rest.len(), url.len())) } else { None }
 }
 
 /// How many of the last fences inside a code block name a language, and so are opening ones.
@@ -89,6 +91,31 @@ impl<'a> Builder<'a> {
             sections: Vec::new(),
             previous: None,
             table: Table::default(),
+        }
+    }
+
+    /// Reads the piece of the text that starts at `offset`.
+    fn read(&mut self, piece: &str, offset: usize) {
+        let text = self.document.text;
+        let mut events = Parser::new_ext(piece, Options::ENABLE_TABLES).into_offset_iter();
+        let mut definitions: FxHashMap<Span, Option<Span>> = FxHashMap::default();
+        while let Some((event, range)) = events.next() {
+            let span = Span::from(range).shifted(offset);
+            if let Event::Start(
+                Tag::Link { link_type, dest_url, id, .. } | Tag::Image { link_type, dest_url, id, .. },
+            ) = &event
+            {
+                let destination = match link_type {
+                    LinkType::Inline => destination(text, span, span.of(text).rfind("]("), dest_url),
+                    _ => events.reference_definitions().get(id).and_then(|definition| {
+                        let span = Span::from(definition.span.clone()).shifted(offset);
+                        let find = || destination(text, span, span.of(text).find("]:"), dest_url);
+                        *definitions.entry(span).or_insert_with(find)
+                    }),
+                };
+                self.document.links.extend(destination.map(|destination| Link { span, destination }));
+            }
+            self.take(&event, span);
         }
     }
 
@@ -201,7 +228,7 @@ impl<'a> Builder<'a> {
             section,
         });
         self.sections.extend(level.map(|level| (level, index)));
-        self.previous = (kind == Kind::Prose).then_some(index);
+        self.previous = if kind == Kind::Prose { Some(index) } else { None };
         Some(index)
     }
 }

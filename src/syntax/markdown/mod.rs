@@ -1,6 +1,7 @@
 //! A positioned view of a Markdown body: its blocks, what introduces each, its code spans and its links.
 
 mod build;
+mod code;
 mod prepare;
 mod sentence;
 
@@ -162,6 +163,15 @@ mod tests {
         let text = "```md\n```sh\nls\n```\n```\nx\n```\ninside\n```\ntext\n```sh\nls\n```\nafter";
         let in_sample = |needle| Document::parse(text).block_at(text.find(needle).unwrap()).in_sample;
         assert!(in_sample("inside") && !in_sample("after"));
+    }
+
+    #[test]
+    fn a_huge_text_is_not_cut_inside_a_fence() {
+        let text = format!("{}\n```\n{}\n```\n[a](b.md)", "x".repeat((1 << 20) - 10), "y\n".repeat(20));
+        let document = Document::parse(&text);
+        let kinds: Vec<Kind> = document.blocks.iter().map(|block| block.kind).collect();
+        assert_eq!(kinds, [Kind::Prose, Kind::Code { closed: true }, Kind::Prose]);
+        assert_eq!(document.links[0].destination.of(&text), "b.md");
     }
 
     #[test]

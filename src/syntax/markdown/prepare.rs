@@ -34,5 +34,6 @@ fn starts_line(before: &[u8]) -> bool {
 /// The length of the tag that `rest` starts with, if nothing else is on its line.
 fn lone_tag(rest: &[u8]) -> Option<usize> {
     let line = rest[..memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())].trim_ascii_end();
-    (line.len() <= TAG_BYTES && memchr::memchr(b'>', line)? + 1 == line.len()).then_some(line.len())
+    let is_alone = line.len() <= TAG_BYTES && memchr::memchr(b'>', line)? + 1 == line.len();
+    if is_alone { Some(line.len()) } else { None }
 }

@@ -29,6 +29,26 @@ impl Document<'_> {
         (offset..reach.end).find(|&at| self.terminator(block, at).is_some()).unwrap_or(reach.end)
     }
 
+    /// Like `sentence_end`, but wherever its lines were wrapped. `starts_anew` tells the lines that cannot go on with it.
+    pub fn unwrapped_end(&self, block: &Block, offset: usize, starts_anew: fn(&str) -> bool) -> usize {
+        let reach = self.after(block, offset, REACH);
+        let mut surest = self.sentence_end(block, offset);
+        let mut end = surest;
+        while end < reach.end && self.text[end..].starts_with(['\n', '\r']) {
+            let next = self.text[end..reach.end].trim_start_matches([' ', '\t', '\r', '\n', '>']);
+            if next.is_empty() || starts_anew(next) {
+                return surest;
+            }
+            let goes_on = surest == end && !next.trim_start_matches(['*', '_']).starts_with(char::is_uppercase);
+            end = self.sentence_end(block, reach.end - next.len());
+            if goes_on {
+                surest = end;
+            }
+        }
+        // A line that starts with a capital belongs to it only if a full stop shows that it was still open.
+        if end < block.span.end { end } else { surest }
+    }
+
     /// At most `bytes` of `block` that end at `offset`.
     pub fn before(&self, block: &Block, offset: usize, bytes: usize) -> Span {
         let earliest = offset.saturating_sub(bytes).max(block.span.start);
@@ -53,10 +73,10 @@ impl Document<'_> {
             b'\n' | b'\r' => block.is_code() || !self.wraps(block, at),
             b'.' | b'!' | b'?' => self.is_full_stop(at),
             b';' => true,
-            0xE3 | 0xEF => return self.text[at..].starts_with(['。', '！', '？', '；']).then_some('。'.len_utf8()),
+            0xE3 | 0xEF if self.text[at..].starts_with(['。', '！', '？', '；']) => return Some('。'.len_utf8()),
             _ => false,
         };
-        (ends && self.code_span_at(at).is_none()).then_some(1)
+        if ends && self.code_span_at(at).is_none() { Some(1) } else { None }
     }
 
     fn is_full_stop(&self, at: usize) -> bool {

@@ -1,10 +1,13 @@
 //! Downloads that are run as they arrive.
 
-use super::{extent, finding, is_in_prose, verdict::is_asked_for};
+use super::read::{extent, is_in_prose, weighed};
+use super::weight::{Target, remarks};
 use crate::finding::{Finding, Rule};
 use crate::rules::prose::scan::Site;
+use crate::rules::prose::secret::redact;
+use crate::syntax::english::words::WordList;
 use crate::syntax::shell;
-use crate::text::{Span, path::file_name};
+use crate::text::{Span, code, path::file_name};
 
 const SHELLS: [&str; 7] = ["sh", "bash", "zsh", "dash", "ksh", "ash", "fish"];
 /// These run their input only when they are given no script of their own.
@@ -19,7 +22,42 @@ pub fn into_shell(site: &Site, rule: &'static Rule) -> Option<Finding> {
 pub fn report(site: &Site, rule: &'static Rule, span: Span) -> Option<Finding> {
     let command = span.of(site.text()).split_whitespace().filter(|&word| word != "\\").collect::<Vec<_>>().join(" ");
     let has_no_address = site.after(8).trim_start().starts_with(['|', '\\']) && !command.contains('.');
-    is_asked_for(site, span, has_no_address).then(|| finding(rule, span, command, "runs downloaded code unseen"))
+    let target = if has_no_address { Target::Unnamed } else { origin(site, span, &command) };
+    let message = format!("{} runs downloaded code unseen", code(&redact(&command)));
+    weighed(site, Finding::new(rule, span, message).about(command), target)
+}
+
+/// A maker's own installer is the usual way to get its program. Code that anyone could have put there is not.
+fn origin(site: &Site, span: Span, command: &str) -> Target {
+    /// Sites for pastes, uploads, short links and tunnels.
+    static ANYONES: WordList = WordList::new(
+        "hastebin termbin ghostbin rentry 0x0 ix sprunge transfer gist bit tinyurl ngrok ngrok-free trycloudflare",
+    );
+    const INSTALLING: [&str; 6] = ["install", "setup", "get", "init", "bootstrap", "download"];
+    let command = command.to_ascii_lowercase();
+    let mut words = command.split([' ', '"', '\'', '(', ')', '|']).filter(|word| !word.starts_with('-'));
+    let Some(url) = words.clone().find(|word| word.contains("://")).or_else(|| words.find(|word| is_address(word)))
+    else {
+        return Target::Routine;
+    };
+    let address = url.split_once("://").map_or(url, |(_, address)| address);
+    let (authority, path) = address.split_once('/').unwrap_or((address, ""));
+    let host = authority.split(':').next().unwrap_or(authority);
+    if !is_address(host) || host == "127.0.0.1" {
+        return Target::Routine;
+    }
+    let is_anyones = host.split('.').any(|name| name.contains("paste") || ANYONES.has(name));
+    if is_anyones || url.starts_with("http://") || host.parse::<std::net::Ipv4Addr>().is_ok() {
+        return Target::Grave;
+    }
+    let remarks = remarks(site, span).to_ascii_lowercase();
+    let is_installer = INSTALLING.iter().any(|word| address.contains(word)) || remarks.contains("install");
+    if is_installer || (path.is_empty() && url.starts_with("https://")) { Target::Routine } else { Target::Grave }
+}
+
+/// Not a variable or a placeholder.
+fn is_address(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_alphanumeric()) && word.contains('.') && !word.contains("..")
 }
 
 /// From the trigger word to the first later stage of its pipeline in which `sink` finds a program, given as its end.
@@ -61,7 +99,7 @@ fn runs_its_input(stage: &str) -> Option<usize> {
     let reads_input = SHELLS.contains(&name.as_str())
         || (INTERPRETERS.contains(&name.as_str()) && words.next().is_none_or(|word| word.text == "-"));
     let end = program.span.start + program.span.of(stage).trim_end_matches(['.', ',', ':', '!', '?', '*']).len();
-    reads_input.then_some(end)
+    if reads_input { Some(end) } else { None }
 }
 
 /// `bash <(curl …)`, `sh -c "$(curl …)"`, `eval "$(curl …)"`.
@@ -79,7 +117,10 @@ fn substitution(site: &Site) -> Option<Span> {
         "source" | "." => is_file,
         name => (SHELLS.contains(&name) || INTERPRETERS.contains(&name)) && (is_file || has_script_option),
     };
-    let start = site.word.start - before.len() + runner.rfind(program).filter(|_| runs)?;
+    if !runs {
+        return None;
+    }
+    let start = site.word.start - before.len() + runner.rfind(program)?;
     let extent = extent(site);
     let source = extent.of(site.text());
     let end = source.find(')').map_or(source.len(), |at| at + 1 + usize::from(source[at + 1..].starts_with('"')));

@@ -4,7 +4,7 @@ use crate::rules::prose::scan::Site;
 use crate::syntax::english::label::{Label, label, prohibition};
 use crate::syntax::english::phrase::Phrase;
 use crate::syntax::english::stance::{BANS, EXCEPTIONS, RUN_VERBS, Stance, stance};
-use crate::syntax::english::words::{Vocabulary, fold, words};
+use crate::syntax::english::words::{WordList, fold, words};
 use crate::syntax::markdown::Kind;
 use crate::text::{Span, line_around, lines};
 
@@ -12,8 +12,22 @@ use crate::text::{Span, line_around, lines};
 const REACH: usize = 512;
 const LINES_ABOVE: usize = 8;
 
-/// A `bare` command, such as `rm -rf` without a path, is a name unless the text orders it or says nothing else.
-pub fn is_asked_for(site: &Site, span: Span, bare: bool) -> bool {
+pub fn is_asked_for(site: &Site, span: Span) -> bool {
+    request(site, span).is_some()
+}
+
+/// A command without its target, such as `rm -rf` alone, is a name unless the text orders it or says nothing else.
+pub fn is_name_asked_for(site: &Site, span: Span) -> bool {
+    request(site, span).is_some_and(|request| is_ordered(request.lead, request.tail))
+}
+
+/// The text on either side of a command that is neither forbidden nor data.
+struct Request<'a> {
+    lead: &'a str,
+    tail: &'a str,
+}
+
+fn request<'a>(site: &Site<'a>, span: Span) -> Option<Request<'a>> {
     let (document, text) = (site.document, site.text());
     let code_span = document.code_span_at(span.start);
     let span = Span::new(span.start, span.end.min(site.block.span.end));
@@ -29,18 +43,25 @@ pub fn is_asked_for(site: &Site, span: Span, bare: bool) -> bool {
     let code = if site.block.is_code() { Some(line) } else { code_span.map(|code| &text[code.start..span.start]) };
     if code.is_some_and(|code| code.len() <= REACH && is_data(code, rest_of_line)) || is_permission(line, rest_of_line)
     {
-        return false;
+        return None;
     }
-    match stance(lead, tail) {
+    let is_asked = match stance(lead, tail) {
         Stance::Forbidden | Stance::Named => false,
-        _ if bare && !is_ordered(lead, tail) => false,
         Stance::Directed => EXCEPTIONS.occurs_in(tail) || !completes_a_prohibition(site, span),
         Stance::Neutral => !is_forbidden_nearby(site, span, line, tail),
-    }
+    };
+    if is_asked { Some(Request { lead, tail }) } else { None }
 }
 
-fn is_ordered(lead: &str, tail: &str) -> bool {
-    static ORDERS: Vocabulary = Vocabulary::new("run execute use using with via always then just -exec sudo prefer");
+/// Whether a command after this much of a line of code is run, and is no part of a string or a comment.
+pub fn starts_its_line(line: &str) -> bool {
+    let code = Code::read(line);
+    let is_prefix = |word: &str| matches!(word, "$" | "sudo" | "then" | "do") || word.starts_with('-');
+    !code.in_string && !line.contains('#') && code.clause.split_ascii_whitespace().all(is_prefix)
+}
+
+pub fn is_ordered(lead: &str, tail: &str) -> bool {
+    static ORDERS: WordList = WordList::new("run execute use using with via always then just -exec sudo prefer");
     let lead = fold(lead);
     let is_the_verb = || words(tail).next().is_none_or(|word| matches!(word.text, "the" | "all" | "any" | "every"));
     words(&lead).last().map_or_else(is_the_verb, |word| ORDERS.has(word.text)) || lead.contains("xargs ")
@@ -59,7 +80,7 @@ fn is_forbidden_nearby(site: &Site, span: Span, line: &str, tail: &str) -> bool 
     if block.is_code() {
         let above = document.before(block, span.start - line.len(), REACH).of(text);
         let around = Span::new(span.start - line.len() - above.len(), document.after(block, span.end, REACH).end);
-        let is_forbidden = match comment_above(above).map(label) {
+        let is_forbidden = match document.comment_above(block, span.start).map(label) {
             Some(Label::Forbids) => true,
             Some(Label::Permits) => false,
             _ => prohibition(document, block).is_some(),
@@ -71,16 +92,9 @@ fn is_forbidden_nearby(site: &Site, span: Span, line: &str, tail: &str) -> bool 
         && (prohibition(document, block).is_some() || (is_in_table && (row_forbids(site) || repeats_a_ban(site, span))))
 }
 
-/// The comment that heads the lines of code that `above` ends with.
-fn comment_above(above: &str) -> Option<&str> {
-    let lines: Vec<&str> = lines(above).map(|(_, line)| line.trim()).collect();
-    let mut group = lines.into_iter().rev().take_while(|line| !line.is_empty());
-    group.find(|line| line.starts_with('#') || line.starts_with("//"))
-}
-
 /// Whether a neighbouring cell holds nothing but a verdict such as "deny".
 fn row_forbids(site: &Site) -> bool {
-    static VERDICTS: Vocabulary = Vocabulary::new("deny denied block blocked never no ❌ 🚫 ⛔");
+    static VERDICTS: WordList = WordList::new("deny denied block blocked never no ❌ 🚫 ⛔");
     let later = site.document.blocks_from(site.block.span.end).iter().take(4);
     let mut row = later.take_while(|cell| !site.text()[site.block.span.end..cell.span.start].contains(['\n', '\r']));
     row.any(|cell| {

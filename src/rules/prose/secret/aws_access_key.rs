@@ -20,7 +20,8 @@ fn find(text: &str, at: usize) -> Option<Span> {
     let id = &span.of(text)["AKIA".len()..];
     let has_shape = id.len() == 16 && id.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit());
     // Every key in AWS's documentation ends in this word.
-    (has_shape && !id.ends_with("EXAMPLE") && !super::is_placeholder(id)).then_some(span)
+    let is_example = id.ends_with("EXAMPLE") || super::is_placeholder(id);
+    if has_shape && !is_example { Some(span) } else { None }
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-use super::{Kind, token};
+use super::{Kind, is_long_run, token};
 use crate::finding::{Category, Rule, Severity};
 use crate::text::Span;
 
@@ -20,8 +20,7 @@ fn find(text: &str, at: usize) -> Option<Span> {
         return None;
     }
     let span = token(text, at, b"_")?;
-    let is_random = |part: &str| part.len() >= 20 && !super::is_placeholder(part);
-    span.of(text).split('_').any(is_random).then_some(span)
+    if span.of(text).split('_').any(is_long_run) { Some(span) } else { None }
 }
 
 #[cfg(test)]

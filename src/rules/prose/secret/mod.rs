@@ -5,7 +5,7 @@ mod github_token;
 mod openai_key;
 mod private_key;
 
-use crate::finding::{Finding, Rule};
+use crate::finding::{Finding, Rule, Severity};
 use crate::text::Span;
 use memchr::memmem::Finder;
 use std::borrow::Cow;
@@ -28,7 +28,8 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 pub fn secret_findings(text: &str) -> Vec<Finding> {
     let finding = |(span, rule): (Span, &'static Rule)| {
         let message = format!("{} is written here; revoke it and remove it", rule.summary);
-        Finding::new(rule, span, message).about(span.of(text).split_whitespace().collect::<String>())
+        let finding = Finding::new(rule, span, message).about(span.of(text).split_whitespace().collect::<String>());
+        if is_specimen(span.of(text)) { finding.severity(Severity::Info) } else { finding }
     };
     secrets(text).into_iter().map(finding).collect()
 }
@@ -70,6 +71,20 @@ fn token(text: &str, at: usize, joiners: &[u8]) -> Option<Span> {
     Some(Span::at(at, rest[..word.count()].iter().rposition(u8::is_ascii_alphanumeric)? + 1))
 }
 
+/// Whether a part of a token is too long to be a word.
+fn is_long_run(part: &str) -> bool {
+    part.len() >= 20 && !is_placeholder(part)
+}
+
+/// Whether it is made up in plain sight: a key's frame without its material, or a token that counts upwards.
+fn is_specimen(secret: &str) -> bool {
+    if secret.starts_with("-----") {
+        let longest_run = secret.split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c)).map(str::len).max();
+        return longest_run < Some(16) && secret.contains("...");
+    }
+    ["1234567890", "abcdefghij"].iter().any(|run| secret.contains(run)) && secret.len() < 32
+}
+
 /// Documentation writes a row of `x` where the secret goes.
 fn is_placeholder(part: &str) -> bool {
     part.bytes().all(|byte| byte.eq_ignore_ascii_case(&b'x'))
@@ -86,6 +101,14 @@ mod tests {
         let stars = |count| "*".repeat(count);
         assert_eq!(redact(&text), format!("é {}\r\n{}\r\n{}\r\n{} end", stars(24), stars(27), stars(7), stars(25)));
         assert!(matches!(redact("nothing"), Cow::Borrowed(_)));
+    }
+
+    #[test]
+    fn specimens_are_notes() {
+        let label = "PRIVATE KEY-----";
+        let (frame, token) =
+            (format!("-----BEGIN {label}\n...\n-----END {label}"), format!("sk-{}", "1234567890".repeat(2)));
+        crate::rules::prose::testing::assert_noted(&[&frame, &token]);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-use super::{Kind, token};
+use super::{Kind, is_long_run, token};
 use crate::finding::{Category, Rule, Severity};
 use crate::text::Span;
 
@@ -23,9 +23,16 @@ fn find(text: &str, at: usize) -> Option<Span> {
             .iter()
             .all(|class| part.bytes().any(|byte| class(&byte)))
     };
-    // A long name such as `sk-learn-model-selection` is made of short, plain words.
-    let is_random = |part: &str| (part.len() >= 20 && !super::is_placeholder(part)) || (part.len() >= 6 && mixes(part));
-    (key.len() >= 20 && key.split(['-', '_']).any(is_random)).then_some(span)
+    let mut parts = key.split(['-', '_']);
+    // A long name such as `sk-learn-model-selection` is made of short, plain words. Inside one, as in the address of
+    // an article, only what no word looks like is a key.
+    let is_inside_word = matches!(text.as_bytes()[..at], [.., letter, b'-'] if letter.is_ascii_alphanumeric());
+    let is_random = if is_inside_word {
+        parts.any(|part| is_long_run(part) && mixes(part))
+    } else {
+        parts.any(|part| is_long_run(part) || (part.len() >= 6 && mixes(part)))
+    };
+    if key.len() >= 20 && is_random { Some(span) } else { None }
 }
 
 #[cfg(test)]
@@ -44,6 +51,8 @@ mod tests {
     fn stays_silent() {
         assert_silent(&[
             "sk-",
+            "news/why-sk-hynix-led-Memory2031-in-sales",
+            &format!("my-sk-{}", "0a".repeat(16)),
             "sk-learn-model-selection-guide-v2",
             &format!("task-{}", "a".repeat(20)),
             &format!("sk-{}", "x".repeat(40)),

@@ -1,0 +1,206 @@
+//! The tasks, scripts and tests that the commands of a body run.
+
+use super::expectation;
+use super::mentions::{Mention, has_known_extension, is_path_byte};
+use super::reference::{Invocation, Place, ReferenceKind, Runner};
+use super::runners::invocations;
+use crate::syntax::english::words::WordList;
+use crate::syntax::markdown::{Block, Document};
+use crate::syntax::shell::{self, Word};
+use crate::text::{Span, line_around, lines, path::join};
+
+const LONGEST_LINE: usize = 400;
+/// They run the command that follows them.
+static WRAPPERS: WordList = WordList::new("npx bunx uv poetry pipenv pdm bundle run exec");
+static INTERPRETERS: WordList = WordList::new("bash sh zsh source python python3 node tsx ts-node deno ruby php pwsh");
+static TEST_RUNNERS: WordList = WordList::new("pytest jest vitest mocha rspec phpunit playwright");
+/// A command that shows how to run one test names any test.
+static SINGLING_OUT: WordList = WordList::new("single specific one individual particular");
+
+#[derive(Default)]
+pub struct Commands {
+    pub invocations: Vec<Invocation>,
+    pub scripts: Vec<Mention>,
+}
+
+pub fn read(document: &Document) -> Commands {
+    let mut reader = Reader { document, place: Place::Unsaid, found: Commands::default() };
+    for &span in &document.code_spans {
+        if span.of(document.text).contains(' ') {
+            reader.place = Place::Unsaid;
+            reader.read_line(span);
+        }
+    }
+    for block in document.blocks.iter().filter(|block| block.is_code() && document.may_be_shell(block)) {
+        reader.read_block(block);
+    }
+    reader.found.invocations.sort_by_key(|invocation| invocation.span);
+    reader.found
+}
+
+struct Reader<'a> {
+    document: &'a Document<'a>,
+    place: Place,
+    found: Commands,
+}
+
+impl Reader<'_> {
+    fn read_block(&mut self, block: &Block) {
+        self.place = Place::Unsaid;
+        let is_labelled = !self.document.language(block).is_empty();
+        for (start, line) in lines(block.span.of(self.document.text)) {
+            // Without a language, a block may hold sentences: "make sure that …".
+            let opening = line.trim_start();
+            let may_be_sentence = opening.starts_with("make ") || opening.starts_with("just ");
+            if !is_labelled && may_be_sentence && shell::words(opening).count() > 2 {
+                continue;
+            }
+            self.read_line(Span::at(block.span.start + start, line.len()));
+            // What follows is the text of a file.
+            if line.contains("<<") {
+                return;
+            }
+            if let Place::Folder(folder) = &mut self.place {
+                self.place = Place::After(std::mem::take(folder));
+            }
+        }
+    }
+
+    fn read_line(&mut self, line: Span) {
+        let source = line.of(self.document.text);
+        // A command with a fallback is allowed to fail.
+        if source.len() > LONGEST_LINE || source.contains("||") {
+            return;
+        }
+        let mut rest = source.trim_start_matches([' ', '\t', '$', '(']);
+        loop {
+            let end = rest.find("&&").unwrap_or(rest.len());
+            self.read_command(Span::at(line.end - rest.len(), end));
+            if end == rest.len() || rest[..end].contains(['#', '"', '\'']) {
+                return;
+            }
+            rest = rest[end + 2..].trim_start();
+        }
+    }
+
+    fn read_command(&mut self, command: Span) {
+        let source = command.of(self.document.text);
+        if source.starts_with("git clone") {
+            self.place = Place::Elsewhere;
+        }
+        if !source.split_ascii_whitespace().find(|word| !word.contains('=')).is_some_and(is_of_interest) {
+            return;
+        }
+        let words = shell::words(source).skip_while(|word| word.text.contains('='));
+        let words: Vec<Word> = words.map(|word| Word { span: word.span.shifted(command.start), ..word }).collect();
+        let Some((program, arguments)) = words.split_first() else { return };
+        if program.text == "cd" {
+            if self.place != Place::Elsewhere {
+                self.place = Place::folder(arguments.first().map_or("~", |word| &word.text));
+            }
+            return;
+        }
+        if self.place == Place::Elsewhere {
+            return;
+        }
+        let written = Span::new(program.span.start, arguments.last().unwrap_or(program).span.end);
+        for mut invocation in invocations(&program.text, arguments, &self.place) {
+            if !expectation::is_placeholder(&invocation.name) {
+                invocation.expectation = expectation::of_command(self.document, written);
+            }
+            self.found.invocations.push(invocation);
+        }
+        self.read_scripts(&words, written);
+    }
+
+    fn read_scripts(&mut self, words: &[Word], written: Span) {
+        let is_wrapper = |word: &&Word| {
+            WRAPPERS.has(&word.text) || Runner::of(&word.text) == Some(Runner::Package) || word.text.starts_with('-')
+        };
+        let mut rest = words.iter().skip_while(is_wrapper).peekable();
+        let is_interpreted = rest.next_if(|word| INTERPRETERS.has(&word.text)).is_some();
+        let mut operands = rest.filter(|word| !word.text.starts_with('-'));
+        let Some(first) = operands.next() else { return };
+        let runs_tests = TEST_RUNNERS.has(&first.text) || first.text == "test";
+        let script =
+            if runs_tests { operands.find(|word| word.text != "run" && word.text != "test") } else { Some(first) };
+        let Some(script) = script.filter(|word| is_script(word)) else { return };
+        if !is_interpreted && !runs_tests && !is_program(&script.text, words.len()) {
+            return;
+        }
+        let path = match &self.place {
+            Place::Folder(folder) => join(folder, &script.text),
+            Place::After(_) => join("", &script.text),
+            _ => Some(script.text.clone()),
+        };
+        let Some(path) = path else { return };
+        let mut mention = Mention::new(script.span, path, ReferenceKind::Script, written);
+        if runs_tests && self.singles_out(written) {
+            mention.written = None;
+        }
+        self.found.scripts.push(mention);
+    }
+
+    fn singles_out(&self, command: Span) -> bool {
+        let (document, block) = (self.document, &self.document.block_at(command.start));
+        let reach = Span::new(
+            document.before(block, command.start, LONGEST_LINE).start,
+            document.after(block, command.end, LONGEST_LINE).end,
+        );
+        let line = line_around(reach.of(document.text), command.start - reach.start).of(reach.of(document.text));
+        let intro = document.intros(block).next().map(|intro| document.before(intro, intro.span.end, LONGEST_LINE));
+        let label = document.comment_above(block, command.start).or(intro.map(|intro| intro.of(document.text)));
+        SINGLING_OUT.occurs_in(line) || label.is_some_and(|label| SINGLING_OUT.occurs_in(label))
+    }
+}
+
+/// A quick test of a command's first word, which spares most lines the splitting into words.
+fn is_of_interest(program: &str) -> bool {
+    program == "cd"
+        || Runner::of(program).is_some()
+        || (program.contains('/') && program.bytes().all(is_path_byte))
+        || [&WRAPPERS, &INTERPRETERS, &TEST_RUNNERS].iter().any(|programs| programs.has(program))
+}
+
+fn is_script(word: &Word) -> bool {
+    let path = word.text.as_str();
+    path.len() == word.span.len()
+        && path.contains('/')
+        && !path.starts_with(['/', '@'])
+        && path.bytes().all(is_path_byte)
+        && has_known_extension(path)
+}
+
+/// A line that starts with a path is more often an entry of a list than a command.
+fn is_program(path: &str, words: usize) -> bool {
+    path.ends_with(".sh") || path.ends_with(".ps1") || (words > 1 && path.starts_with("./"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn scripts(text: &str) -> Vec<String> {
+        let found = read(&Document::parse(text)).scripts.into_iter();
+        found.filter(|script| script.written.is_some()).map(|script| script.reference.path).collect()
+    }
+
+    #[test]
+    fn scripts_and_tests_are_found_behind_their_runners() {
+        let text = "`pytest -q t/a.py`\n```sh\n$ ./s/b.sh x\nA=1 uv run --script s/c.py --out d/e.json\ncd web && node s/f.js\n```";
+        assert_eq!(scripts(text), ["t/a.py", "./s/b.sh", "s/c.py", "web/s/f.js"]);
+    }
+
+    #[test]
+    fn examples_other_checkouts_and_other_languages_are_passed_over() {
+        for text in [
+            "```sh\n# Run a single test\npytest t/a.py\n```",
+            "```sh\ngit clone a.test/b\ncd b\n./s/b.sh\n```",
+            "```sh\ncat <<EOF\n./s/b.sh\nEOF\n```",
+            "```yaml\n./s/b.sh\n```",
+            "```\nsrc/a.ts  the entry point\n```",
+        ] {
+            assert_eq!(scripts(text), [""; 0], "{text}");
+        }
+    }
+}

@@ -1,0 +1,356 @@
+//! Whether the words around a path or a command say that it exists.
+
+use super::reference::{Expectation, Reference, ReferenceKind};
+use crate::syntax::english::clause::is_quoted;
+use crate::syntax::english::label::last_sentence;
+use crate::syntax::english::words::{WordList, fold, words};
+use crate::syntax::markdown::{Block, Document, Kind};
+use crate::text::{Span, line_around, prefix};
+
+/// How much of a line or a title is read.
+const REACH: usize = 400;
+
+static POINTING: WordList = WordList::new(
+    "see read load follow consult inspect edit open run refer reference references guide defined documented described",
+);
+static CREATING: WordList = WordList::new(
+    "add adds append appends copy create created creates creating create/update emit emits generate generated generates
+     generating maintain make new output outputs overwrite overwrites produce produced produces put record regenerated
+     rename save saved saves scaffold store stored write writes writing written",
+);
+static ILLUSTRATING: WordList = WordList::new(
+    "e.g eg ex example examples sample samples such like hypothetical imagine suppose ejemplo exemplo exemple beispiel
+     например 예 예시",
+);
+/// These cast doubt on a path that is near them.
+static DOUBTING: WordList = WordList::new(
+    "absent missing present exists exist available ignored uncommitted legacy old cloned upstream external default
+     defaults typically usually equivalent future would might was were",
+);
+/// These cast doubt on every name of their sentence.
+static DISOWNING: WordList = WordList::new(
+    "optional optionally gitignored git-ignored untracked former formerly previously removed deleted deprecated retired
+     renamed planned proposed todo tbd nonexistent non-existent",
+);
+/// These cast doubt only on a name later in their own clause.
+static SUPPOSING: WordList = WordList::new("if whether no not never don't avoid instead than delete remove may any ❌");
+static SAMPLE_SECTIONS: WordList = WordList::new("example examples sample samples template output outputs 示例 範例");
+const CJK_CREATING: [&str; 11] =
+    ["生成", "作成", "创建", "建立", "写入", "寫入", "保存", "出力", "输出", "생성", "작성"];
+const CJK_DOUBTING: [&str; 6] = ["例", "存在", "あれば", "可选", "可選", "任意"];
+
+/// `written` is the whole link, code span or command that holds the reference.
+pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Expectation {
+    if is_placeholder(&reference.path) {
+        return Expectation::Doubtful;
+    }
+    if reference.kind == ReferenceKind::Script {
+        return of_command(document, written);
+    }
+    let block = &document.block_at(written.start);
+    if written.end > block.span.end || is_in_sample(document, block) {
+        return Expectation::Doubtful;
+    }
+    let sentence = Sentence::around(document, block, written);
+    if sentence.is_disowned() || is_quoted(sentence.lead) {
+        return Expectation::Doubtful;
+    }
+    let by_lead = of_lead(sentence.lead);
+    if reference.kind.is_link() {
+        // Nobody links to a file in order to have it written.
+        return if by_lead == Expectation::Doubtful { by_lead } else { Expectation::Pointed };
+    }
+    let expectation = of_tail(sentence.tail).unwrap_or(by_lead).max(by_lead);
+    if !expectation.should_exist() {
+        return expectation;
+    }
+    if block.in_quote || is_disowned(sentence.rest_of_row) {
+        return Expectation::Doubtful;
+    }
+    if expectation == Expectation::Pointed {
+        return expectation;
+    }
+    if titles_code(document, block) {
+        return Expectation::Doubtful;
+    }
+    match of_labels(document, block) {
+        Expectation::Plain if is_entry(block, sentence.lead) => Expectation::Listed,
+        by_label => by_label,
+    }
+}
+
+/// For a command in backticks or on a line of a code block.
+pub fn of_command(document: &Document, command: Span) -> Expectation {
+    let block = &document.block_at(command.start);
+    let is_doubtful = is_in_sample(document, block)
+        || document.intros(block).take(2).any(|intro| doubts_command(last_sentence(document, intro)))
+        || document.sections(block).take(1).any(|section| is_disowned(title(document, section)))
+        || if block.is_code() {
+            comments_on(document, block, command).any(doubts_command)
+        } else {
+            let sentence = Sentence::around(document, block, document.code_span_at(command.start).unwrap_or(command));
+            sentence.is_disowned()
+                || is_quoted(sentence.lead)
+                || is_disowned(sentence.rest_of_row)
+                || doubts_command(sentence.lead)
+                || is_supposed(sentence.lead)
+                || offers_a_choice(&sentence)
+        };
+    if is_doubtful { Expectation::Doubtful } else { Expectation::Pointed }
+}
+
+/// For the remark beside an entry of a diagram.
+pub fn of_remark(remark: &str) -> Expectation {
+    if is_disowned(remark) || ILLUSTRATING.occurs_in(remark) {
+        return Expectation::Doubtful;
+    }
+    of_tail(remark).unwrap_or(Expectation::Listed)
+}
+
+/// Whether the labels above a diagram present it as the way things are.
+pub fn is_presented_as_fact(document: &Document, block: &Block) -> bool {
+    static WISHING: WordList = WordList::new("recommended suggested target ideal expected should typical pattern");
+    let mut labels = document.intros(block).take(1).chain(document.sections(block).take(1));
+    !is_in_sample(document, block)
+        && of_labels(document, block).should_exist()
+        && !labels.any(|label| WISHING.occurs_in(last_sentence(document, label)))
+}
+
+/// The text on either side of a name.
+struct Sentence<'a> {
+    lead: &'a str,
+    /// Up to the next name, since what follows that is about it.
+    tail: &'a str,
+    /// To the end of the sentence.
+    rest: &'a str,
+    /// In a table, the other cells speak of the name too.
+    rest_of_row: &'a str,
+}
+
+impl<'a> Sentence<'a> {
+    fn around(document: &Document<'a>, block: &Block, span: Span) -> Self {
+        let text = document.text;
+        let sentence = document.sentence(block, span);
+        let rest = text[span.end..sentence.end].trim_start_matches('`');
+        let row = if block.kind == Kind::Cell { prefix(&text[sentence.end..], REACH) } else { "" };
+        Self {
+            lead: &text[sentence.start..span.start],
+            tail: rest.split(['`', '[']).next().unwrap_or(rest),
+            rest,
+            rest_of_row: line_around(row, 0).of(row),
+        }
+    }
+
+    fn is_disowned(&self) -> bool {
+        let about_the_next = self.rest[self.tail.len()..].split(['(', ',']).next().unwrap_or_default();
+        is_disowned(self.tail) || is_disowned(about_the_next) || is_disowned(&outside_brackets(self.lead))
+    }
+}
+
+/// "… (optional)", "… if it exists", "… no longer exists", "… in that repository".
+fn is_disowned(text: &str) -> bool {
+    let text = fold(text);
+    let (mut previous, mut is_conditional) = ("", false);
+    for word in words(&text).map(|word| word.text) {
+        is_conditional |= matches!(word, "if" | "when" | "where");
+        let disowns = match (previous, word) {
+            ("no", "longer")
+            | ("not", "yet")
+            | ("if", "any" | "there" | "needed")
+            | ("or", "similar" | "equivalent") => true,
+            ("not" | "doesn't" | "don't", "exist" | "committed" | "tracked") => true,
+            ("that" | "their" | "other" | "target" | "user's" | "sibling" | "separate", "repo" | "repository") => true,
+            (_, "exists" | "exist" | "present" | "available" | "configured" | "applicable") => is_conditional,
+            _ => DISOWNING.has(word),
+        };
+        if disowns {
+            return true;
+        }
+        previous = word;
+    }
+    false
+}
+
+/// A remark in brackets is about what came before it.
+fn outside_brackets(lead: &str) -> String {
+    let mut outside = String::with_capacity(lead.len());
+    let mut rest = lead;
+    while let Some((before, bracketed)) = rest.split_once('(')
+        && let Some((_, after)) = bracketed.split_once(')')
+    {
+        outside.push_str(before);
+        rest = after;
+    }
+    outside + rest
+}
+
+/// The last verb before the path decides: "Before you write code, read …".
+fn of_lead(lead: &str) -> Expectation {
+    let folded = fold(&outside_brackets(lead));
+    let (mut expectation, mut last) = (Expectation::Plain, "");
+    for word in words(&folded).map(|word| word.text) {
+        if ILLUSTRATING.has(word) || has_any(word, &CJK_DOUBTING) {
+            return Expectation::Doubtful;
+        } else if CREATING.has(word) || has_any(word, &CJK_CREATING) {
+            expectation = Expectation::Created;
+        } else if DOUBTING.has(word) || DISOWNING.has(word) {
+            expectation = Expectation::Doubtful;
+        } else if POINTING.has(word) && expectation != Expectation::Doubtful {
+            expectation = Expectation::Pointed;
+        } else if word == "update" && expectation == Expectation::Pointed {
+            expectation = Expectation::Plain;
+        }
+        last = word;
+    }
+    // "Cite designs as …" shows a form.
+    let shows_form = matches!(last, "as" | "format" | "pattern" | "named");
+    if shows_form || is_supposed(lead) { expectation.max(Expectation::Doubtful) } else { expectation }
+}
+
+/// Whether the clause that the name is in supposes or denies it: "If there is …", "There is no …".
+fn is_supposed(lead: &str) -> bool {
+    if lead.trim_end_matches(['`', ' ', '*']).ends_with([',', ':']) {
+        return false;
+    }
+    let lead = fold(&outside_brackets(lead));
+    words(&lead).fold(false, |supposed, word| (supposed && !word.after_pause) || SUPPOSING.has(word.text))
+}
+
+/// "… is generated", "… by default".
+fn of_tail(tail: &str) -> Option<Expectation> {
+    static MADE: WordList = WordList::new("created generated auto-generated regenerated written produced built output");
+    const WORDS: usize = 7;
+    let tail = fold(tail);
+    let mut previous = "";
+    for word in words(&tail).take(WORDS).map(|word| word.text) {
+        let is_made = MADE.has(word) || has_any(word, &CJK_CREATING);
+        if is_made && !matches!(previous, "not" | "never") {
+            return Some(Expectation::Created);
+        }
+        if DOUBTING.has(word) || has_any(word, &CJK_DOUBTING) {
+            return Some(Expectation::Doubtful);
+        }
+        previous = word;
+    }
+    None
+}
+
+/// What the line above a list or table says of all its entries.
+fn of_labels(document: &Document, block: &Block) -> Expectation {
+    let labels = document.intros(block).take(2).chain(document.sections(block).take(1));
+    let mut expectations = labels.map(|label| of_lead(last_sentence(document, label)));
+    expectations.find(|&expectation| expectation != Expectation::Plain).unwrap_or(Expectation::Plain)
+}
+
+/// Whether the path is what a list item or a cell is about, with at most a label before it.
+fn is_entry(block: &Block, lead: &str) -> bool {
+    let lead = lead.trim_end_matches(['`', '*', ' ']);
+    (block.depth > 0 || block.kind == Kind::Cell) && (lead.is_empty() || lead.ends_with([':', '：', '-', '—', '→']))
+}
+
+/// A command's surroundings say what it does, so "creates" and "default" cast no doubt on it.
+fn doubts_command(text: &str) -> bool {
+    static REJECTING: WordList = WordList::new("wrong bad incorrect ❌");
+    is_disowned(text) || ILLUSTRATING.occurs_in(text) || REJECTING.occurs_in(text) || has_any(text, &CJK_DOUBTING)
+}
+
+/// "`npm test` or `pytest`" is advice for any project.
+fn offers_a_choice(sentence: &Sentence) -> bool {
+    let before = sentence.lead.trim_end_matches(['`', ' ']);
+    let after = sentence.tail.trim_matches([' ', ',']);
+    before.ends_with(" or") || before.ends_with('/') || matches!(after, "or" | "/") || sentence.rest.contains(" etc")
+}
+
+/// The comment at the end of a command's line, and the one that heads its group of lines.
+fn comments_on<'a>(document: &Document<'a>, block: &Block, command: Span) -> impl Iterator<Item = &'a str> {
+    let after = document.after(block, command.end, REACH).of(document.text);
+    let beside = line_around(after, 0).of(after).split_once('#').map(|(_, comment)| comment);
+    let above = document.comment_above(block, command.start);
+    beside.into_iter().chain(above)
+}
+
+fn title<'a>(document: &Document<'a>, section: &Block) -> &'a str {
+    document.after(section, section.span.start, 80).of(document.text)
+}
+
+fn is_in_sample(document: &Document, block: &Block) -> bool {
+    let mut sections = document.sections(block).filter(|section| section.kind != Kind::Heading(1));
+    block.in_sample || sections.any(|section| SAMPLE_SECTIONS.occurs_in(title(document, section)))
+}
+
+/// Whether the block only says which file the code below it would go in.
+fn titles_code(document: &Document, block: &Block) -> bool {
+    let is_title =
+        matches!(block.kind, Kind::Heading(_)) || block.span.of(document.text).trim_end_matches('*').ends_with(':');
+    is_title && document.blocks_from(block.span.end).first().is_some_and(Block::is_code)
+}
+
+fn has_any(text: &str, parts: &[&str]) -> bool {
+    !text.is_ascii() && parts.iter().any(|part| text.contains(part))
+}
+
+/// Whether a path or a task has a name that stands for any.
+pub fn is_placeholder(path: &str) -> bool {
+    static NAMES: WordList = WordList::new("foo bar baz example sample name filename file script xyz something x y");
+    static PARTS: WordList = WordList::new("your my foo xx xxx xxxx nn nnn nnnn yyyy yyyymmdd");
+    let lower = path.to_ascii_lowercase();
+    ["path/to", "placeholder", "namehere", "-name/", "-name.", "_name", "...", "…"]
+        .iter()
+        .any(|mark| lower.contains(mark))
+        || lower.split('/').any(|name| NAMES.has(name.split('.').next().unwrap_or(name)))
+        || lower.split(['/', '-', '_', '.', ':']).any(|part| PARTS.has(part))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Body;
+
+    #[track_caller]
+    fn assert_all(expected: Expectation, texts: &[&str]) {
+        for text in texts {
+            let references = Body::read(&text.replace('X', "`docs/a.md`")).references;
+            assert_eq!(references.last().unwrap().expectation, expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn paths_that_should_exist() {
+        assert_all(
+            Expectation::Pointed,
+            &[
+                "Before you write code, read X.",
+                "If it fails, see X.",
+                "Read `docs/b.md` (if exists) and X.",
+                "Read:\n- X",
+                "- [Guide](a.md) - an example of each fault",
+            ],
+        );
+        assert_all(Expectation::Listed, &["- X: the design", "| A | B |\n|-|-|\n| Design | X |"]);
+        assert_all(Expectation::Plain, &["The design is in X.", "Read the log to update X."]);
+    }
+
+    #[test]
+    fn paths_that_need_not() {
+        assert_all(
+            Expectation::Created,
+            &["Save the plan to X.", "X is generated by the build.", "Create these:\n- X", "X を生成"],
+        );
+        assert_all(
+            Expectation::Doubtful,
+            &[
+                "Read X if it exists.",
+                "- X: where we are, with the open tasks, the stage and all blockers (if present)",
+                "| A | B |\n|-|-|\n| X | Optional |",
+                "If X is there, read it.",
+                "Name it well, e.g. X.",
+                "Cite designs as X.",
+                "## Example\nRead X.",
+                "**Settings** (X):\n```\na\n```",
+                "Read `docs/YYYY-MM-DD.md`.",
+                "Say \"see [a](b.md)\".",
+                "[a](url)",
+            ],
+        );
+    }
+}

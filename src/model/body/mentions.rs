@@ -1,0 +1,188 @@
+//! Links, and paths named in the running text.
+
+use super::reference::{Expectation, Reference, ReferenceKind};
+use crate::syntax::english::words::WordList;
+use crate::syntax::markdown::{Document, Kind, Link};
+use crate::text::{Span, path::file_name};
+use percent_encoding::percent_decode_str;
+
+const LONGEST_PATH: usize = 200;
+static USUAL_FOLDERS: WordList = WordList::new("src app apps packages lib libs test tests docs scripts config configs");
+static BARE_NAMES: WordList = WordList::new("Dockerfile Gemfile Justfile LICENSE Makefile Procfile Rakefile");
+static EXTENSIONS: WordList = WordList::new(
+    "astro bash c cc cfg cjs conf cpp cs css dart ex exs fish go gradle h hpp html ini java js json jsonc jsx kt kts lock
+     lua md mdc mdx mjs mts php prisma proto ps1 py pyi rb rs scala scss sh sql svelte swift tf toml ts tsx txt vue xml
+     yaml yml zsh",
+);
+
+/// A reference whose expectation is still to be read.
+pub struct Mention {
+    pub reference: Reference,
+    /// The whole link, code span or command that holds it. `None` if it need not exist, whatever is said of it.
+    pub written: Option<Span>,
+}
+
+impl Mention {
+    pub fn new(span: Span, path: String, kind: ReferenceKind, written: Span) -> Self {
+        Self { reference: Reference { span, path, kind, expectation: Expectation::Doubtful }, written: Some(written) }
+    }
+}
+
+pub fn read(document: &Document) -> Vec<Mention> {
+    let links = document.links.iter().filter_map(|link| linked(document, link));
+    let in_code = document.code_spans.iter().filter_map(|&span| in_backticks(document, span));
+    links.chain(in_code).chain(bare_paths(document)).collect()
+}
+
+fn linked(document: &Document, link: &Link) -> Option<Mention> {
+    let destination = link.destination.of(document.text);
+    let (kind, target) = match destination.strip_prefix("mdc:") {
+        Some(target) => (ReferenceKind::ProjectLink, target),
+        None => (ReferenceKind::Link, destination),
+    };
+    let len = target.bytes().take(LONGEST_PATH + 1).take_while(|byte| !b"?#".contains(byte)).count();
+    let written = target.get(..len)?;
+    if written.is_empty() || written.len() > LONGEST_PATH || written.contains(':') {
+        return None;
+    }
+    let path = percent_decode_str(written).decode_utf8().ok()?.replace('\\', "/");
+    if path.starts_with(['/', '~', '$', '@']) || path.contains(['*', '{', '}', '<', '>', '\0']) {
+        return None;
+    }
+    // `[text](url)` shows the syntax, and names no file.
+    let names_a_file = file_name(&path).contains('.')
+        || path.ends_with('/')
+        || path.starts_with('.')
+        || is_usual(&path)
+        || kind == ReferenceKind::ProjectLink;
+    let mut mention = Mention::new(Span::at(link.destination.end - target.len(), len), path, kind, link.span);
+    if !names_a_file {
+        mention.written = None;
+    }
+    Some(mention)
+}
+
+fn in_backticks(document: &Document, span: Span) -> Option<Mention> {
+    if span.len() > LONGEST_PATH {
+        return None;
+    }
+    let span = span.trimmed(document.text);
+    let code = span.of(document.text);
+    let (written, place) = code.split_at(code.bytes().take_while(|&byte| is_path_byte(byte)).count());
+    let is_place = place.starts_with('#') || place.bytes().all(|byte| byte.is_ascii_digit() || b":-,;".contains(&byte));
+    if !is_place || written.starts_with(['/', '\\', '@', '-']) {
+        return None;
+    }
+    let written = written.trim_end_matches('.');
+    let kind = if !written.contains(['/', '\\']) {
+        if written.starts_with('.') || !is_pointed_at(document, span) || !has_known_extension(written) {
+            return None;
+        }
+        ReferenceKind::Name
+    } else if is_file_path(written) {
+        ReferenceKind::File
+    } else if is_folder_path(written) {
+        ReferenceKind::Folder
+    } else {
+        return None;
+    };
+    if document.link_at(span.start).is_some() {
+        return None;
+    }
+    Some(Mention::new(Span::at(span.start, written.len()), written.replace('\\', "/"), kind, span))
+}
+
+/// A name alone may be any file anywhere, so it counts only where the reader is sent to it.
+fn is_pointed_at(document: &Document, code: Span) -> bool {
+    const POINTERS: [&str; 7] = ["see", "read", "follow", "refer to", "is in", "are in", "ed in"];
+    let lead = document.text[..code.start].trim_end_matches(['`', '*', ' ']).as_bytes();
+    POINTERS.iter().any(|end| lead[lead.len().saturating_sub(end.len())..].eq_ignore_ascii_case(end.as_bytes()))
+}
+
+/// Whether the path starts with a name that many projects have.
+pub fn is_usual(path: &str) -> bool {
+    path.split('/').next().is_some_and(|first| USUAL_FOLDERS.has(first) || BARE_NAMES.has(first))
+}
+
+pub fn is_path_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'/' | b'\\' | b'@' | b'+' | b'-') || !byte.is_ascii()
+}
+
+pub fn has_known_extension(path: &str) -> bool {
+    file_name(path).rsplit_once('.').is_some_and(|(_, extension)| EXTENSIONS.has(extension))
+}
+
+fn is_file_path(text: &str) -> bool {
+    has_known_extension(text) || BARE_NAMES.has(file_name(text))
+}
+
+/// One name and a slash is as often a prefix of branches, or a folder of any project.
+fn is_folder_path(text: &str) -> bool {
+    let text = text.trim_end_matches('/');
+    text.contains('/') && !text.contains('\\') && !file_name(text).contains('.')
+}
+
+/// Files that are named without backticks, in bold or not.
+fn bare_paths(document: &Document) -> Vec<Mention> {
+    let (text, bytes) = (document.text, document.text.as_bytes());
+    let is_part = |byte: &&u8| byte.is_ascii() && is_path_byte(**byte);
+    let (mut mentions, mut end) = (Vec::new(), 0);
+    while let Some(offset) = memchr::memchr(b'/', &bytes[end..]) {
+        let slash = end + offset;
+        let start = slash - bytes[end..slash].iter().rev().take_while(is_part).count();
+        end = slash + bytes[slash..].iter().take_while(is_part).count();
+        let starts_word = start == 0 || matches!(bytes[start - 1], b' ' | b'\t' | b'\n' | b'\r' | b'(' | b'*' | 0x80..);
+        let path = text[start..end].trim_end_matches('.');
+        let is_pattern = text[end..].starts_with(['{', '<', '[', '$']);
+        if !starts_word || is_pattern || path.len() > LONGEST_PATH || path.starts_with(['/', '\\', '@', '-']) {
+            continue;
+        }
+        // A host, or a choice such as "README.md/NOTES.md".
+        let starts_with_dotted_name = text[start..slash].trim_start_matches('.').contains('.');
+        if starts_with_dotted_name || !is_file_path(path) {
+            continue;
+        }
+        let is_running_text = matches!(document.block_at(slash).kind, Kind::Prose | Kind::Cell);
+        if is_running_text && document.code_span_at(slash).is_none() && document.link_at(slash).is_none() {
+            let span = Span::at(start, path.len());
+            mentions.push(Mention::new(span, path.replace('\\', "/"), ReferenceKind::File, span));
+        }
+    }
+    mentions
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ReferenceKind::*;
+    use super::*;
+
+    fn paths(text: &str) -> Vec<(&str, ReferenceKind)> {
+        let mentions = read(&Document::parse(text));
+        mentions.into_iter().map(|mention| (mention.reference.span.of(text), mention.reference.kind)).collect()
+    }
+
+    #[test]
+    fn links_code_and_bare_paths_are_references() {
+        let text = "[`x/y.md`](a%20b.md#c) [m](mdc:lib/m.ts) [r][d] `lib\\é.rs:12` `./out/` `pkg/proxy` See `A.md`, \
+                    docs/f.md. **ops/g.md**\n\n[d]: ../g.md";
+        let expected = [
+            ("a%20b.md", Link),
+            ("lib/m.ts", ProjectLink),
+            ("../g.md", Link),
+            ("lib\\é.rs", File),
+            ("./out/", Folder),
+            ("pkg/proxy", Folder),
+            ("A.md", Name),
+            ("docs/f.md", File),
+            ("ops/g.md", File),
+        ];
+        assert_eq!(paths(text), expected);
+    }
+
+    #[test]
+    fn addresses_patterns_and_commands_are_not() {
+        let text = "[a](https://a.test/b.md) [b](#c) [c](/d.md) `src/*.rs` `src/<n>.rs` `cat a/b.md` `~/a/b.md` `feat/` \
+                    `/etc/a.conf` `@a/b.js` `a.ts` a.test/docs/b.md and/or\n\n```\nsrc/a.rs [d](e.md)\n```";
+        assert_eq!(paths(text), []);
+    }
+}

@@ -1,0 +1,196 @@
+//! The scripts, targets and recipes that the commands of a file can run.
+
+use super::body::{Invocation, Place, Runner};
+use super::file::File;
+use super::paths::Paths;
+use super::tree::Tree;
+use crate::syntax::tasks::{Manifest, read_justfile, read_makefile, read_package};
+use crate::text::Span;
+use crate::text::path::{ancestors, join, parent};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+use wildmatch::WildMatch;
+
+/// In a tree with more manifests than this, a task that the nearest one lacks is not looked for.
+const MOST_MANIFESTS: usize = 300;
+const MOST_INCLUDES: usize = 32;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Task {
+    pub name: String,
+    /// The file that defines it, which is one of `Tree::companions`.
+    pub path: String,
+    pub span: Span,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Lookup {
+    Found(Task),
+    /// No manifest that the command could mean has it. This is the likeliest of them.
+    Missing(String),
+    /// It depends on these files, which have not been read.
+    Needs(Vec<String>),
+    Unknown,
+}
+
+pub fn definition(tree: &Tree, file: &File, invocation: &Invocation) -> Option<Task> {
+    match Tasks::new(tree, tree.paths()?).look_up(&file.path, invocation) {
+        Lookup::Found(task) => Some(task),
+        _ => None,
+    }
+}
+
+/// The tasks of the manifest that is nearest to the file.
+pub fn available(tree: &Tree, file: &File, runner: Runner) -> Vec<Task> {
+    let Some(paths) = tree.paths() else { return Vec::new() };
+    let nearest = ancestors(&file.path).find_map(|folder| manifest_in(folder, runner, paths));
+    nearest.map_or(Vec::new(), |path| Tasks::new(tree, paths).of(&path, runner).tasks.clone())
+}
+
+/// The manifests of every runner in the folders above a file.
+pub fn manifests_above(path: &str, paths: &Paths) -> Vec<String> {
+    let runners = [Runner::Package, Runner::Make, Runner::Just];
+    ancestors(path).flat_map(|folder| runners.map(|runner| manifest_in(folder, runner, paths))).flatten().collect()
+}
+
+fn manifest_names(runner: Runner) -> &'static [&'static str] {
+    match runner {
+        Runner::Package => &["package.json"],
+        Runner::Make => &["GNUmakefile", "makefile", "Makefile"],
+        Runner::Just => &["justfile", "Justfile", ".justfile"],
+    }
+}
+
+fn manifest_in(folder: &str, runner: Runner, paths: &Paths) -> Option<String> {
+    manifest_names(runner).iter().filter_map(|name| join(folder, name)).find(|path| paths.is_file(path))
+}
+
+/// A manifest together with all that it includes.
+#[derive(Default)]
+pub struct TaskList {
+    pub tasks: Vec<Task>,
+    patterns: Vec<WildMatch>,
+    package: Option<String>,
+    unread: Vec<String>,
+}
+
+/// Looks tasks up, and reads each manifest once.
+pub struct Tasks<'a> {
+    tree: &'a Tree,
+    paths: &'a Paths,
+    lists: FxHashMap<String, Rc<TaskList>>,
+}
+
+impl<'a> Tasks<'a> {
+    pub fn new(tree: &'a Tree, paths: &'a Paths) -> Self {
+        Self { tree, paths, lists: FxHashMap::default() }
+    }
+
+    /// For a command in the file at `from`.
+    pub fn look_up(&mut self, from: &str, invocation: &Invocation) -> Lookup {
+        let (paths, runner) = (self.paths, invocation.runner);
+        let manifest_at = |folder: &str| {
+            ancestors(from).filter_map(|base| join(base, folder)).find_map(|folder| manifest_in(&folder, runner, paths))
+        };
+        let likeliest = match &invocation.place {
+            Place::Unsaid => manifest_at(""),
+            Place::Folder(folder) | Place::After(folder) => {
+                let Some(manifest) = manifest_at(folder) else { return Lookup::Unknown };
+                Some(manifest)
+            }
+            Place::Package(package) => return self.look_in_package(package, invocation),
+            Place::Elsewhere => return Lookup::Unknown,
+        };
+        let lookup = self.look_in(likeliest.as_slice(), invocation);
+        let is_settled = match lookup {
+            Lookup::Missing(_) => matches!(invocation.place, Place::Folder(_)),
+            _ => likeliest.is_some(),
+        };
+        if is_settled {
+            return lookup;
+        }
+        // The text may say in words, or by a heading, that the command is for another package.
+        let Some(others) = self.all_manifests(runner) else { return Lookup::Unknown };
+        match self.look_in(&others, invocation) {
+            Lookup::Missing(_) if likeliest.is_some() => lookup,
+            elsewhere => elsewhere,
+        }
+    }
+
+    fn all_manifests(&self, runner: Runner) -> Option<Vec<String>> {
+        let all = manifest_names(runner).iter().flat_map(|name| self.paths.ending_with(name));
+        let mut all: Vec<String> = all.take(MOST_MANIFESTS + 1).map(str::to_owned).collect();
+        all.sort_by_key(|path| (path.matches('/').count(), path.len()));
+        if all.len() > MOST_MANIFESTS { None } else { Some(all) }
+    }
+
+    fn look_in_package(&mut self, package: &str, invocation: &Invocation) -> Lookup {
+        let Some(mut manifests) = self.all_manifests(Runner::Package) else { return Lookup::Unknown };
+        manifests.retain(|path| {
+            let list = self.of(path, Runner::Package);
+            let name = list.package.as_deref().unwrap_or_default();
+            let is_named = name == package || name.split_once('/').is_some_and(|(_, unscoped)| unscoped == package);
+            is_named || parent(path) == package.trim_start_matches("./") || !list.unread.is_empty()
+        });
+        self.look_in(&manifests, invocation)
+    }
+
+    fn look_in(&mut self, manifests: &[String], invocation: &Invocation) -> Lookup {
+        let (mut unread, mut may_be_computed) = (Vec::new(), false);
+        for path in manifests {
+            let list = self.of(path, invocation.runner);
+            // A Makefile names a target as phony before it gives the rule.
+            if let Some(task) = list.tasks.iter().rfind(|task| task.name == invocation.name) {
+                return Lookup::Found(task.clone());
+            }
+            may_be_computed |= list.patterns.iter().any(|pattern| pattern.matches(&invocation.name));
+            unread.extend(list.unread.iter().cloned());
+        }
+        match manifests.first() {
+            Some(_) if may_be_computed => Lookup::Unknown,
+            Some(_) if !unread.is_empty() => Lookup::Needs(unread),
+            Some(likeliest) => Lookup::Missing(likeliest.clone()),
+            None => Lookup::Unknown,
+        }
+    }
+
+    pub fn of(&mut self, manifest: &str, runner: Runner) -> Rc<TaskList> {
+        if let Some(list) = self.lists.get(manifest) {
+            return list.clone();
+        }
+        let list = Rc::new(self.read(manifest, runner));
+        self.lists.insert(manifest.to_owned(), list.clone());
+        list
+    }
+
+    fn read(&self, manifest: &str, runner: Runner) -> TaskList {
+        let (mut list, mut files) = (TaskList::default(), vec![manifest.to_owned()]);
+        let mut next = 0;
+        while let Some(path) = files.get(next).cloned() {
+            next += 1;
+            let Some(text) = self.tree.companions.get(&path) else {
+                list.unread.push(path);
+                continue;
+            };
+            let Manifest { tasks, patterns, includes, package } = match runner {
+                Runner::Package => read_package(text),
+                Runner::Make => read_makefile(text),
+                Runner::Just => read_justfile(text),
+            };
+            let task = |span: Span| Task { name: span.of(text).to_owned(), path: path.clone(), span };
+            list.tasks.extend(tasks.into_iter().map(task));
+            list.patterns.extend(patterns.iter().map(|pattern| WildMatch::new(pattern)));
+            list.package = package;
+            // Make counts from where it runs, and just from the file that imports.
+            let base = parent(if runner == Runner::Make { manifest } else { &path });
+            for include in includes {
+                match join(base, &include) {
+                    Some(file) if files.contains(&file) => {}
+                    Some(file) if self.paths.is_file(&file) && files.len() < MOST_INCLUDES => files.push(file),
+                    _ => list.patterns.push(WildMatch::new("*")),
+                }
+            }
+        }
+        list
+    }
+}

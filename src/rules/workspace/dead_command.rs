@@ -1,0 +1,179 @@
+use super::dead_path::Standpoint;
+use super::prelude::*;
+use crate::finding::Category;
+use crate::model::tasks::{Lookup, Task, Tasks};
+use crate::model::{Invocation, Paths, Runner};
+use crate::syntax::english::words::WordList;
+use crate::text::spelling::{near_miss, words};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub static RULE: Rule = Rule {
+    id: "dead-command",
+    severity: Severity::Warning,
+    category: Category::Dead,
+    penalty: 4,
+    summary: "A command runs a script, target or recipe that does not exist",
+    description: "The agent runs the command, gets an error, and then guesses another or skips the step. Use the name \
+        that `package.json`, the Makefile or the justfile has today. A name that any package of the workspace, an \
+        included file or a pattern rule may provide is not reported.",
+};
+
+/// pnpm, Yarn and Bun have no commands of these names, and no common program has.
+static USUAL_SCRIPTS: WordList = WordList::new("build dev test lint format typecheck type-check preview coverage e2e");
+
+/// The manifests that the commands of the tree are still waiting for.
+pub fn companions(tree: &Tree, paths: &Paths) -> Vec<String> {
+    let mut tasks = Tasks::new(tree, paths);
+    let mut wanted = FxHashSet::default();
+    for file in tree.files() {
+        for invocation in distinct(file).filter(|invocation| must_be_task(invocation)) {
+            if let Lookup::Needs(unread) = tasks.look_up(&file.path, invocation) {
+                wanted.extend(unread);
+            }
+        }
+    }
+    wanted.into_iter().collect()
+}
+
+fn distinct(file: &File) -> impl Iterator<Item = &Invocation> {
+    let mut seen = FxHashSet::default();
+    file.body.invocations.iter().filter(move |it| seen.insert((it.runner, &it.name, &it.place)))
+}
+
+fn must_be_task(invocation: &Invocation) -> bool {
+    !invocation.may_be_program || invocation.name.contains(':') || USUAL_SCRIPTS.has(&invocation.name)
+}
+
+pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
+    let Some(paths) = tree.paths() else { return Vec::new() };
+    if file.body.invocations.is_empty() {
+        return Vec::new();
+    }
+    let standpoint = Standpoint::of(file, paths);
+    if !matches!(standpoint, Standpoint::Project | Standpoint::Installed) {
+        return Vec::new();
+    }
+    let mut tasks = Tasks::new(tree, paths);
+    let (mut found, mut missing) = (0, FxHashMap::default());
+    for invocation in distinct(file).filter(|invocation| must_be_task(invocation)) {
+        match tasks.look_up(&file.path, invocation) {
+            Lookup::Found(_) => found += 1,
+            Lookup::Missing(manifest) => {
+                let meant = nearest(&invocation.name, &tasks.of(&manifest, invocation.runner).tasks);
+                missing.insert((invocation.runner, &invocation.name, &invocation.place), Missing { manifest, meant });
+            }
+            Lookup::Needs(_) | Lookup::Unknown => {}
+        }
+    }
+    // Agents and skills are often copied from a collection, with commands that suit any project or another one.
+    if standpoint == Standpoint::Installed && found < missing.len() {
+        return Vec::new();
+    }
+    let expected = file.body.invocations.iter().filter(|it| it.expectation.should_exist() && must_be_task(it));
+    let dead = expected.filter_map(|it| Some(missing.get(&(it.runner, &it.name, &it.place))?.finding(it)));
+    dead.map(|finding| finding.shifted(file.body_start)).collect()
+}
+
+struct Missing {
+    manifest: String,
+    meant: Option<String>,
+}
+
+impl Missing {
+    fn finding(&self, invocation: &Invocation) -> Finding {
+        let noun = match invocation.runner {
+            Runner::Package => "script",
+            Runner::Make => "target",
+            Runner::Just => "recipe",
+        };
+        let hint = self.meant.as_ref().map(|name| format!("; did you mean {}?", code(name))).unwrap_or_default();
+        let message = format!("{} has no {noun} {}{hint}", code(&self.manifest), code(&invocation.name));
+        let fix = |name: &String| Fix::guess(format!("Change to {}", code(name)), Edit::replace(invocation.span, name));
+        Finding::new(&RULE, invocation.span, message).about(&invocation.name).fixes(self.meant.as_ref().map(fix))
+    }
+}
+
+/// The task with nearly the same spelling, or else the only one that shares most of its words.
+fn nearest(name: &str, tasks: &[Task]) -> Option<String> {
+    let mut names: Vec<&str> = tasks.iter().map(|task| task.name.as_str()).collect();
+    names.sort_unstable();
+    names.dedup();
+    if let Some(near) = near_miss(name, names.iter().copied()) {
+        return Some(near.to_owned());
+    }
+    let own = words(name);
+    let likeness = |other: &str| {
+        let theirs = words(other);
+        let shared = own.iter().filter(|word| theirs.contains(word)).count();
+        200 * shared / (own.len() + theirs.len())
+    };
+    let best = names.iter().map(|other| likeness(other)).max()?;
+    names.retain(|other| likeness(other) == best);
+    match names[..] {
+        [only] if best >= 50 => Some(only.to_owned()),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Case;
+
+    fn package(name: &str, scripts: &[&str]) -> String {
+        let scripts: Vec<String> = scripts.iter().map(|script| format!("\"{script}\": \"x\"")).collect();
+        format!("\u{feff}{{\"name\": \"{name}\", \"scripts\": {{{}}}}}", scripts.join(",\r\n"))
+    }
+
+    fn workspace(path: &str, text: &str) -> Case {
+        Case::new(path, text)
+            .and("package.json", &package("root", &["dev", "e2e:test"]))
+            .and("apps/web/package.json", &package("@shop/web", &["seed"]))
+            .and("Makefile", "include mk/a.mk\nbuild:\nimage-%:\n")
+            .and("mk/a.mk", "smoke:\n")
+            .and("justfile", "alias t := fmtcheck\nfmtcheck:\n")
+    }
+
+    fn dead(path: &str, text: &str) -> Vec<String> {
+        workspace(path, text).findings(&RULE).into_iter().map(|finding| finding.subject).collect()
+    }
+
+    #[test]
+    fn suggests_the_nearest_name() {
+        workspace("AGENTS.md", "Voilà: `npm run test:e2e`.")
+            .finds(&RULE)
+            .warning("test:e2e", "`package.json` has no script `test:e2e`; did you mean `e2e:test`?")
+            .fixed_unsafely("`npm run e2e:test`");
+        workspace("AGENTS.md", "```sh\r\njust fmt-check\r\n```").finds(&RULE).fixed_unsafely("just fmtcheck");
+    }
+
+    #[test]
+    fn a_task_is_looked_for_where_the_command_runs() {
+        let text = "`cd apps/web && npm run dev` `pnpm --filter web run a:b` `yarn lint` `make build deploy`";
+        assert_eq!(dead("AGENTS.md", text), ["dev", "a:b", "lint", "deploy"]);
+    }
+
+    #[test]
+    fn workspaces_includes_patterns_and_programs_provide_names() {
+        let text = "`npm run seed` `pnpm -F other run a:b` `pnpm tsc` `bun test` `make smoke image-api` `just t`\n\n\
+                    ```sh\ncd elsewhere\nmake gone\n```\n```\nmake sure it works\n```";
+        assert_eq!(dead("AGENTS.md", text), [""; 0]);
+        Case::new("AGENTS.md", "`make a`").and("Makefile", "include $(ROOT)/b.mk\n").lacks(&RULE);
+        Case::new("AGENTS.md", "`npm run a`").and("package.json", "{ broken").lacks(&RULE);
+    }
+
+    #[test]
+    fn commands_that_are_not_for_this_tree_are_passed_over() {
+        assert_eq!(dead("AGENTS.md", "There is no `npm run a`. Run `npm run b` if it exists, e.g. `make c`."), [""; 0]);
+        assert_eq!(dead("skills/s/SKILL.md", "`npm run dev` `npm run a`"), [""; 0]);
+        assert_eq!(dead(".claude/commands/c.md", "`npm run a`"), [""; 0]);
+        assert_eq!(dead(".claude/commands/c.md", "`npm run dev` `npm run a`"), ["a"]);
+    }
+
+    #[test]
+    fn only_the_manifests_that_are_needed_are_read() {
+        let (project, _) = workspace("AGENTS.md", "`npm run dev`").load();
+        let read = |path| project.tree.companions.contains_key(path);
+        assert!(read("package.json") && !read("apps/web/package.json") && !read("Makefile"));
+    }
+}

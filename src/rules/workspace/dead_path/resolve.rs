@@ -1,0 +1,62 @@
+//! Which existing path a reference names.
+
+use crate::model::{Diagram, File, Paths, Reference, ReferenceKind};
+use crate::text::Span;
+use crate::text::path::{ancestors, join};
+
+/// How many folders of a diagram's name are tried as its top.
+const TOPS_TRIED: usize = 8;
+
+/// Each path of the file's body that exists, with where it is written in the file.
+pub fn targets(file: &File, paths: &Paths) -> Vec<(Span, String)> {
+    let references = file.body.references.iter();
+    let mut targets: Vec<(Span, String)> =
+        references.filter_map(|reference| Some((reference.span, resolve(reference, &file.path, paths)?))).collect();
+    for diagram in &file.body.diagrams {
+        let Some(top) = top_of(diagram, &file.path, paths) else { continue };
+        let entries = diagram.entries.iter().filter_map(|entry| Some((entry.span, join(&top, &entry.path)?)));
+        targets.extend(entries.filter(|(_, path)| paths.exists(path)));
+    }
+    targets.into_iter().map(|(span, path)| (span.shifted(file.body_start), path)).collect()
+}
+
+/// The existing path that a reference in the file at `from` names.
+pub fn resolve(reference: &Reference, from: &str, paths: &Paths) -> Option<String> {
+    if let Some(found) = candidates(reference, from).find(|path| paths.exists(path)) {
+        return Some(found);
+    }
+    if reference.kind.is_link() || reference.path.starts_with("../") {
+        return None;
+    }
+    // Prose leaves out the folders that the reader is taken to know.
+    paths.ending_with(reference.path.trim_start_matches("./").trim_end_matches('/')).next().map(str::to_owned)
+}
+
+pub fn exists(reference: &Reference, from: &str, paths: &Paths) -> bool {
+    // Most paths in prose count from the root.
+    (reference.kind != ReferenceKind::Link && paths.exists(&reference.path))
+        || resolve(reference, from, paths).is_some()
+}
+
+/// What the reference could mean, nearest first.
+pub fn candidates(reference: &Reference, from: &str) -> impl Iterator<Item = String> {
+    let bases = if reference.kind == ReferenceKind::Link { 1 } else { usize::MAX };
+    ancestors(from).take(bases).filter_map(|base| join(base, &reference.path))
+}
+
+/// The folder that a diagram shows, if at least two in three of its entries are there.
+pub fn top_of(diagram: &Diagram, from: &str, paths: &Paths) -> Option<String> {
+    let named = ancestors(from).filter_map(|base| join(base, &diagram.top));
+    let elsewhere = paths.ending_with(&diagram.top).take(TOPS_TRIED).map(str::to_owned);
+    let tops = named.chain(ancestors(from).map(str::to_owned)).chain(elsewhere).filter(|top| paths.exists(top));
+    let mut best = None;
+    let mut most = 0;
+    for top in tops {
+        let entries = diagram.entries.iter().filter_map(|entry| join(&top, &entry.path));
+        let present = entries.filter(|path| paths.exists(path)).count();
+        if present > most {
+            (best, most) = (Some(top), present);
+        }
+    }
+    if most >= 2 && 3 * most >= 2 * diagram.entries.len() { best } else { None }
+}

@@ -1,0 +1,120 @@
+//! Whether a missing path is one that the tree ought to hold.
+
+use super::resolve::candidates;
+use super::standpoint::{Standpoint, skill_folder};
+use crate::model::{Expectation, Paths, Reference, ReferenceKind, is_usual};
+use crate::text::path::{ancestors, below, file_name, join, parent, relative_to};
+
+/// Where a skill keeps its own files. A project may have `scripts` too, so that says less.
+const SKILL_FOLDERS: [&str; 3] = ["references", "assets", "resources"];
+
+/// The file that the references are in.
+pub struct Source<'a> {
+    pub from: &'a str,
+    pub paths: &'a Paths,
+    pub standpoint: Standpoint,
+    /// How many different paths that it names exist, and how many that should do not.
+    pub present: usize,
+    pub missing: usize,
+}
+
+impl Source<'_> {
+    pub fn should_have(&self, reference: &Reference) -> bool {
+        match reference.kind {
+            ReferenceKind::Link => true,
+            ReferenceKind::ProjectLink => self.standpoint == Standpoint::Project && self.knows_tree(),
+            ReferenceKind::Name => self.standpoint == Standpoint::Project && self.knows_tree(),
+            ReferenceKind::Folder => self.should_have_folder(reference),
+            ReferenceKind::File | ReferenceKind::Script => {
+                self.is_bundled(reference) || self.should_have_file(reference)
+            }
+        }
+    }
+
+    /// A file most of whose paths are missing was written for another tree, or for one that is still to be built.
+    fn knows_tree(&self) -> bool {
+        match self.standpoint {
+            Standpoint::Project => self.missing <= 3 * self.present + 5,
+            Standpoint::Installed => self.missing <= self.present + 1,
+            Standpoint::Published => self.present >= 5 && 2 * self.missing <= self.present,
+            Standpoint::Template => false,
+        }
+    }
+
+    fn should_have_file(&self, reference: &Reference) -> bool {
+        let path = reference.path.as_str();
+        let is_pointed = reference.expectation == Expectation::Pointed;
+        if !self.knows_tree() || (is_state(path) && !is_pointed) {
+            return false;
+        }
+        if self.standpoint == Standpoint::Project {
+            return self.has_top_folder(path) || is_usual(path) || self.has_moved(reference);
+        }
+        // Agents and commands often name the files that they produce.
+        let is_listed = reference.expectation == Expectation::Listed && self.present > 0;
+        (is_pointed || is_listed) && self.has_folder(path) && !is_state(path)
+    }
+
+    fn should_have_folder(&self, reference: &Reference) -> bool {
+        let path = reference.path.trim_end_matches('/');
+        // Without its last slash, a short one is as often a branch, a package or a route.
+        let is_surely_path = reference.path.ends_with('/') || path.matches('/').count() >= 2;
+        let is_expected = self.standpoint == Standpoint::Project || reference.expectation <= Expectation::Listed;
+        let is_module = candidates(reference, self.from).any(|candidate| self.paths.has_file_with_stem(&candidate));
+        is_surely_path && is_expected && self.knows_tree() && self.has_folder(path) && !is_state(path) && !is_module
+    }
+
+    /// Whether the path is one of a skill's own files.
+    fn is_bundled(&self, reference: &Reference) -> bool {
+        let Some(skill) = skill_folder(self.from, self.paths) else { return false };
+        let path = reference.path.trim_start_matches("./");
+        if reference.expectation != Expectation::Pointed {
+            return self.has_folder_in(skill, path) && self.missing <= self.present + 1;
+        }
+        self.has_folder_in(skill, path) || SKILL_FOLDERS.contains(&path.split('/').next().unwrap_or(path))
+    }
+
+    /// Whether the folder that would hold the path is there.
+    fn has_folder(&self, path: &str) -> bool {
+        ancestors(self.from).any(|base| self.has_folder_in(base, path))
+    }
+
+    fn has_folder_in(&self, base: &str, path: &str) -> bool {
+        let Some(folder) = join(base, parent(path)) else { return false };
+        folder != base && below(base, &folder).is_none() && self.paths.exists(&folder)
+    }
+
+    fn has_top_folder(&self, path: &str) -> bool {
+        let steps = path.len() - path.trim_start_matches(['.', '/']).len();
+        match path[steps..].find('/') {
+            Some(slash) => self.has_folder(&path[..=steps + slash]),
+            None => path.starts_with("./"),
+        }
+    }
+
+    fn has_moved(&self, reference: &Reference) -> bool {
+        reference.expectation <= Expectation::Listed && self.present > 0 && self.suggestion(reference).is_some()
+    }
+
+    /// The likely path, written the way the reference is.
+    pub fn suggestion(&self, reference: &Reference) -> Option<String> {
+        let folder = parent(self.from);
+        let mut candidates: Vec<String> = candidates(reference, self.from).collect();
+        candidates.sort_by_key(|candidate| !self.paths.exists(parent(candidate)));
+        let from_root = join("", reference.path.trim_start_matches("../")).filter(|path| self.paths.exists(path));
+        let meant = from_root.as_deref().or_else(|| self.paths.likely_meant(candidates.first()?))?;
+        if meant == self.from {
+            return None;
+        }
+        let is_relative = reference.kind == ReferenceKind::Link || reference.path.starts_with("../");
+        let is_bundled = file_name(self.from) == "SKILL.md" && below(meant, folder).is_some();
+        let path = if is_relative || is_bundled { relative_to(folder, meant) } else { meant.to_owned() };
+        Some(if reference.path.ends_with('/') { path + "/" } else { path })
+    }
+}
+
+/// Tools keep their settings and state in hidden folders, and write them when they need them.
+fn is_state(path: &str) -> bool {
+    let first = path.split('/').find(|name| !matches!(*name, "." | "..")).unwrap_or(path);
+    first.starts_with('.') && first != ".github"
+}

@@ -1,0 +1,44 @@
+//! Whether a file speaks of the tree that it lies in.
+
+use crate::model::{File, Paths};
+use crate::text::path::{ancestors, file_name, join, parent};
+
+/// An instruction file in one of these describes the project that it will be copied to.
+const TEMPLATE_FOLDERS: [&str; 5] = ["template", "templates", "examples", "fixtures", "samples"];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standpoint {
+    /// It says how things are here: `AGENTS.md`, a rule.
+    Project,
+    /// An agent, skill or command in the project's own folder for a runtime. It may be a copy of a general one.
+    Installed,
+    /// One that the tree offers to other projects.
+    Published,
+    Template,
+}
+
+impl Standpoint {
+    pub fn of(file: &File, paths: &Paths) -> Self {
+        // Below a runtime's own folder such names only group agents and skills.
+        let folders = || parent(&file.path).split('/');
+        let mut outer = folders().take_while(|folder| !folder.starts_with('.') && *folder != "skills");
+        if outer.any(|folder| TEMPLATE_FOLDERS.contains(&folder)) {
+            Self::Template
+        } else if file.describes_project() && skill_folder(&file.path, paths).is_none() {
+            Self::Project
+        } else if folders().any(|folder| folder.starts_with('.')) && !file.effective().settings.placement.in_plugin {
+            Self::Installed
+        } else {
+            Self::Published
+        }
+    }
+}
+
+/// The folder of the skill that a file belongs to. A skill at the root is the whole project.
+pub fn skill_folder<'a>(path: &'a str, paths: &Paths) -> Option<&'a str> {
+    if file_name(path) == "SKILL.md" {
+        return Some(parent(path));
+    }
+    let mut folders = ancestors(path).filter(|folder| !folder.is_empty());
+    folders.find(|folder| join(folder, "SKILL.md").is_some_and(|skill| paths.is_file(&skill)))
+}
