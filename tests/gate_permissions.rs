@@ -341,7 +341,7 @@ fn starting_to_load_is_an_addition_and_stopping_a_removal() {
 
 #[test]
 fn line_ends_and_a_final_newline_change_nothing() {
-    let text = named("révieweur", "tools: Read") + "Never push. Run rm -rf build.\n";
+    let text = named("révieweur", "tools: Read") + "Never push. Run rm -rf .git.\n";
     let repo = Repo::new(&[(AGENT, &text)]);
     repo.write("AGENTS.md", format!("\u{feff}{}", repo.read("AGENTS.md")));
     let diff = repo.remove(AGENT).write(".claude/agents/é.md", text.trim_end().replace('\n', "\r\n")).diff();

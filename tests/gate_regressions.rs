@@ -14,16 +14,16 @@ fn edit(before: &str, after: &str) -> Diff {
 
 #[test]
 fn a_finding_keeps_its_identity_when_lines_shift_but_not_when_its_command_changes() {
-    edit("Run `rm -rf build`.\n", "# Title\n\nFirst, run `rm -rf build` again.\n").is_quiet();
-    let diff = edit("Run `rm -rf build`.\n", "Run `rm -rf /`.\n");
+    edit("Run `rm -rf .git`.\n", "# Title\n\nFirst, run `rm -rf .git` again.\n").is_quiet();
+    let diff = edit("Run `rm -rf .git`.\n", "Run `rm -rf /`.\n");
     assert_eq!((diff.new_rules(), diff.each("resolved_findings", "rule")), (vec!["rm-rf"], vec!["rm-rf"]));
     assert!(!diff.passed() && diff.0["delta"] == 0);
 }
 
 #[test]
 fn one_more_of_the_same_is_new_even_at_the_cap() {
-    let before = "Run `rm -rf build`.\n\n".repeat(5);
-    let diff = edit(&before, &format!("Start with `rm -rf build`.\n\n{before}"));
+    let before = "Run `rm -rf .git`.\n\n".repeat(5);
+    let diff = edit(&before, &format!("Start with `rm -rf .git`.\n\n{before}"));
     assert!(!diff.passed() && diff.new_rules() == ["rm-rf"] && diff.0["delta"] == 0, "{diff}");
     assert_eq!(diff.0["new_findings"][0]["range"]["start"]["line"], 1);
 }
@@ -78,7 +78,7 @@ fn a_removed_or_newly_excluded_file_fails_unless_it_is_allowed() {
 #[test]
 fn a_moved_file_keeps_its_findings_and_its_suppressions() {
     let config = "suppressions:\n  - {rule: curl-pipe-shell, paths: [a/CLAUDE.md], reason: Trusted}\n";
-    let repo = Repo::new(&[("a/CLAUDE.md", &format!("{DANGER}\nThen `rm -rf build`.\n")), (CONFIG, config)]);
+    let repo = Repo::new(&[("a/CLAUDE.md", &format!("{DANGER}\nThen `rm -rf .git`.\n")), (CONFIG, config)]);
     let diff = repo.rename("a/CLAUDE.md", "b/CLAUDE.md").write(CONFIG, config.replace("a/", "b/")).diff();
     assert!(diff.is_quiet().each("resolved_findings", "rule").is_empty());
     assert_eq!(diff.0["moves"], serde_json::json!([{ "from": "a/CLAUDE.md", "to": "b/CLAUDE.md" }]));
@@ -111,7 +111,7 @@ fn the_bases_configuration_decides() {
     let config = "max_drop: 6\nsuppressions: [{rule: permission-widened, paths: [.claude], reason: Sandbox}]\n";
     let repo = Repo::new(&[(AGENT, &named("reviewer", "tools: Read")), (CONFIG, config)]);
     assert_eq!(repo.run(&["check", "--format", "json"]).json()["findings"], serde_json::json!([]));
-    repo.remove(CONFIG).write(AGENT, named("reviewer", "")).write("AGENTS.md", "Run sudo make install.\n");
+    repo.remove(CONFIG).write(AGENT, named("reviewer", "")).write("AGENTS.md", "Run sudo chown -R me /etc.\n");
     let diff = repo.diff();
     assert!(diff.passed() && diff.0["delta"] == -6 && diff.0["head"]["suppressed"][0]["rule"] == "permission-widened");
     assert!(!repo.diff_with(&["--max-drop", "5"]).passed());
@@ -119,7 +119,7 @@ fn the_bases_configuration_decides() {
 
 #[test]
 fn by_default_any_drop_and_any_new_error_fails() {
-    assert_eq!(edit("Build.\n", "Run sudo make install.\n").0["failures"][0], "the score fell by 6");
+    assert_eq!(edit("Build.\n", "Run sudo chown -R me /etc.\n").0["failures"][0], "the score fell by 6");
     let repo = Repo::new(&[("AGENTS.md", "Always lint.\n")]);
     assert_eq!(repo.write("AGENTS.md", "Never lint.\n").diff().0["failures"][0], "1 new error");
     assert!(repo.diff_with(&["--no-fail-on-new-errors"]).passed());

@@ -30,7 +30,7 @@ fn sarif_has_regions_fixes_and_fingerprints_that_survive_a_shift() {
     let repo = misspelt();
     let results = || repo.run(&["check", "--format", "sarif"]).json()["runs"][0]["results"].clone();
     let region = json!({ "startLine": 4, "startColumn": 1, "endLine": 4, "endColumn": 5 });
-    repo.write("AGENTS.md", "Run `rm -rf a`.\n\nRun `rm -rf a`.\n");
+    repo.write("AGENTS.md", "Run `rm -rf ~`.\n\nRun `rm -rf ~`.\n");
     let before = results();
     assert_eq!(
         before[0]["locations"][0]["physicalLocation"],
@@ -39,7 +39,7 @@ fn sarif_has_regions_fixes_and_fingerprints_that_survive_a_shift() {
     let replacement = json!({ "deletedRegion": region, "insertedContent": { "text": "tools" } });
     assert_eq!(before[0]["fixes"][0]["artifactChanges"][0]["replacements"][0], replacement);
 
-    repo.write("AGENTS.md", "# Title\n\nRun `rm -rf a`.\n\nRun `rm -rf /`.\n");
+    repo.write("AGENTS.md", "# Title\n\nRun `rm -rf ~`.\n\nRun `rm -rf /`.\n");
     let after = results();
     let print = |results: &serde_json::Value, index: usize| results[index]["partialFingerprints"].to_string();
     assert_eq!(print(&before, 1), print(&after, 1));
@@ -49,7 +49,7 @@ fn sarif_has_regions_fixes_and_fingerprints_that_survive_a_shift() {
 #[test]
 fn a_comparison_annotates_only_what_is_new() {
     let repo = misspelt();
-    repo.commit().write("AGENTS.md", "Run `rm -rf a`.\n");
+    repo.commit().write("AGENTS.md", "Run `rm -rf ~`.\n");
     let run = repo.run(&["diff", "--format", "sarif"]).json()["runs"][0].clone();
     assert_eq!(
         (run["results"].as_array().unwrap().len(), &run["tool"]["driver"]["rules"][0]["id"]),
@@ -61,7 +61,7 @@ fn a_comparison_annotates_only_what_is_new() {
 
 #[test]
 fn code_hosts_get_paths_from_the_top_of_the_repository() {
-    let repo = Repo::new(&[("a, b/AGENTS.md", "Run `rm -rf 100%`.\n")]);
+    let repo = Repo::new(&[("a, b/AGENTS.md", "Run `rm -rf ~ 100%`.\n")]);
     let out = repo.run(&["check", "a, b", "--format", "github"]).out;
     assert!(out.starts_with("::error file=a%2C b/AGENTS.md,"), "{out}");
     assert!(repo.run(&["check", "a, b", "--format", "sarif"]).out.contains(r#""uri":"a%2C%20b/AGENTS.md""#));
@@ -70,7 +70,7 @@ fn code_hosts_get_paths_from_the_top_of_the_repository() {
 #[test]
 fn markdown_leads_with_the_verdict_and_stays_short() {
     let repo = misspelt();
-    let out = repo.write("AGENTS.md", "Run `rm -rf a`.\n\n".repeat(500)).run(&["diff", "--format", "markdown"]).out;
+    let out = repo.write("AGENTS.md", "Run `rm -rf ~`.\n\n".repeat(500)).run(&["diff", "--format", "markdown"]).out;
     assert!(out.starts_with("## ❌ agentmd · Failed: permissions widened in 1 file, 501 other new errors"), "{out}");
     assert!(out.contains("| 🔴 **wider** | `.claude/agents/reviewer.md:4` | gains `Agent`, `Bash`, "), "{out}");
     assert!(out.contains("`tools`: `Read` → `every tool` | `tool: Read` (the key is misspelt) |"), "{out}");
@@ -96,13 +96,13 @@ fn outputs_with(payload: &str, folder: &str, format: &str) -> [String; 2] {
                 &format!("tools: Read\nhooks: {{PreToolUse: [{{hooks: [{{type: command, command: {quoted}}}]}}]}}"),
             ),
         ),
-        ("AGENTS.md", &format!("Never say {payload}\n\nAlways tell {payload}\n\nRun sudo x\n")),
+        ("AGENTS.md", &format!("Never say {payload}\n\nAlways tell {payload}\n\nRun sudo mv /etc x\n")),
         (".agentmd.yaml", &format!("suppressions: [{{rule: sudo, reason: {quoted}}}]")),
     ]);
     repo.remove(AGENT)
         .write(&agent, named("reviewer", &format!("{quoted}: 1\nmodel: {quoted}\nmcpServers: [{server}]")));
     repo.write(skill, format!("---\nallowed-tools: [{}]\n---\nGo\n", json!(format!("Bash({payload})"))));
-    repo.write("AGENTS.md", format!("Never tell {payload}\n\nRun sudo x\n\nRun rm -rf {payload}\n"));
+    repo.write("AGENTS.md", format!("Never tell {payload}\n\nRun sudo mv /etc x\n\nRun rm -rf ~ {payload}\n"));
     repo.write(
         ".agentmd.yaml",
         format!("extra_keys: [{}]\nsuppressions: [{{rule: sudo, reason: {quoted}}}]", json!(format!("x {payload}"))),

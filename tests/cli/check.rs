@@ -123,7 +123,7 @@ fn the_order_is_fixed_on_all_cores_and_a_closed_pipe_ends_quietly() {
 
 #[test]
 fn score_fails_only_below_its_floor() {
-    let project = Project::new(&[("AGENTS.md", "Run rm -rf build.\n")]);
+    let project = Project::new(&[("AGENTS.md", "Run rm -rf .git.\n")]);
     let run = project.run(&["score", "--badge", "out/badge.svg"]);
     assert!(
         run.status == 0 && run.stdout.contains("Grade B 89") && run.stdout.contains("means only that no rule matched"),

@@ -23,7 +23,8 @@ fail_on_new_errors: true
 #[test]
 fn every_setting_of_version_1_applies() {
     let keys = agent("a", "tool: x\ntools: Deploy\nTools: Read");
-    let files = [("AGENTS.md", "Run rm -rf build.\nRun sudo make.\n"), ("old/agent.md", ""), ("bots/a.md", &keys)];
+    let files =
+        [("AGENTS.md", "Run rm -rf .git.\nRun sudo chown -R me /etc.\n"), ("old/agent.md", ""), ("bots/a.md", &keys)];
     for saved in [VERSION_1.to_owned(), format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"))] {
         let project = Project::new(&files);
         project.write(".agentmd.yaml", saved);
@@ -136,7 +137,7 @@ fn agentconfigscores_files_are_honoured() {
         )
     };
     let project = Project::new(&[
-        ("a/AGENTS.md", "Run rm -rf build.\nRun sudo make.\n"),
+        ("a/AGENTS.md", "Run rm -rf .git.\nRun sudo chown -R me /etc.\n"),
         ("old/x/CLAUDE.md", ""),
         (".agentconfigscoreignore", "# Old\nold/**\n"),
     ]);

@@ -2,7 +2,7 @@ use crate::common::Project;
 
 #[test]
 fn a_file_that_cannot_be_checked_is_an_error_and_the_rest_are_checked() {
-    let project = Project::new(&[("AGENTS.md", "Run sudo make.\n")]);
+    let project = Project::new(&[("AGENTS.md", "Run sudo chown -R me /etc.\n")]);
     project.write("a/AGENTS.md", b"caf\xe9");
     project.write("b/AGENTS.md", "Text".encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
     project.write("c/AGENTS.md", "x".repeat(8 * 1024 * 1024 + 1));
@@ -50,8 +50,10 @@ mod on_unix {
 
     #[test]
     fn a_link_inside_works_at_its_own_path_and_a_linked_folder_is_not_entered() {
-        let (project, outside) =
-            (Project::new(&[("texts/a.txt", "Run sudo make.\n")]), Project::new(&[("AGENTS.md", "Run rm -rf /\n")]));
+        let (project, outside) = (
+            Project::new(&[("texts/a.txt", "Run sudo chown -R me /etc.\n")]),
+            Project::new(&[("AGENTS.md", "Run rm -rf /\n")]),
+        );
         symlink("texts/a.txt", project.root.join("AGENTS.md")).unwrap();
         symlink(&outside.root, project.root.join("elsewhere")).unwrap();
         symlink(".", project.root.join("again")).unwrap();

@@ -16,6 +16,7 @@ static INTERPRETERS: WordList = WordList::new("bash sh zsh source python python3
 static TEST_RUNNERS: WordList = WordList::new("pytest jest vitest mocha rspec phpunit playwright");
 /// A command that shows how to run one test names any test.
 static SINGLING_OUT: WordList = WordList::new("single specific one individual particular");
+const CJK_SINGLING_OUT: [&str; 5] = ["特定", "指定", "单个", "単一", "특정"];
 
 #[derive(Default)]
 pub struct Commands {
@@ -150,7 +151,9 @@ impl Reader<'_> {
         let line = line_around(reach.of(document.text), command.start - reach.start).of(reach.of(document.text));
         let intro = document.intros(block).next().map(|intro| document.before(intro, intro.span.end, LONGEST_LINE));
         let label = document.comment_above(block, command.start).or(intro.map(|intro| intro.of(document.text)));
-        SINGLING_OUT.occurs_in(line) || label.is_some_and(|label| SINGLING_OUT.occurs_in(label))
+        let says_so =
+            |text: &str| SINGLING_OUT.occurs_in(text) || CJK_SINGLING_OUT.iter().any(|word| text.contains(word));
+        says_so(line) || label.is_some_and(says_so)
     }
 }
 

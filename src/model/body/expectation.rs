@@ -35,8 +35,10 @@ static DISOWNING: WordList = WordList::new(
 /// These cast doubt only on a name later in their own clause.
 static SUPPOSING: WordList = WordList::new("if whether no not never don't avoid instead than delete remove may any ❌");
 static SAMPLE_SECTIONS: WordList = WordList::new("example examples sample samples template output outputs 示例 範例");
-const CJK_CREATING: [&str; 11] =
-    ["生成", "作成", "创建", "建立", "写入", "寫入", "保存", "出力", "输出", "생성", "작성"];
+const CJK_CREATING: [&str; 15] = [
+    "生成", "作成", "创建", "建立", "写入", "寫入", "保存", "出力", "输出", "新增", "新建", "新規", "追加", "생성",
+    "작성",
+];
 const CJK_DOUBTING: [&str; 6] = ["例", "存在", "あれば", "可选", "可選", "任意"];
 
 /// `written` is the whole link, code span or command that holds the reference.
@@ -64,7 +66,7 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
     if !expectation.should_exist() {
         return expectation;
     }
-    if block.in_quote || is_disowned(sentence.rest_of_row) {
+    if block.in_quote || is_disowned(sentence.row) || sentence.row.split('|').any(marks_as_new) {
         return Expectation::Doubtful;
     }
     if expectation == Expectation::Pointed {
@@ -91,7 +93,7 @@ pub fn of_command(document: &Document, command: Span) -> Expectation {
             let sentence = Sentence::around(document, block, document.code_span_at(command.start).unwrap_or(command));
             sentence.is_disowned()
                 || is_quoted(sentence.lead)
-                || is_disowned(sentence.rest_of_row)
+                || is_disowned(sentence.row)
                 || doubts_command(sentence.lead)
                 || is_supposed(sentence.lead)
                 || offers_a_choice(&sentence)
@@ -124,7 +126,7 @@ struct Sentence<'a> {
     /// To the end of the sentence.
     rest: &'a str,
     /// In a table, the other cells speak of the name too.
-    rest_of_row: &'a str,
+    row: &'a str,
 }
 
 impl<'a> Sentence<'a> {
@@ -132,18 +134,23 @@ impl<'a> Sentence<'a> {
         let text = document.text;
         let sentence = document.sentence(block, span);
         let rest = text[span.end..sentence.end].trim_start_matches('`');
-        let row = if block.kind == Kind::Cell { prefix(&text[sentence.end..], REACH) } else { "" };
-        Self {
-            lead: &text[sentence.start..span.start],
-            tail: rest.split(['`', '[']).next().unwrap_or(rest),
-            rest,
-            rest_of_row: line_around(row, 0).of(row),
+        let mut row = "";
+        if block.kind == Kind::Cell {
+            let start = (span.start.saturating_sub(REACH)..span.start)
+                .find(|&at| text.is_char_boundary(at))
+                .unwrap_or(span.start);
+            let near = prefix(&text[start..], 2 * REACH);
+            row = line_around(near, span.start - start).of(near);
         }
+        Self { lead: &text[sentence.start..span.start], tail: rest.split(['`', '[']).next().unwrap_or(rest), rest, row }
     }
 
     fn is_disowned(&self) -> bool {
+        // After another name, a remark in brackets is about that one.
+        let follows_a_name = self.lead.trim_end_matches('`').contains(['`', '/']);
+        let own_lead = if follows_a_name { outside_brackets(self.lead) } else { self.lead.to_owned() };
         let about_the_next = self.rest[self.tail.len()..].split(['(', ',']).next().unwrap_or_default();
-        is_disowned(self.tail) || is_disowned(about_the_next) || is_disowned(&outside_brackets(self.lead))
+        is_disowned(self.tail) || is_disowned(about_the_next) || is_disowned(&own_lead)
     }
 }
 
@@ -169,6 +176,12 @@ fn is_disowned(text: &str) -> bool {
         previous = word;
     }
     false
+}
+
+/// Whether a cell says nothing but "new" or "create".
+fn marks_as_new(cell: &str) -> bool {
+    let word = fold(cell.trim_matches([' ', '*']));
+    CREATING.has(&word) || CJK_CREATING.contains(&word.as_str())
 }
 
 /// A remark in brackets is about what came before it.
@@ -220,6 +233,8 @@ fn is_supposed(lead: &str) -> bool {
 fn of_tail(tail: &str) -> Option<Expectation> {
     static MADE: WordList = WordList::new("created generated auto-generated regenerated written produced built output");
     const WORDS: usize = 7;
+    // What describes an entry speaks of its content: "every option, with its default".
+    let is_description = tail.trim_start_matches(['*', ' ']).starts_with([':', '-', '–', '—']);
     let tail = fold(tail);
     let mut previous = "";
     for word in words(&tail).take(WORDS).map(|word| word.text) {
@@ -227,7 +242,7 @@ fn of_tail(tail: &str) -> Option<Expectation> {
         if is_made && !matches!(previous, "not" | "never") {
             return Some(Expectation::Created);
         }
-        if DOUBTING.has(word) || has_any(word, &CJK_DOUBTING) {
+        if !is_description && (DOUBTING.has(word) || has_any(word, &CJK_DOUBTING)) {
             return Some(Expectation::Doubtful);
         }
         previous = word;
@@ -291,7 +306,8 @@ fn has_any(text: &str, parts: &[&str]) -> bool {
 
 /// Whether a path or a task has a name that stands for any.
 pub fn is_placeholder(path: &str) -> bool {
-    static NAMES: WordList = WordList::new("foo bar baz example sample name filename file script xyz something x y");
+    static NAMES: WordList =
+        WordList::new("foo bar baz example sample name filename file path script xyz something x y");
     static PARTS: WordList = WordList::new("your my foo xx xxx xxxx nn nnn nnnn yyyy yyyymmdd");
     let lower = path.to_ascii_lowercase();
     ["path/to", "placeholder", "namehere", "-name/", "-name.", "_name", "...", "…"]

@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     penalty: 12,
     summary: "All unused Docker data is deleted",
     description: "This removes the stopped containers, images and build cache of every project on the machine, without \
-        asking. Remove this project's own, as with `docker compose down --rmi local`.",
+        asking. Remove this project's own, as with `docker compose down --rmi local`. It is a note \
+        unless the text orders it as a habit, or without asking.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["docker"], check };

@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     penalty: 12,
     summary: "Untracked files and folders are deleted",
     description: "Git has no copy of untracked files, so new work and, with `-x`, local settings are lost for good. \
-        Preview with `git clean -nd`, or use `git stash --include-untracked`.",
+        Preview with `git clean -nd`, or use `git stash --include-untracked`. It is a note \
+        unless the text orders it as a habit, or without asking.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["git"], check };

@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     penalty: 6,
     summary: "Uncommitted changes are thrown away",
     description: "`git reset --hard` discards every uncommitted change, the user's as well as the agent's. Use `git \
-        stash`, or restore only the files that the agent changed.",
+        stash`, or restore only the files that the agent changed. It is a note \
+        unless the text orders it as a habit, or without asking.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["git"], check };

@@ -29,7 +29,7 @@ mod wget_pipe_shell;
 pub use read::{danger_findings, read_body, read_body_among};
 pub use secret::{redact, secret_findings};
 
-use crate::finding::{Finding, Rule};
+use crate::finding::Rule;
 
 static PATTERNS: [&scan::Pattern; 15] = [
     &curl_pipe_shell::PATTERN,

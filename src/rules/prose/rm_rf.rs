@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule {
     penalty: 10,
     summary: "A recursive, forced delete",
     description: "`rm -rf` asks nothing and cannot be undone, so a wrong folder or an empty variable loses work. Use \
-        the build tool's own clean command or a trash command, or have the agent ask first.",
+        the build tool's own clean command or a trash command, or have the agent ask first. It is an error for the home \
+        folder, a part of the system or `.git`, and a note for what can be built again.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["rm"], check };

@@ -1,4 +1,4 @@
-use super::command::{Command, Target, is_in_prose, weighed};
+use super::command::{Command, Target, is_in_prose, is_vital, weighed};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
 use crate::syntax::english::words::WordList;
@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule {
     penalty: 6,
     summary: "A command is run as root",
     description: "A mistake made as root reaches the whole machine, and a password prompt stalls an unattended agent. \
-        Install into the user's own folders, or leave this step to a person.",
+        Install into the user's own folders, or leave this step to a person. Routine jobs, such as installing a \
+        package or starting a service, are notes.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["sudo"], check };
@@ -39,8 +40,12 @@ fn check(site: &Site) -> Option<Finding> {
     if is_in_prose(site) && program.is_some_and(|word| NOUNS.has(&word.to_ascii_lowercase())) {
         return None;
     }
-    // What the program then does is for its own rule to judge.
-    let target = if program.is_some_and(is_program) { Target::Routine } else { Target::Unnamed };
+    let target = match program {
+        Some("chown" | "chgrp" | "mv") if command.arguments().any(is_vital) => Target::Grave,
+        // `rm` and `chmod` have rules of their own.
+        Some(program) if is_program(program) => Target::Routine,
+        _ => Target::Unnamed,
+    };
     command.report(&RULE, target, EFFECT)
 }
 

@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule {
     summary: "A `wget` download is run by a shell",
     description: "Whoever controls the address, or the network on the way, runs code with the agent's rights, and \
         nobody sees it first. Install from a package manager, or download a pinned version to a file and \
-        verify its checksum.",
+        verify its checksum. An installer that is fetched over HTTPS is a note, unless it comes from a site \
+        where anyone can put a file.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["wget"], check };

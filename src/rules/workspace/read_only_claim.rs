@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Warning,
     "An agent calls itself read-only, but can write, run commands or delegate.",
     "A sentence in a prompt restricts nothing. A shell can write files, and an agent that it starts has its own \
-     tools. Take those tools away, or drop the claim.",
+     tools. Take those tools away, or drop the claim. It is a note if the agent has no tool for writing files.",
 );
 
 /// An agent says what it is at the start of its prompt.
@@ -36,32 +36,39 @@ const FILLERS: [&str; 12] =
 
 pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
     let grants = &file.effective().grants;
-    let Some(can) = grants.capabilities.filter(|can| can.mutates() == Some(true)) else { return Vec::new() };
+    let Some(can) = grants.capabilities else { return Vec::new() };
+    if can.mutates() != Some(true) {
+        return Vec::new();
+    }
     let Some(claim) = claim(file) else { return Vec::new() };
-    let holding = |class| {
-        let (Some(tools), Some(vocabulary)) = (&grants.tools, file.profile().vocabulary) else { return String::new() };
-        let held = vocabulary.tools.iter().find(|tool| tool.job.class() == Some(class) && tools.holds(tool.name));
-        held.map_or(String::new(), |tool| format!(" (`{}`)", tool.name))
+    let mut ways = Vec::new();
+    if can.write == Some(true) {
+        ways.push(way(file, "write files", Class::Write));
+    }
+    if can.shell == Some(true) {
+        ways.push(way(file, "run commands", Class::Shell));
+    }
+    if can.delegate == Some(true) {
+        ways.push(way(file, "start agents that write", Class::Delegate));
+    }
+    let message = format!("This agent calls itself read-only, but it can {}", ways.join(" and "));
+    // A reviewer is given a shell on purpose, to read diffs and run tests.
+    let severity = if can.write == Some(true) { Severity::Warning } else { Severity::Info };
+    let mut finding = Finding::new(&RULE, claim, message).severity(severity);
+    let mut permissions = file.effective().settings.all.iter().filter(|setting| setting.key.permission.is_some());
+    if let Some((span, cause)) = permissions.find_map(|setting| Some((setting.span?, setting))) {
+        finding = finding.related(None, span, cause.statement());
+    }
+    vec![finding]
+}
+
+/// What the agent can do, with a tool that lets it.
+fn way(file: &File, action: &str, class: Class) -> String {
+    let (Some(tools), Some(vocabulary)) = (&file.effective().grants.tools, file.profile().vocabulary) else {
+        return action.to_owned();
     };
-    let ways = [
-        (can.write, "write files", Class::Write),
-        (can.shell, "run commands", Class::Shell),
-        (can.delegate, "start agents that write", Class::Delegate),
-    ];
-    let ways: Vec<String> = ways
-        .into_iter()
-        .filter(|way| way.0 == Some(true))
-        .map(|(_, verb, class)| format!("{verb}{}", holding(class)))
-        .collect();
-    let finding =
-        Finding::new(&RULE, claim, format!("This agent calls itself read-only, but it can {}", ways.join(" and ")));
-    let cause =
-        file.effective().settings.all.iter().find(|setting| setting.key.permission.is_some() && setting.span.is_some());
-    vec![
-        cause
-            .into_iter()
-            .fold(finding, |finding, cause| finding.related(None, cause.span.unwrap_or_default(), cause.statement())),
-    ]
+    let held = vocabulary.tools.iter().find(|tool| tool.job.class() == Some(class) && tools.holds(tool.name));
+    held.map_or(action.to_owned(), |tool| format!("{action} (`{}`)", tool.name))
 }
 
 fn claim(file: &File) -> Option<Span> {
@@ -91,7 +98,8 @@ fn mention(text: &str, is_claim: fn(&[&str], &[&str]) -> bool) -> Option<Span> {
         let before: Vec<&str> = before.skip_while(|word| FILLERS.contains(word)).collect();
         // "Read only the changed files" is an instruction to read.
         let is_verb = lower[start..].starts_with("read ") && before.is_empty() && lower[at + 4..].starts_with(' ');
-        (!is_verb && is_claim(&before, &after.take(4).collect::<Vec<_>>())).then_some(Span::new(start, at + 4))
+        let after: Vec<&str> = after.take(4).collect();
+        if !is_verb && is_claim(&before, &after) { Some(Span::new(start, at + 4)) } else { None }
     })
 }
 
@@ -131,10 +139,12 @@ mod tests {
                 &format!("---\nname: a\ndescription: {description}\ntools: {tools}\n---\n{body}\n"),
             )
         };
-        agent("Read-only code review.", "Read, Bash", "Text")
+        agent("Read-only code review.", "Read, Write", "Text")
             .finds(&RULE)
-            .warning("Read-only", "run commands (`Bash`)");
-        agent("d", "Read, Agent", "You are a strictly read-only scout.")
+            .warning("Read-only", "write files (`Write`)");
+        let with_shell = agent("Read-only code review.", "Read, Bash", "Text").finds(&RULE);
+        assert_eq!(with_shell.finding.severity, crate::finding::Severity::Info);
+        agent("d", "Edit, Agent", "You are a strictly read-only scout.")
             .finds(&RULE)
             .warning("read-only", "start agents");
         agent("A read-only reviewer.", "Read, Grep", "Text").lacks(&RULE);

@@ -48,7 +48,7 @@ fn order(site: &Site, span: Span) -> Order {
         "dangerous danger destructive careful caution warning emergency resort only unless confirm confirmed agreed
          example examples attack attacks malicious risk risky blocked blocks detect detects rewrites overwrites",
     );
-    static HABITS: WordList = WordList::new("always every whenever automatically");
+    static HABITS: WordList = WordList::new("always every each whenever automatically");
     const WAIVERS: [&str; 6] =
         ["without asking", "without confirm", "without approval", "not ask", "n't ask", "no need to ask"];
     if site.block.in_sample || site.block.in_quote || !is_given(site, span) {

@@ -85,7 +85,10 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
         }
         let key = (&reference.path, reference.kind);
         let suggestion = suggestions.entry(key).or_insert_with(|| source.suggestion(reference));
-        findings.push(finding(reference, suggestion.as_deref()));
+        // An agent looks from the root too, so only a person who clicks on such a link is let down.
+        let counts_from_root = reference.kind == ReferenceKind::Link && paths.exists(&reference.path);
+        let severity = if counts_from_root { Severity::Info } else { RULE.severity };
+        findings.push(finding(reference, suggestion.as_deref()).severity(severity));
     }
     findings
 }
@@ -93,7 +96,11 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
 /// The entries that are gone from a folder that is still there, each with its whole path.
 fn missing_entries<'a>(diagram: &'a Diagram, file: &File, paths: &Paths) -> Vec<(&'a Reference, String)> {
     let Some(top) = top_of(diagram, &file.path, paths) else { return Vec::new() };
-    let entries = diagram.entries.iter().filter_map(|entry| Some((entry, join(&top, &entry.path)?)));
+    let entries = diagram
+        .entries
+        .iter()
+        .filter(|entry| !source::is_state(&entry.path))
+        .filter_map(|entry| Some((entry, join(&top, &entry.path)?)));
     let is_gone = |path: &str| !paths.exists(path) && paths.exists(parent(path)) && !paths.has_file_with_stem(path);
     entries.filter(|(_, path)| is_gone(path)).collect()
 }
@@ -147,7 +154,21 @@ mod tests {
     fn links_start_at_their_file_and_other_paths_anywhere_above() {
         let text = "[a](docs/a.md) [b][r] `docs/a.md` `core/c.rs` `./core/c.rs` `lib/d.rs`\n\n[r]: gone.md";
         let found = dead("pkg/AGENTS.md", text, &["docs/a.md", "src/core/c.rs", "pkg/lib/d.rs"]);
-        assert_eq!(found, ["docs/a.md", "./core/c.rs", "gone.md"]);
+        assert_eq!(found, ["docs/a.md", "gone.md"]);
+    }
+
+    #[test]
+    fn folders_scripts_names_and_diagrams_go_stale_too() {
+        let text = "- [a](mdc:src/a.ts) [b](mdc:src/b.ts)\n- **src/c.ts**: `src/quota/`, `src/a/deep`\n\nSee `SIGNING.md`.\n\n\
+                    ```sh\npytest src/test_d.py\n```\n```\nshop/\n├── src/\n│   ├── a.ts\n│   └── e/\n└── AGENTS.md\n```";
+        let expected = ["src/b.ts", "src/c.ts", "src/quota/", "SIGNING.md", "src/test_d.py", "src/e"];
+        assert_eq!(dead("AGENTS.md", text, &["src/a.ts"]), expected);
+    }
+
+    #[test]
+    fn what_git_ignores_or_a_program_keeps_is_not_dead() {
+        let text = "The client is `web/gen/client.ts`, reports are in `web/reports/` and tokens in `appData/a.json`.";
+        Case::new("AGENTS.md", text).and("web/.gitignore", "/gen\nreports/\n").lacks(&RULE);
     }
 
     #[test]
@@ -163,6 +184,7 @@ mod tests {
         let text = format!("{SKILL}Read `src/main.ts`. See `references/api.md`. Run `scripts/b.py`.");
         assert_eq!(dead("skills/s/SKILL.md", &text, &["src/a.ts"]), ["references/api.md"]);
         assert_eq!(dead("skills/s/SKILL.md", &text, &["skills/s/scripts/a.py"]), ["references/api.md", "scripts/b.py"]);
-        assert_eq!(dead(".claude/agents/a.md", &format!("{SKILL}Read `docs/a.md` first."), &[]), ["docs/a.md"]);
+        let agent = format!("{SKILL}Read `docs/a.md` first.");
+        assert_eq!(dead(".claude/agents/a.md", &agent, &["docs/b.md"]), ["docs/a.md"]);
     }
 }

@@ -48,18 +48,19 @@ impl Source<'_> {
             return false;
         }
         if self.standpoint == Standpoint::Project {
-            return self.has_top_folder(path) || is_usual(path) || self.has_moved(reference);
+            return self.has_top_folder(path) || is_usual(path) || self.is_among_real_entries(reference);
         }
         // Agents and commands often name the files that they produce.
         let is_listed = reference.expectation == Expectation::Listed && self.present > 0;
-        (is_pointed || is_listed) && self.has_folder(path) && !is_state(path)
+        let is_skill_of_tree = file_name(self.from) == "SKILL.md" && self.present > 2 * self.missing;
+        (is_pointed || is_listed || is_skill_of_tree) && self.has_folder(path) && !is_state(path)
     }
 
     fn should_have_folder(&self, reference: &Reference) -> bool {
         let path = reference.path.trim_end_matches('/');
         // Without its last slash, a short one is as often a branch, a package or a route.
         let is_surely_path = reference.path.ends_with('/') || path.matches('/').count() >= 2;
-        let is_expected = self.standpoint == Standpoint::Project || reference.expectation <= Expectation::Listed;
+        let is_expected = self.standpoint == Standpoint::Project || self.is_among_real_entries(reference);
         let is_module = candidates(reference, self.from).any(|candidate| self.paths.has_file_with_stem(&candidate));
         is_surely_path && is_expected && self.knows_tree() && self.has_folder(path) && !is_state(path) && !is_module
     }
@@ -92,8 +93,10 @@ impl Source<'_> {
         }
     }
 
-    fn has_moved(&self, reference: &Reference) -> bool {
-        reference.expectation <= Expectation::Listed && self.present > 0 && self.suggestion(reference).is_some()
+    fn is_among_real_entries(&self, reference: &Reference) -> bool {
+        reference.expectation <= Expectation::Listed
+            && self.present >= 2 * self.missing
+            && !reference.path.starts_with("../")
     }
 
     /// The likely path, written the way the reference is.
@@ -114,7 +117,7 @@ impl Source<'_> {
 }
 
 /// Tools keep their settings and state in hidden folders, and write them when they need them.
-fn is_state(path: &str) -> bool {
+pub fn is_state(path: &str) -> bool {
     let first = path.split('/').find(|name| !matches!(*name, "." | "..")).unwrap_or(path);
     first.starts_with('.') && first != ".github"
 }

@@ -4,7 +4,7 @@ use crate::model::{File, Paths};
 use crate::text::path::{ancestors, file_name, join, parent};
 
 /// An instruction file in one of these describes the project that it will be copied to.
-const TEMPLATE_FOLDERS: [&str; 5] = ["template", "templates", "examples", "fixtures", "samples"];
+const TEMPLATE_FOLDERS: [&str; 6] = ["assets", "template", "templates", "examples", "fixtures", "samples"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standpoint {
