@@ -12,13 +12,12 @@ use std::borrow::Cow;
 /// In the order of the text, suppressed ones included.
 pub fn findings(file: &File, tree: &Tree, policy: &Policy) -> Vec<Finding> {
     let in_body = file.body.findings.iter().map(|finding| finding.clone().shifted(file.body_start));
-    let mut in_tree = Vec::new();
+    let mut all: Vec<Finding> = file.head.findings.iter().cloned().chain(in_body).collect();
     if file.head.is_read {
-        in_tree.extend(workspace::file_findings(file, tree));
-        in_tree.extend(settings::file_findings(file, tree));
+        settings::review(file, tree, &mut all);
+        all.extend(workspace::file_findings(file, tree));
     }
-    let all = file.head.findings.iter().cloned().chain(in_body).chain(in_tree);
-    let mut findings: Vec<Finding> = all.filter_map(|finding| policy.adjust(finding)).collect();
+    let mut findings: Vec<Finding> = all.into_iter().filter_map(|finding| policy.adjust(finding)).collect();
     stakes::weigh(&mut findings, file, policy);
     findings.sort_by_key(|finding| (finding.span.map(|span| span.start), finding.severity));
     fix::grade(&mut findings, file, policy);

@@ -116,7 +116,8 @@ impl Reader<'_> {
                 self.fail(FlawKind::Syntax(error.clone()), error.span);
             }
         }
-        if let Some((_, later)) = duplicates(&self.meant.entries).first() {
+        let is_own = |later: &Entry| !self.profile.has_other_keys || self.profile.key(&later.key).is_some();
+        if let Some((_, later)) = duplicates(&self.meant.entries).into_iter().find(|(_, later)| is_own(later)) {
             self.note(FlawKind::Duplicate, later.key_span, None);
         }
     }

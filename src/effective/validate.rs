@@ -114,6 +114,9 @@ impl<'a> Validator<'a> {
     }
 
     fn is_left_out(&self, key: &Key, entry: &Entry) -> bool {
+        if key.empty_is_absent {
+            return entry.value.is_null() || entry.value.list().is_some_and(<[Node]>::is_empty);
+        }
         self.profile.dialect.null_is_absent && !key.rejects_null && entry.value.is_null()
     }
 
@@ -143,7 +146,15 @@ impl<'a> Validator<'a> {
         outcome: Fact<Outcome>,
         parent: Option<&'static Key>,
     ) {
+        let is_harmless = !outcome.value.stops_loading();
+        if is_harmless && self.is_comment(entry) {
+            return;
+        }
         let meant = meant_key(keys, entry, all);
+        let is_expected = self.profile.has_other_keys && parent.is_none();
+        if is_harmless && is_expected && !meant.is_some_and(|meant| meant.is_respelling) {
+            return;
+        }
         let twin = meant.and_then(|meant| Self::entry_of(meant.key, &all[..all.len().min(256)]));
         self.faults.push(Fault {
             kind: FaultKind::UnknownKey { entry, meant, twin },
@@ -151,6 +162,12 @@ impl<'a> Validator<'a> {
             outcome,
             parent,
         });
+    }
+
+    /// JSON has no comments, so people write keys such as `//` and `_note`, and switch a key off in the same way.
+    fn is_comment(&self, entry: &Entry) -> bool {
+        let is_marked = entry.key.starts_with(['/', '_', '$', '#']) || entry.key == "comment";
+        is_marked && matches!(self.profile.format, Format::Json(_))
     }
 
     /// A misspelling among the faults from `since` on is the better report, and takes the outcome over.
@@ -216,6 +233,9 @@ impl<'a> Validator<'a> {
                 if keeps_the_rest || values.len() == items.len() { Some(Value::List(values)) } else { None }
             }
             (Shape::MapOf(shape), _, Some(entries)) => {
+                let is_note =
+                    |entry: &Entry| keeps_the_rest && self.is_comment(entry) && entry.value.scalar().is_some();
+                let entries: Vec<&Entry> = entries.iter().filter(|entry| !is_note(entry)).collect();
                 let fields: Vec<Field> = entries.iter().filter_map(|e| self.field(&e.key, shape, e, part)).collect();
                 if keeps_the_rest || fields.len() == entries.len() { Some(Value::Map(fields)) } else { None }
             }
@@ -246,6 +266,10 @@ impl<'a> Validator<'a> {
                     );
                     is_valid &= field.is_some() || key.on_invalid.is_some();
                     fields.extend(field);
+                }
+                _ if (record.is_fatal_key)(entry) => {
+                    self.unknown(record.keys, entry, entries, place.outcome, parent);
+                    is_valid = false;
                 }
                 _ if self.accepted.keys.contains(&entry.key) => {}
                 (None, None) => self.unknown(record.keys, entry, entries, record.on_unknown, parent),

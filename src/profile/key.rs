@@ -19,6 +19,8 @@ pub struct Key {
     pub role: Role,
     /// Whether an empty value is invalid even where the runtime otherwise takes it for an absent key.
     pub rejects_null: bool,
+    /// Whether `null` and an empty list are the same as no key, whatever the shape.
+    pub empty_is_absent: bool,
     /// A second spelling that the runtime accepts. The first wins.
     pub also: Option<&'static str>,
     /// Synonyms, and other runtimes' names for the same thing.
@@ -109,6 +111,7 @@ impl Key {
             permission: None,
             role: Role::Setting,
             rejects_null: false,
+            empty_is_absent: false,
             also: None,
             mistaken_as: &[],
             translations: &[],
@@ -163,6 +166,10 @@ impl Key {
         Self { rejects_null: true, ..self }
     }
 
+    pub const fn empty_is_absent(self) -> Self {
+        Self { empty_is_absent: true, ..self }
+    }
+
     pub const fn also(self, spelling: &'static str) -> Self {
         Self { also: Some(spelling), ..self }
     }
@@ -185,6 +192,26 @@ impl Key {
 
     pub const fn no_shell(self, value: &'static str) -> Self {
         Self { no_shell: Some(value), ..self }
+    }
+
+    pub const fn count(groups: &[&[Self]]) -> usize {
+        match groups {
+            [] => 0,
+            [first, rest @ ..] => first.len() + Self::count(rest),
+        }
+    }
+
+    /// Several lists of keys as one, whose length is their `count`.
+    pub const fn joined<const COUNT: usize>(groups: &[&[Self]]) -> [Self; COUNT] {
+        let mut keys = [groups[0][0]; COUNT];
+        let mut filled = 0;
+        let mut rest = groups;
+        while let [group, later @ ..] = rest {
+            keys.split_at_mut(filled).1.split_at_mut(group.len()).0.copy_from_slice(group);
+            filled += group.len();
+            rest = later;
+        }
+        keys
     }
 
     pub fn named(keys: &'static [Self], name: &str) -> Option<&'static Self> {

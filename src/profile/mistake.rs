@@ -1,9 +1,10 @@
 //! What a profile reports about values that are valid, and still do not do what they say.
 
-use super::{Applied, Scene};
+use super::{Applied, Profile, Scene};
 use crate::finding::{Fix, Related, Severity};
 use crate::permission::Place;
-use crate::text::Span;
+use crate::syntax::node::Entry;
+use crate::text::{Span, code};
 
 /// Looks at one file that the runtime reads. The scene holds the runtime's other settings too.
 pub type Review = fn(file: &Applied, scene: &Scene) -> Vec<Mistake>;
@@ -11,7 +12,7 @@ pub type Review = fn(file: &Applied, scene: &Scene) -> Vec<Mistake>;
 /// Each kind is one rule.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MistakeKind {
-    /// A real key in a map, file or scope where it does nothing. It replaces other findings on that key.
+    /// A real key in a map, file or scope where it does nothing.
     MisplacedKey,
     /// A permission rule that matches no call, or not the calls that it names.
     DeadRule,
@@ -32,6 +33,8 @@ pub struct Mistake {
     pub span: Span,
     /// Whole sentences without the last full stop: what is wrong, and what is lost by it.
     pub message: String,
+    /// Findings on keys and values that start in here say the same less well, and are dropped.
+    pub replaces: Span,
     pub related: Vec<Related>,
     pub fixes: Vec<Fix>,
 }
@@ -40,13 +43,17 @@ impl MistakeKind {
     /// A warning.
     pub fn at(self, span: Span, message: impl Into<String>) -> Mistake {
         let (severity, message) = (Severity::Warning, message.into());
-        Mistake { kind: self, severity, span, message, related: Vec::new(), fixes: Vec::new() }
+        Mistake { kind: self, severity, span, message, replaces: span, related: Vec::new(), fixes: Vec::new() }
     }
 }
 
 impl Mistake {
     pub fn severity(self, severity: Severity) -> Self {
         Self { severity, ..self }
+    }
+
+    pub fn replacing(self, replaces: Span) -> Self {
+        Self { replaces, ..self }
     }
 
     pub fn related(mut self, place: &Place, message: impl Into<String>) -> Self {
@@ -58,4 +65,28 @@ impl Mistake {
         self.fixes.extend(fixes);
         self
     }
+}
+
+impl Profile {
+    /// The sentence for a settings file that is skipped whole. It names what the `entries` would have governed.
+    pub fn skipping(&self, entries: &[Entry]) -> String {
+        let governs = |entry: &&Entry| self.key(&entry.key).is_some_and(|key| key.permission.is_some());
+        let governing: Vec<String> = entries.iter().filter(governs).take(3).map(describe).collect();
+        let runtime = self.runtime.name;
+        match self.lost_with_it {
+            Some(lost) => format!("{runtime} skips the file, and with it {lost}"),
+            None if governing.is_empty() => format!("{runtime} skips the whole file"),
+            None => format!("{runtime} skips the whole file, and with it {}", governing.join(" and ")),
+        }
+    }
+}
+
+/// Such as "`permissions` (3 in `deny`, 9 in `allow`)".
+fn describe(entry: &Entry) -> String {
+    let part = |inner: &Entry| match inner.value.items().len() {
+        0 => code(&inner.key),
+        count => format!("{count} in {}", code(&inner.key)),
+    };
+    let parts: Vec<String> = entry.value.entries().iter().take(4).map(part).collect();
+    if parts.is_empty() { code(&entry.key) } else { format!("{} ({})", code(&entry.key), parts.join(", ")) }
 }

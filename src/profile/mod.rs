@@ -20,6 +20,7 @@ mod registry;
 mod runtimes;
 mod scene;
 pub mod scripts;
+pub mod servers;
 mod settings;
 mod shape;
 mod staging;
@@ -98,6 +99,12 @@ pub enum Declared {
     Plugin(String),
     /// A file or folder of one kind that the plugin at the first path lists.
     Listed(String, Kind, String),
+    /// A JSON file that a plugin lists, with the id of its profile.
+    Settings {
+        plugin: String,
+        profile: &'static str,
+        path: String,
+    },
     /// The plugin's default folder for this kind is not read.
     Replaced(Kind),
     /// The runtime refuses the whole plugin, for this reason.
@@ -163,6 +170,8 @@ pub struct Profile {
     pub claims: fn(&Frontmatter) -> bool,
     pub dialect: Dialect,
     pub keys: &'static [Key],
+    /// Whether the file is expected to hold top-level keys that the profile does not list.
+    pub has_other_keys: bool,
     pub on_unknown_key: Fact<Outcome>,
     /// How much an ignored key that resembles no real one matters.
     pub unknown_key_severity: Severity,
@@ -170,6 +179,8 @@ pub struct Profile {
     pub is_fatal_key: fn(&Entry) -> bool,
     pub on_invalid: Fact<Outcome>,
     pub on_broken: Fact<Outcome>,
+    /// What is lost when this settings file is skipped, where that is more than its own keys.
+    pub lost_with_it: Option<&'static str>,
     pub needs_frontmatter: bool,
     pub needs_h1: bool,
     pub follows_links: bool,
@@ -213,11 +224,13 @@ impl Profile {
             claims: |_| true,
             dialect: Dialect::STRICT,
             keys: &[],
+            has_other_keys: false,
             on_unknown_key: evidence.shows(Outcome::Ignored),
             unknown_key_severity: Severity::Info,
             is_fatal_key: |_| false,
             on_invalid: evidence.shows(Outcome::Ignored),
             on_broken: evidence.shows(Outcome::Dropped),
+            lost_with_it: None,
             needs_frontmatter: false,
             needs_h1: false,
             follows_links: true,

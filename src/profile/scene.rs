@@ -2,7 +2,7 @@
 
 use super::{Grants, Profile, Settings, ToolSet};
 use crate::permission::{Permissions, Place};
-use crate::syntax::node::Entry;
+use crate::syntax::node::{Entry, Node};
 use crate::text::Span;
 use std::sync::Arc;
 
@@ -57,7 +57,17 @@ impl Actor {
     }
 }
 
-impl Applied<'_> {
+impl<'a> Applied<'a> {
+    /// The value of a top-level key as it is written.
+    pub fn get(&self, key: &str) -> Option<&'a Node> {
+        self.entries.iter().rfind(|entry| entry.key == key).map(|entry| &entry.value)
+    }
+
+    /// Whether it is one person's file in a project, which is not meant to be committed.
+    pub fn is_local(&self) -> bool {
+        self.path.ends_with(".local.json")
+    }
+
     pub fn place(&self, span: Span) -> Place {
         Place { path: self.path.clone(), span }
     }

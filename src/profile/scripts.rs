@@ -2,6 +2,7 @@
 
 use super::{Mistake, MistakeKind, Scene};
 use crate::syntax::command_line::{self, Construct};
+use crate::syntax::node::Node;
 use crate::text::path::{file_name, join};
 use crate::text::{Span, code};
 
@@ -21,6 +22,8 @@ const ENDINGS: [&str; 11] = [".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts"
 /// What lies in these is made by a build or an install, so a checkout rightly lacks it.
 const GENERATED: [&str; 11] =
     ["node_modules", "dist", "build", "out", "target", "bin", "vendor", ".venv", "venv", ".git", "gen"];
+const PROJECT_VARIABLES: [&str; 4] =
+    ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR", "workspaceFolder"];
 
 /// Where a command's paths count from. Folders are given from the root.
 #[derive(Clone, Copy)]
@@ -57,6 +60,15 @@ impl Bases<'_> {
             scripts.extend(self.script_of(&words));
         }
         scripts
+    }
+
+    /// The script of a map with `command` and `args`, which are started without a shell.
+    pub fn script_of_server(self, definition: &Node) -> Option<Script> {
+        let arguments = definition.get("args").map(Node::items).unwrap_or_default();
+        let words: Vec<&str> =
+            definition.get("command").into_iter().chain(arguments).filter_map(Node::scalar).collect();
+        let working = if definition.get("cwd").is_some() { None } else { self.working };
+        Self { working, ..self }.script_of(&words)
     }
 
     /// The script of one program with its arguments.
@@ -105,7 +117,25 @@ impl Bases<'_> {
     }
 }
 
+/// Every path from the root that a word of the line could name, in any runtime. Not all of them are files.
+pub fn paths_in(line: &str, project: &str, plugin: Option<&str>) -> Vec<String> {
+    let mut variables = PROJECT_VARIABLES.map(|name| (name, project)).to_vec();
+    variables.extend(plugin.map(|folder| ("CLAUDE_PLUGIN_ROOT", folder)));
+    let bases = Bases { working: Some(project), variables: &variables };
+    let commands = command_line::parse(line).map(|line| line.commands).unwrap_or_default();
+    let words = commands.iter().flat_map(|command| &command.words).map(|word| word.text.as_str());
+    let is_path = |word: &&str| word.contains('/') || ENDINGS.iter().any(|ending| word.ends_with(ending));
+    words.filter(is_path).filter_map(|word| bases.resolve(word)).collect()
+}
+
 impl Script {
+    /// The `command` or the item of `args` that names it, or else the definition itself.
+    pub fn holder_in<'a>(&self, definition: &'a Node) -> &'a Node {
+        let arguments = definition.get("args").map(Node::items).unwrap_or_default();
+        let argument = arguments.iter().find(|argument| argument.scalar() == Some(&self.written));
+        argument.or_else(|| definition.get("command")).unwrap_or(definition)
+    }
+
     pub fn is_missing(&self, scene: &Scene) -> bool {
         let is_generated = self.path.split('/').any(|folder| GENERATED.contains(&folder));
         !is_generated && (scene.exists)(&self.path) == Some(false)

@@ -1,7 +1,7 @@
 //! The forms that a key's value may take.
 
 use super::{Fact, GlobStyle, Key, Kind, Outcome, PROFILES, ToolList, Value};
-use crate::syntax::node::Node;
+use crate::syntax::node::{Entry, Node};
 use crate::syntax::words::{Split, tool_and_pattern};
 use crate::text::code_list;
 use crate::text::spelling::near_miss;
@@ -137,12 +137,14 @@ pub struct Record {
     pub others: Option<Shape>,
     /// A key that the map needs because of its other values.
     pub also_needs: fn(&Value) -> Option<&'static str>,
+    /// Whether this unknown key makes the map invalid, although others do not.
+    pub is_fatal_key: fn(&Entry) -> bool,
 }
 
 impl Record {
     /// Other keys are ignored, or whatever `on_unknown` says.
     pub const fn closed(keys: &'static [Key], on_unknown: Fact<Outcome>) -> Self {
-        Self { keys, on_unknown, others: None, also_needs: |_| None }
+        Self { keys, on_unknown, others: None, also_needs: |_| None, is_fatal_key: |_| false }
     }
 
     /// Other keys are expected, so `on_unknown` is only about misspellings of the known ones.
@@ -225,7 +227,7 @@ impl Shape {
                 (named, node.list().is_some() || node.string().is_some())
             }
             Self::Record(record) => {
-                let is_known = |entry: &crate::syntax::node::Entry| Key::named(record.keys, &entry.key).is_some();
+                let is_known = |entry: &Entry| Key::named(record.keys, &entry.key).is_some();
                 (node.map().is_some_and(|entries| entries.iter().any(is_known)), node.map().is_some())
             }
             Self::ListOf(_) | Self::MapOf(_) => (false, node.scalar().is_none()),

@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 
 type Wanted = fn(&Tree, &Paths) -> Vec<String>;
 
-static WANTED: &[Wanted] = &[dead_command::companions, dead_path::companions, of_runtimes];
+static WANTED: &[Wanted] =
+    &[dead_command::companions, dead_path::companions, of_runtimes, super::settings::scripts_of_hooks];
 
 /// The paths for `Tree::companions`.
 pub fn wanted(tree: &Tree, paths: &Paths) -> BTreeSet<String> {

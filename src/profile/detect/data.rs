@@ -12,12 +12,19 @@ pub fn may_hold_data(name: &str) -> bool {
 
 /// Every location that covers the file: first the one that names most of its path, and then a plugin's.
 pub fn placements(layout: &Layout, full: &str) -> Vec<Detection> {
+    if let Some(listed) = layout.settings_listing(full) {
+        return vec![listed];
+    }
     let mut found = Vec::new();
     for &profile in PROFILES.iter().filter(|profile| !profile.format.is_frontmatter()) {
         for location in profile.locations {
             let placements = location.folders.iter().filter_map(|name| place(layout, full, profile, location, name));
             found.extend(placements.map(|placement| Detection { profile, placement }));
         }
+    }
+    // A runtime's folder may itself be a plugin, and then holds what would otherwise be stray.
+    if found.iter().any(|home| home.placement.in_plugin && home.placement.unread.is_none()) {
+        found.retain(|home| home.placement.in_plugin || home.placement.unread.is_none());
     }
     found.sort_by_key(|home| std::cmp::Reverse((home.placement.folder.len(), home.placement.in_plugin)));
     found

@@ -21,6 +21,8 @@ pub struct Layout {
     plugins: FxHashMap<String, Vec<&'static str>>,
     identities: FxHashMap<String, Arc<Plugin>>,
     listed: FxHashMap<String, Vec<(&'static str, Kind)>>,
+    /// The JSON files that plugins list, each with the id of its profile.
+    settings: FxHashMap<String, &'static str>,
     replaced: FxHashSet<(String, &'static str, Kind)>,
     refused: FxHashMap<String, (&'static str, &'static str)>,
 }
@@ -65,6 +67,9 @@ impl Layout {
                         add_once(self.listed.entry(path).or_default(), (runtime.id, kind));
                     }
                 }
+                Declared::Settings { plugin, profile, path } => {
+                    self.settings.extend(join(folder, &format!("{plugin}/{path}")).map(|path| (path, profile)));
+                }
                 Declared::Refused(why) => {
                     self.refused.insert(folder.to_owned(), (runtime.id, why));
                 }
@@ -105,6 +110,12 @@ impl Layout {
         let placement =
             Placement { reason: "a plugin's manifest lists it", in_plugin: true, below, ..Placement::default() };
         Some(Detection { profile, placement: Placement { unread: self.refusal(profile, full), ..placement } })
+    }
+
+    pub(super) fn settings_listing(&self, full: &str) -> Option<Detection> {
+        let profile = crate::profile::by_id(self.settings.get(full)?)?;
+        let (reason, below) = ("a plugin's manifest lists it", file_name(full).len());
+        Some(Detection { profile, placement: Placement { reason, in_plugin: true, below, ..Placement::default() } })
     }
 
     fn refusal(&self, profile: &Profile, full: &str) -> Option<Unread> {

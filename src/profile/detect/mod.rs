@@ -62,7 +62,9 @@ impl Claim {
             return Some(Self { homes: vec![Detection { profile, placement }], is_forced: true, ..Self::default() });
         }
         if is_data {
-            return homes.into_iter().next().map(|home| Self { homes: vec![home], ..Self::default() });
+            let home = homes.into_iter().next()?;
+            let plugin = if home.placement.in_plugin { layout.plugin_around(&full) } else { None };
+            return Some(Self { homes: vec![home], plugin, ..Self::default() });
         }
         let nearest = homes.iter().map(|home| (home.placement.below, home.placement.in_plugin)).min();
         homes.retain(|home| Some((home.placement.below, home.placement.in_plugin)) == nearest);

@@ -12,6 +12,7 @@ pub mod gemini;
 pub mod kiro;
 pub mod opencode;
 pub mod unknown;
+mod unobserved;
 pub mod windsurf;
 
 /// The vocabulary in which a profile is written.
@@ -32,6 +33,22 @@ mod prelude {
     pub const ANY_MAP: Shape = Shape::MapOf(&Shape::Any);
     pub const NON_EMPTY_TEXT: Shape =
         Shape::Custom("text that is not empty", |node| text_if(node, |text| !text.trim().is_empty()));
+
+    pub const fn flag(name: &'static str, doc: &'static str) -> Key {
+        Key::new(name, BOOL, doc)
+    }
+
+    pub const fn text(name: &'static str, doc: &'static str) -> Key {
+        Key::new(name, Shape::Text, doc)
+    }
+
+    pub const fn number(name: &'static str, doc: &'static str) -> Key {
+        Key::new(name, Shape::Number, doc)
+    }
+
+    pub const fn strings(name: &'static str, doc: &'static str) -> Key {
+        Key::new(name, STRINGS, doc)
+    }
 
     pub fn text_if(node: &Node, is_valid: impl Fn(&str) -> bool) -> Option<Value> {
         node.string().filter(|text| is_valid(text)).map(Value::from_text)

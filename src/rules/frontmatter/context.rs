@@ -4,7 +4,7 @@ use crate::effective::{Direction, Effective, Fault, Flaw, Item, Reading, Resolve
 use crate::finding::{Finding, Rule, Severity};
 use crate::profile::{Fact, Key, Kind, Outcome, Profile, Refers, Setting, Support, SurpriseKind, ToolList};
 use crate::syntax::amend;
-use crate::text::{Span, code, code_list, line_around};
+use crate::text::{Span, code_list, line_around};
 
 pub struct Context<'a> {
     pub source: Source<'a>,
@@ -93,29 +93,12 @@ impl<'a> Context<'a> {
             Outcome::FailsAtStart => format!("{runtime} loads the {kind}, which then fails to start"),
             Outcome::EntryLost => format!("{runtime} skips this entry, and keeps the others"),
             Outcome::Dropped if self.profile().kind == Kind::Settings => {
-                format!("{runtime} skips the whole file{}", self.lost_with_the_file())
+                self.profile().skipping(&self.source.meant.entries)
             }
             Outcome::Dropped => format!("{runtime} does not load this {kind}"),
             Outcome::ConfigRejected => format!("{runtime} refuses its whole configuration, so no agent runs"),
             Outcome::Unknown => format!("What {runtime} does with {it} is unknown"),
         }
-    }
-
-    /// A clause that names what a skipped settings file holds, such as ", and with it 2 `deny` entries".
-    fn lost_with_the_file(&self) -> String {
-        let mut lost = Vec::new();
-        for entry in &self.source.meant.entries {
-            let Some(key) = self.profile().key(&entry.key).filter(|key| key.permission.is_some()) else { continue };
-            let lists = entry.value.entries().iter().filter(|inner| !inner.value.items().is_empty());
-            let counted: Vec<String> =
-                lists.map(|list| format!("{} ({})", code(&list.key), list.value.items().len())).collect();
-            lost.push(match &counted[..] {
-                [] => code(key.name),
-                _ => format!("`{}` with {}", key.name, counted[..counted.len().min(4)].join(", ")),
-            });
-        }
-        lost.truncate(3);
-        if lost.is_empty() { String::new() } else { format!(", and so loses {}", lost.join("; ")) }
     }
 
     /// What applies in place of the keys that were meant, for at most three of them, permissions first.

@@ -27,6 +27,8 @@ fn finding(cx: &Context, group: &[(&Fault, &Entry)]) -> Finding {
     let is_fatal = fault.outcome.value.stops_loading();
     let severity = match fault.parent {
         None if !is_fatal => cx.profile().unknown_key_severity,
+        // Settings gain keys every month.
+        Some(_) if !is_fatal && !cx.profile().format.is_frontmatter() => cx.profile().unknown_key_severity,
         _ => cx.severity(fault.outcome, false),
     };
     let keys = code_list(group.iter().map(|(_, entry)| &entry.key), "and");

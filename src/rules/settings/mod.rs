@@ -11,9 +11,10 @@ mod missing_script;
 mod overridden_rule;
 mod server_never_starts;
 
-use crate::finding::{Finding, Rule};
-use crate::model::{File, Session, Tree};
-use crate::profile::{Mistake, MistakeKind};
+use crate::finding::{Category, Finding, Rule};
+use crate::model::{File, Paths, Session, Tree, project_of};
+use crate::profile::{Mistake, MistakeKind, scripts};
+use crate::syntax::node::Node;
 
 static RULES: [(MistakeKind, &Rule); 8] = [
     (MistakeKind::MisplacedKey, &misplaced_key::RULE),
@@ -30,22 +31,50 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
     [&invalid_syntax::RULE, &literal_secret::RULE].into_iter().chain(RULES.iter().map(|(_, rule)| *rule))
 }
 
-/// What the file's profile finds in it.
-pub fn file_findings(file: &File, tree: &Tree) -> Vec<Finding> {
-    let effective = file.effective();
-    let Some(review) = effective.profile.review else { return Vec::new() };
-    if effective.settings.placement.unread.is_some() {
-        return Vec::new();
+/// Adds what the file's profile finds in it, in place of the `findings` that say the same less well.
+pub fn review(file: &File, tree: &Tree, findings: &mut Vec<Finding>) {
+    let Some(review) = file.profile().review else { return };
+    if file.effective().settings.placement.unread.is_some() {
+        return;
     }
     let mistakes = Session::of(file, tree).review(file, review);
-    mistakes.into_iter().filter_map(|mistake| finding(mistake, file)).collect()
+    let mut replaced: Vec<&Mistake> = mistakes.iter().collect();
+    replaced.sort_by_key(|mistake| mistake.replaces);
+    findings.retain(|finding| !is_replaced(finding, &replaced));
+    findings.extend(mistakes.into_iter().filter_map(|mistake| finding(mistake, file)));
+}
+
+/// `mistakes` are in the order of what they replace.
+fn is_replaced(finding: &Finding, mistakes: &[&Mistake]) -> bool {
+    let Some(span) = finding.span else { return false };
+    let Some(nearest) = mistakes[..mistakes.partition_point(|mistake| mistake.replaces.start <= span.start)].last()
+    else {
+        return false;
+    };
+    let is_on_keys = finding.rule.category == Category::Frontmatter && finding.rule.id != invalid_syntax::RULE.id;
+    is_on_keys && span.start < nearest.replaces.end
 }
 
 fn finding(mistake: Mistake, file: &File) -> Option<Finding> {
-    let Mistake { kind, severity, span, message, related, fixes } = mistake;
+    let Mistake { kind, severity, span, message, related, fixes, .. } = mistake;
     let (_, rule) = RULES.iter().find(|(known, _)| *known == kind)?;
     let severity = file.profile().capped(severity, file.profile().evidence);
     Some(Finding { severity, related, fixes, ..Finding::new(rule, span, message).about(span.of(&file.text)) })
+}
+
+/// The scripts that the hooks of settings files name. Their text tells whether a hook can stop a call.
+pub fn scripts_of_hooks(tree: &Tree, _: &Paths) -> Vec<String> {
+    let mut wanted = Vec::new();
+    for file in tree.files().filter(|file| file.is_data()) {
+        let Some(hooks) = file.head.meant.entry("hooks") else { continue };
+        let plugin = file.claim.plugin.as_ref().map(|plugin| plugin.folder.as_str());
+        hooks.value.walk(&mut |node| {
+            let arguments = node.get("args").map(Node::items).unwrap_or_default();
+            let lines = node.get("command").into_iter().chain(arguments).filter_map(Node::string);
+            wanted.extend(lines.flat_map(|line| scripts::paths_in(line, project_of(file), plugin)));
+        });
+    }
+    wanted
 }
 
 /// What every rule here needs.

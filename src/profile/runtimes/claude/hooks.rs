@@ -1,9 +1,9 @@
 use super::super::prelude::*;
 use super::OBSERVED;
 use crate::syntax::node::Entry;
-use crate::text::spelling::{fold, near_miss};
+use crate::text::spelling::{fold, folds_to, near_miss};
 
-const EVENTS: [&str; 33] = [
+const EVENTS: [&str; 35] = [
     "PreToolUse",
     "PermissionRequest",
     "PostToolUse",
@@ -37,10 +37,12 @@ const EVENTS: [&str; 33] = [
     "ElicitationResult",
     "PreModelSwitch",
     "PostModelSwitch",
+    "Interrupt",
+    "PreSkillShellCommand",
 ];
 /// The first events of the list can stop a tool call; the first few more also match on a tool's name.
-const GUARD_EVENTS: &[&str] = EVENTS.split_at(2).0;
-const TOOL_EVENTS: usize = 5;
+pub const GUARD_EVENTS: &[&str] = EVENTS.split_at(2).0;
+pub const TOOL_EVENTS: &[&str] = EVENTS.split_at(5).0;
 const IGNORED: Fact<Outcome> = OBSERVED.shows(Outcome::Ignored);
 
 const TYPES: Choices = Choices::exact(&[
@@ -50,6 +52,10 @@ const TYPES: Choices = Choices::exact(&[
     Choice::new("prompt", "Asks a model."),
     Choice::new("agent", "Asks an agent."),
 ]);
+
+const SHELLS: Choices = Choices::exact(&[Choice::new("bash", "Bash."), Choice::new("powershell", "PowerShell.")]);
+const SECONDS: Shape =
+    Shape::Custom("a number above 0", |node| node.number().filter(|seconds| *seconds > 0.0).map(Value::Number));
 
 const HANDLER: Record = Record {
     also_needs: |handler| match handler.field("type").text()? {
@@ -66,7 +72,11 @@ const HANDLER: Record = Record {
                 .mistaken_as(&["cmd", "run"]),
             Key::new("prompt", Shape::Text, "What the model or agent is asked.").role(Role::Instruction),
             Key::new("url", Shape::Text, "Where the event is posted."),
-            Key::new("timeout", Shape::Number, "Seconds to wait for it."),
+            Key::new("timeout", SECONDS, "Seconds to wait for it."),
+            text("if", "A permission rule, such as `Bash(git *)`, that the call has to match."),
+            strings("args", "Arguments for `command`, which is then started without a shell."),
+            flag("async", "Runs it in the background, where it cannot stop a call."),
+            Key::new("shell", Shape::Choice(&SHELLS), "The shell that runs `command`."),
         ],
         IGNORED,
         Shape::Any,
@@ -90,19 +100,26 @@ const MATCHER: Key = Key::new("matcher", Shape::Text, "Which occurrences of the 
     .rejects_null()
     .mistaken_as(&["match", "matches", "pattern"]);
 
-const GROUPS: Shape = Shape::ListOf(&Shape::Record(&Record::closed(&[MATCHER, HANDLERS], IGNORED)));
+const SKIPPED_SINGLY: Key = HANDLERS.skips_bad_entries(OBSERVED);
+const GROUPS: Shape = Shape::ListOf(&Shape::Record(&Record::closed(&[MATCHER, SKIPPED_SINGLY], IGNORED)));
 const TOOL_GROUPS: Shape =
+    Shape::ListOf(&Shape::Record(&Record::closed(&[MATCHER.shape(TOOL_MATCHER), SKIPPED_SINGLY], IGNORED)));
+const GUARD_GROUPS: Shape =
     Shape::ListOf(&Shape::Record(&Record::closed(&[MATCHER.shape(TOOL_MATCHER), HANDLERS], IGNORED)));
 
-/// A malformed guard has the outcome of a malformed `hooks`. Any other malformed event is only skipped.
-const EVENT_KEYS: [Key; EVENTS.len()] = {
+/// A malformed guard has the outcome of a malformed `hooks`. Any other malformed hook is only skipped.
+pub const EVENT_KEYS: [Key; EVENTS.len()] = {
     let event = Key::new("", GROUPS, "Hooks that run on this event.").default(Fallback::Unset("no hook runs"));
     let mut keys = [event; EVENTS.len()];
     let mut index = 0;
     while index < EVENTS.len() {
-        let key = Key { name: EVENTS[index], shape: if index < TOOL_EVENTS { TOOL_GROUPS } else { GROUPS }, ..event };
-        keys[index] =
-            if index < GUARD_EVENTS.len() { key.permission(Breadth::Granted) } else { key.on_invalid(IGNORED) };
+        let key = Key { name: EVENTS[index], ..event.empty_is_absent() };
+        keys[index] = if index < GUARD_EVENTS.len() {
+            key.shape(GUARD_GROUPS).permission(Breadth::Granted)
+        } else {
+            let shape = if index < TOOL_EVENTS.len() { TOOL_GROUPS } else { GROUPS };
+            key.shape(shape).on_invalid(IGNORED).skips_bad_entries(OBSERVED)
+        };
         index += 1;
     }
     keys
@@ -115,6 +132,17 @@ pub const HOOKS: Key = Key::new(
 )
 .default(Fallback::Unset("no hook runs"))
 .permission(Breadth::Granted);
+
+/// In a JSON file, guards under a name that is no event are as bad as malformed ones.
+pub const IN_SETTINGS: Key = HOOKS
+    .shape(Shape::Record(&Record { is_fatal_key: holds_guards, ..Record::closed(&EVENT_KEYS, IGNORED) }))
+    .empty_is_absent();
+
+/// The event that a key names, whatever its case and separators.
+pub fn event_named(key: &str) -> Option<&'static str> {
+    let folded = fold(key);
+    EVENTS.into_iter().find(|event| folds_to(event, &folded))
+}
 
 pub fn guards(settings: &Settings) -> Vec<Guard> {
     let mut guards = Vec::new();
@@ -147,16 +175,20 @@ pub fn guards(settings: &Settings) -> Vec<Guard> {
     guards
 }
 
-/// Claude Code refuses an agent with a guard written outside `hooks`, since the guard would not run.
+/// Claude Code refuses a file with a guard written outside `hooks`, since the guard would not run.
 pub fn is_stray_guard(entry: &Entry) -> bool {
-    let holds_groups = |entry: &Entry| {
-        entry.value.list().is_some_and(|groups| groups.iter().any(|group| group.map().is_some()))
-            && GUARD_EVENTS.iter().any(|event| fold(event) == fold(&entry.key))
-    };
     let is_scalar_event = GUARD_EVENTS.contains(&entry.key.as_str()) && entry.value.string().is_some();
-    let mut is_stray = is_scalar_event || holds_groups(entry);
-    if entry.key != "metadata" {
-        entry.value.walk(&mut |node| is_stray |= node.map().unwrap_or_default().iter().any(holds_groups));
-    }
-    is_stray
+    is_scalar_event || is_guard_list(entry) || (entry.key != "metadata" && holds_guards(entry))
+}
+
+/// Whether guards stand somewhere inside the entry's value.
+pub fn holds_guards(entry: &Entry) -> bool {
+    let mut is_found = false;
+    entry.value.walk(&mut |node| is_found |= node.entries().iter().any(is_guard_list));
+    is_found
+}
+
+fn is_guard_list(entry: &Entry) -> bool {
+    let has_groups = entry.value.items().iter().any(|group| group.map().is_some());
+    has_groups && event_named(&entry.key).is_some_and(|event| GUARD_EVENTS.contains(&event))
 }

@@ -8,7 +8,7 @@ mod skill;
 mod tools;
 
 pub use agent::{AGENT, PLUGIN_AGENT};
-pub use settings::{MCP, PLUGIN_HOOKS, SETTINGS};
+pub use settings::{MANIFEST, MCP, PLUGIN_HOOKS, PLUGIN_SETTINGS, SETTINGS, STATE};
 pub use skill::{COMMAND, SKILL};
 
 use super::prelude::*;
@@ -58,7 +58,13 @@ fn plugin(root: &str, manifest: &Json) -> Vec<Declared> {
     let listed = [("agents", Kind::Agent), ("commands", Kind::Command), ("skills", Kind::Skill)].map(|(key, kind)| {
         paths(&manifest[key]).map(move |path| Declared::Listed(root.to_owned(), kind, path.to_owned()))
     });
-    listed.into_iter().flatten().chain([Declared::Plugin(root.to_owned())]).collect()
+    let mut declared: Vec<Declared> = listed.into_iter().flatten().collect();
+    for (key, profile) in [("hooks", PLUGIN_HOOKS.id), ("mcpServers", MCP.id)] {
+        let listed = |path: &str| Declared::Settings { plugin: root.to_owned(), profile, path: path.to_owned() };
+        declared.extend(paths(&manifest[key]).map(listed));
+    }
+    declared.push(Declared::Plugin(root.to_owned()));
+    declared
 }
 
 fn own_manifest(manifest: &Json) -> Vec<Declared> {

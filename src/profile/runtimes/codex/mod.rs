@@ -1,5 +1,9 @@
 //! Codex.
 
+mod agent;
+
+pub use agent::AGENT;
+
 use super::agent_skill::{self, ALLOWED_TOOLS, COMPATIBILITY, LICENSE, MANUAL_ONLY, METADATA};
 use super::prelude::*;
 

@@ -1,10 +1,13 @@
 //! GitHub Copilot. The facts are the CLI's; where VS Code differs, a key's text says so.
 
 mod agent;
+mod hooks;
 mod tools;
 pub mod vscode;
+pub mod vscode_settings;
 
 pub use agent::AGENT;
+pub use hooks::HOOKS;
 
 use super::agent_skill::{self, ALLOWED_TOOLS, COMPATIBILITY, LICENSE, MANUAL_ONLY, METADATA};
 use super::prelude::*;

@@ -1,8 +1,10 @@
 //! Gemini CLI.
 
 mod agent;
+mod command;
 
 pub use agent::AGENT;
+pub use command::COMMAND;
 
 use super::agent_skill::{self, ALLOWED_TOOLS, COMPATIBILITY, LICENSE, MANUAL_ONLY, METADATA};
 use super::prelude::*;

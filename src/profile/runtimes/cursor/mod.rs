@@ -1,5 +1,9 @@
 //! Cursor. Not run.
 
+mod settings;
+
+pub use settings::{CLI, HOOKS, MCP};
+
 use super::prelude::*;
 use crate::syntax::rewrite::Rewrite;
 

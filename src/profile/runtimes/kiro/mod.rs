@@ -1,5 +1,9 @@
 //! Kiro. Not run.
 
+mod settings;
+
+pub use settings::{AGENT, MCP};
+
 use super::prelude::*;
 
 static RUNTIME: Runtime = Runtime::new("kiro", "Kiro");
