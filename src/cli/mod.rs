@@ -9,6 +9,7 @@ mod doctor;
 mod explain;
 mod feedback;
 mod gate;
+mod history;
 mod init;
 mod output;
 mod profiles;
@@ -52,6 +53,8 @@ enum Command {
     Diff(diff::Args),
     /// Fail if one folder permits more, or is worse, than another
     Compare(compare::Args),
+    /// Show the commits that changed permissions or the score
+    History(history::Args),
     /// List the rules, or describe one
     Rules(rules::Args),
     /// List the profiles, or describe one
@@ -80,6 +83,7 @@ pub fn run() -> ExitCode {
         Command::Server(args) => server::run(args),
         Command::Diff(args) => diff::run(args),
         Command::Compare(args) => compare::run(args),
+        Command::History(args) => history::run(args),
         Command::Rules(args) => rules::run(args),
         Command::Profiles(args) => profiles::run(args),
         Command::Init(args) => init::run(args),

@@ -18,10 +18,24 @@ impl Progress {
         Self { started: stderr().is_terminal().then(Instant::now), is_shown: AtomicBool::new(false) }
     }
 
+    pub fn is_watched(&self) -> bool {
+        self.started.is_some()
+    }
+
     pub fn update(&self, done: usize, total: usize) {
-        if done.is_multiple_of(FILES_PER_UPDATE) && self.started.is_some_and(|started| started.elapsed() > QUIET_FOR) {
+        if done.is_multiple_of(FILES_PER_UPDATE) {
+            self.show(format_args!("Checking {done} of {total} files"));
+        }
+    }
+
+    pub fn commits(&self, done: usize, total: usize) {
+        self.show(format_args!("Reading {done} of {total} commits"));
+    }
+
+    fn show(&self, line: std::fmt::Arguments) {
+        if self.started.is_some_and(|started| started.elapsed() > QUIET_FOR) {
             self.is_shown.store(true, Ordering::Relaxed);
-            let _ = stderr().write_all(format!("\rChecking {done} of {total} files").as_bytes());
+            let _ = stderr().write_all(format!("\r{line}").as_bytes());
         }
     }
 }

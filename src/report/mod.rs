@@ -9,6 +9,7 @@ mod examples;
 pub mod explain;
 pub mod feedback;
 pub mod github;
+pub mod history;
 pub mod html;
 pub mod json;
 pub mod markdown;

@@ -14,7 +14,8 @@ use crate::finding::Severity;
 use crate::profile::Kind;
 use std::io::{self, Write};
 
-const HEAD: &str = r#"<!doctype html>
+pub(super) const STYLE: &str = include_str!("style.css");
+pub(super) const HEAD: &str = r#"<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -22,7 +23,7 @@ const HEAD: &str = r#"<!doctype html>
 
 pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
     let (report, verdict) = (view.report, view.verdict());
-    writeln!(out, "{HEAD}\n<title>agentmd · {verdict}</title>\n<style>\n{}</style>", include_str!("style.css"))?;
+    writeln!(out, "{HEAD}\n<title>agentmd · {verdict}</title>\n<style>\n{STYLE}</style>")?;
     let (grade, points) = (report.score.grade, report.score.points);
     let against = view.comparison.map_or(String::new(), |(_, name)| format!("<p>Compared with {}</p>", escape(name)));
     writeln!(
@@ -140,7 +141,7 @@ fn tag(class: &str, label: &str) -> String {
     format!(r#"<span class="tag {class}">{label}</span>"#)
 }
 
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;")];
     entities.iter().fold(inert(text), |text, (active, entity)| text.replace(*active, entity))
 }
@@ -149,6 +150,6 @@ fn code(text: &str) -> String {
     format!("<code>{}</code>", escape(text))
 }
 
-fn sentence(message: &str) -> String {
+pub(super) fn sentence(message: &str) -> String {
     pieces(message).map(|(text, is_code)| if is_code { code(text) } else { escape(text) }).collect()
 }

@@ -1,0 +1,44 @@
+//! A timeline for a terminal.
+
+use super::{Entry, Timeline, day, short};
+use crate::report::text::{BOLD, DIM, RESET, inert};
+use crate::text::shorten;
+use std::io::{self, Write};
+
+const RED: &str = "\x1b[1;31m";
+const GREEN: &str = "\x1b[32m";
+const SUBJECT_CHARACTERS: usize = 72;
+/// A commit that adds a hundred skills should not bury the others.
+const EFFECTS_PER_COMMIT: usize = 8;
+
+pub fn write(out: &mut dyn Write, timeline: &Timeline) -> io::Result<()> {
+    for entry in &timeline.commits {
+        commit(out, entry)?;
+    }
+    if !timeline.commits.is_empty() {
+        writeln!(out)?;
+    }
+    writeln!(out, "{BOLD}{}{RESET}", inert(&timeline.score_trend()))?;
+    timeline.remarks().iter().try_for_each(|remark| writeln!(out, "{}", inert(remark)))
+}
+
+fn commit(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
+    let (id, day, standing) = (short(&entry.commit), inert(day(&entry.date)), entry.standing());
+    let (subject, author) = (inert(&shorten(&entry.subject, SUBJECT_CHARACTERS)), inert(&entry.author));
+    writeln!(out, "{BOLD}{id}{RESET}  {day}  {BOLD}{standing:11}{RESET}  {subject} {DIM}({author}){RESET}")?;
+    for effect in entry.effects.iter().take(EFFECTS_PER_COMMIT) {
+        let colour = if effect.is_wider() {
+            RED
+        } else if effect.is_narrower() {
+            GREEN
+        } else {
+            DIM
+        };
+        let (place, what) = (inert(&effect.place), inert(&effect.what));
+        writeln!(out, "  {colour}{:8}{RESET}  {what}  {DIM}{place}{RESET}", effect.direction)?;
+    }
+    match entry.effects.len().saturating_sub(EFFECTS_PER_COMMIT) {
+        0 => Ok(()),
+        more => writeln!(out, "  {DIM}and {more} more, which `--format html` and `--format json` list{RESET}"),
+    }
+}
