@@ -149,6 +149,11 @@ impl Finding {
         self
     }
 
+    /// Points to a further place in the finding's own file.
+    pub fn add_related(&mut self, span: Span, message: &str) {
+        self.related.push(Related { path: None, span, message: message.to_owned() });
+    }
+
     pub fn add_sentence(&mut self, sentence: &str) {
         let stop = if self.message.ends_with(['.', '?']) { "" } else { "." };
         self.message = format!("{}{stop} {sentence}", self.message);

@@ -13,6 +13,18 @@ pub enum GlobStyle {
     Rooted,
     /// The same, but a pattern without a slash matches file names at any depth.
     RootedOrName,
+    /// Either rooted, or as in VS Code: at any depth, in any case and without negation.
+    RootedOrVsCode,
+}
+
+struct Pattern {
+    glob: String,
+    includes: bool,
+}
+
+fn as_in_vs_code(glob: &str) -> String {
+    let prefix = if glob.starts_with("**/") || glob.starts_with('/') { "" } else { "**/" };
+    format!("{prefix}{}", glob.to_lowercase())
 }
 
 impl GlobStyle {
@@ -22,19 +34,24 @@ impl GlobStyle {
         if globs.len() > MAX_PATTERNS || !globs.iter().all(is_tame) {
             return None;
         }
-        let patterns: Vec<(bool, String)> = globs
-            .iter()
-            .flat_map(|glob| {
-                self.rooted(glob.trim_start_matches('!')).into_iter().map(|rooted| (!glob.starts_with('!'), rooted))
-            })
-            .collect();
-        Some(move |path: &str| {
-            let lower = (self == Self::Gitignore).then(|| path.to_lowercase());
-            let path = lower.as_deref().unwrap_or(path);
+        let mut patterns = Vec::new();
+        for glob in globs {
+            let includes = !glob.starts_with('!');
             patterns
-                .iter()
-                .rfind(|(_, pattern)| fast_glob::glob_match(pattern, path))
-                .is_some_and(|(includes, _)| *includes)
+                .extend(self.rooted(glob.trim_start_matches('!')).into_iter().map(|glob| Pattern { glob, includes }));
+        }
+        let for_vs_code: Vec<String> = if self == Self::RootedOrVsCode {
+            globs.iter().map(|glob| as_in_vs_code(glob)).collect()
+        } else {
+            Vec::new()
+        };
+        Some(move |path: &str| {
+            let is_folded = self == Self::Gitignore || !for_vs_code.is_empty();
+            let lower = if is_folded { path.to_lowercase() } else { String::new() };
+            let path = if self == Self::Gitignore { &lower } else { path };
+            let last_match = patterns.iter().rfind(|pattern| fast_glob::glob_match(&pattern.glob, path));
+            last_match.is_some_and(|pattern| pattern.includes)
+                || for_vs_code.iter().any(|glob| fast_glob::glob_match(glob, &lower))
         })
     }
 
@@ -47,7 +64,7 @@ impl GlobStyle {
                 let pattern = anywhere(glob.trim_end_matches("/**").trim_end_matches('/')).to_lowercase();
                 vec![format!("{pattern}/**"), pattern]
             }
-            Self::Rooted => vec![glob.trim_start_matches("./").to_owned()],
+            Self::Rooted | Self::RootedOrVsCode => vec![glob.trim_start_matches("./").to_owned()],
             Self::RootedOrName => vec![anywhere(glob).trim_start_matches("./").to_owned()],
         }
     }
@@ -88,6 +105,16 @@ mod tests {
         assert_eq!(matched(&["src/**/*.{tsx,js}"]), ["src/d/b.tsx"]);
         assert_eq!(matched(&["**/*.ts", "!src/a.ts"]), ["top.ts"]);
         assert!(matched(&["./src/**"]).is_empty());
+    }
+
+    #[test]
+    fn vs_code_matches_at_any_depth_and_in_any_case() {
+        let matched = |globs| matched(GlobStyle::RootedOrVsCode, globs);
+        assert_eq!(matched(&["*.TS"]), ["top.ts", "src/a.ts"]);
+        assert_eq!(matched(&["src/*"]), ["lib/src/c.py", "src/a.ts"]);
+        assert_eq!(matched(&["**/*.ts", "!src/**"]), ["top.ts", "src/a.ts"]);
+        assert_eq!(matched(&["./lib/**"]), ["lib/src/c.py"]);
+        assert_eq!(matched(&["*"]).len(), 4);
     }
 
     #[test]

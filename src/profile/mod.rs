@@ -12,6 +12,7 @@ mod layers;
 mod levels;
 mod load_time;
 mod location;
+mod manifest;
 pub mod matcher;
 mod memo;
 mod mistake;
@@ -38,13 +39,14 @@ pub use grants::{
 };
 pub use key::{Breadth, Fallback, Key, Role, Support};
 pub use location::{Files, Location, Placement, Sample, Unread};
+pub use manifest::{Declared, FurtherFolder, Manifest};
 pub use mistake::{Mistake, MistakeKind, Review};
 pub use registry::{PROFILES, by_id, runtimes};
 pub use scene::{Actor, ActorKind, Actors, Applied, Owner, Scene};
 pub use settings::{Origin, Setting, Settings};
 pub use shape::{Booleans, Choice, Choices, Fit, Record, Refers, Shape, Words};
 pub use surprise::{Remedy, Surprise, SurpriseKind};
-pub use synonyms::{limits_scope, restricts};
+pub use synonyms::{is_annotation, limits_scope, restricts};
 pub use tools::{Class, Job, Patterns, Purpose, Standing, Star, Tool, ToolList, Vocabulary};
 pub use value::{Field, Value};
 
@@ -83,32 +85,6 @@ impl Runtime {
             interactive: "",
         }
     }
-}
-
-/// A file that makes a folder a plugin of some runtime.
-#[derive(Debug)]
-pub struct Manifest {
-    /// Its path below the folder that it describes.
-    pub path: &'static str,
-    /// What it declares, given that folder and the JSON (null if it could not be read).
-    pub declares: fn(folder: &str, &serde_json::Value) -> Vec<Declared>,
-}
-
-/// Paths are relative to the manifest's folder.
-pub enum Declared {
-    Plugin(String),
-    /// A file or folder of one kind that the plugin at the first path lists.
-    Listed(String, Kind, String),
-    /// A JSON file that a plugin lists, with the id of its profile.
-    Settings {
-        plugin: String,
-        profile: &'static str,
-        path: String,
-    },
-    /// The plugin's default folder for this kind is not read.
-    Replaced(Kind),
-    /// The runtime refuses the whole plugin, for this reason.
-    Refused(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
@@ -201,6 +177,10 @@ pub struct Profile {
     pub imports: Option<&'static plain::Imports>,
     /// The `${slots}` that the body may hold, if the runtime fills it in as a template.
     pub template_slots: Option<Fact<&'static [&'static str]>>,
+    /// Whether `$1` in the body stands for an argument, and `!` before a code span runs it as a command.
+    pub expands_text: bool,
+    /// Whether an agent's `skills` skips those that the model is not offered from the start.
+    pub preloads_only_offered_skills: bool,
     /// Another set of keys under the same id, chosen by the file's content.
     pub variant: fn(&Frontmatter) -> Option<&'static Profile>,
     /// What data cannot say. It may also settle a default that depends on another key.
@@ -245,6 +225,8 @@ impl Profile {
             size_limit: None,
             imports: None,
             template_slots: None,
+            expands_text: false,
+            preloads_only_offered_skills: false,
             variant: |_| None,
             grants: |_, _| Grants::default(),
             standing: |_, _| {},

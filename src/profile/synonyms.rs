@@ -92,6 +92,12 @@ pub const NOTES: Names = &[
     "type", "role", "scope", "priority", "team", "status", "origin", "license", "metadata", "comment",
 ];
 
+/// Whether a key only says something about its map, so that nothing is lost if it is ignored.
+pub fn is_annotation(name: &str) -> bool {
+    let name = fold(name);
+    matches!(name.as_str(), "name" | "description") || NOTES.contains(&name.as_str())
+}
+
 /// Whether a key's name says that it limits what an agent may do.
 pub fn restricts(name: &str) -> bool {
     const OTHERS: Names =

@@ -14,6 +14,7 @@ pub mod html;
 pub mod json;
 pub mod markdown;
 mod places;
+mod repeats;
 pub mod sarif;
 mod snippet;
 pub mod text;

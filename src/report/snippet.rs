@@ -12,6 +12,7 @@ use std::borrow::Cow;
 /// How much of a long line is shown on each side of a span, and of the span itself.
 const MARGIN_BYTES: usize = 100;
 const SPAN_BYTES: usize = 200;
+const PATHS_SHOWN: usize = 3;
 
 pub struct Snippets<'a> {
     places: Places<'a>,
@@ -28,12 +29,25 @@ struct Excerpt {
     is_whole_line: bool,
 }
 
+fn repeats_note(repeats: &[&Located]) -> String {
+    let mut paths: Vec<&str> = repeats.iter().filter_map(|located| located.path()).collect();
+    paths.dedup();
+    let shown = paths[..paths.len().min(PATHS_SHOWN)].join(", ");
+    let rest = if paths.len() > PATHS_SHOWN { " and others" } else { "" };
+    format!("the same {} more times, in {}{rest} (--verbose shows each)", repeats.len(), printable(&shown))
+}
+
 impl<'a> Snippets<'a> {
     pub fn new(tree: &'a Tree) -> Self {
         Self { places: Places::new(tree), masked: Default::default() }
     }
 
     pub fn render(&mut self, located: &'a Located) -> String {
+        self.render_with(located, &[])
+    }
+
+    /// `repeats` are the same finding in other places, which are only counted.
+    pub fn render_with(&mut self, located: &'a Located, repeats: &[&Located]) -> String {
         let finding = &located.finding;
         let level = match finding.severity {
             Severity::Error => Level::ERROR,
@@ -72,6 +86,9 @@ impl<'a> Snippets<'a> {
         if let Some(fix) = finding.fixes.first().filter(|fix| !fix.is_option) {
             let flag = if fix.safe { "--fix" } else { "--unsafe-fixes" };
             group = group.element(Level::HELP.message(format!("{} ({flag})", printable(&fix.title))));
+        }
+        if !repeats.is_empty() {
+            group = group.element(Level::NOTE.message(repeats_note(repeats)));
         }
         Renderer::styled().render(&[group])
     }

@@ -1,7 +1,7 @@
 //! Reports for a terminal. Colours are stripped further out where there is none.
 
 use super::snippet::Snippets;
-use super::{SCORE_NOTICE, TOOL};
+use super::{SCORE_NOTICE, TOOL, repeats};
 use crate::analysis::{Located, Report, summary};
 use crate::effective::Effective;
 use crate::finding::Severity;
@@ -32,11 +32,16 @@ pub fn findings<'a>(
 }
 
 pub fn check(out: &mut dyn Write, report: &Report, shows_info: bool, took: Duration) -> io::Result<()> {
-    findings(
-        out,
-        report.tree,
-        report.findings.iter().filter(|located| shows_info || located.finding.severity != Severity::Info),
-    )?;
+    if shows_info {
+        findings(out, report.tree, report.findings.iter())?;
+    } else {
+        let problems: Vec<&Located> =
+            report.findings.iter().filter(|located| located.finding.severity != Severity::Info).collect();
+        let mut snippets = Snippets::new(report.tree);
+        for repeated in repeats::grouped(&problems) {
+            writeln!(out, "{}\n", snippets.render_with(repeated.first, &repeated.others))?;
+        }
+    }
     suppressed(out, report)?;
     inventory(out, &report.files)?;
 

@@ -92,3 +92,60 @@ fn other_readers_are_shown_always_and_judged_only_if_listed() {
     project.write(".agentmd.yaml", "runtimes: [claude-code, copilot]");
     assert_eq!(project.problems(&[]), ["error ignored-restriction .claude/agents/a.md:4"]);
 }
+
+#[test]
+fn another_vendors_agent_is_listed_and_not_judged() {
+    let project = Project::new(&[
+        (".augment/agents/a.md", &agent("a", "disabled_tools: [launch-process]")),
+        (".factory/droids/b.md", &agent("b", "tools: read-only")),
+        (".kiro/agents/c.md", &agent("c", "tools: [read, shell]\nmcpServers: {}")),
+    ]);
+    let report = project.json(&["check", "--fix", "--unsafe-fixes"]);
+    assert_eq!(report["findings"], serde_json::json!([]));
+    assert_eq!(project.read(".augment/agents/a.md"), agent("a", "disabled_tools: [launch-process]"));
+    let expected = [".augment/agents/a.md", ".factory/droids/b.md", ".kiro/agents/c.md"];
+    assert_eq!(profiles(&project, &[]), expected.map(|path| format!("{path} unknown-agent")));
+    assert!(report["files"][0]["capabilities"]["shell"].is_null());
+}
+
+#[test]
+fn a_collection_in_category_folders_is_found() {
+    let project = Project::new(&[
+        ("engineering/api-tester.md", &agent("api-tester", "tools: Read, Bash")),
+        ("src/agents/data/analyst.md", &agent("analyst", "color: red")),
+        ("team/ada.md", &agent("ada", "")),
+    ]);
+    project.write("notes/latin.md", b"caf\xe9");
+    assert_eq!(project.problems(&[]), [""; 0]);
+    assert_eq!(
+        profiles(&project, &[]),
+        ["engineering/api-tester.md claude-agent", "src/agents/data/analyst.md claude-agent"]
+    );
+}
+
+#[test]
+fn one_cause_in_many_files_is_shown_once() {
+    let project = Project::new(&[]);
+    for name in ["a", "b", "c", "d", "e"] {
+        project.write(&format!(".claude/agents/{name}.md"), agent(name, "allowed-tools: Read"));
+    }
+    let text = project.run(&["check"]).stdout;
+    assert_eq!(text.matches("[misspelt-key]").count(), 1);
+    assert!(text.contains("the same 4 more times, in .claude/agents/b.md") && text.contains("5 errors"), "{text}");
+    assert_eq!(project.run(&["check", "--verbose"]).stdout.matches("[misspelt-key]").count(), 5);
+}
+
+#[test]
+fn devin_and_cursor_have_skills_of_their_own() {
+    let project = Project::new(&[
+        (".devin/skills/a/SKILL.md", "Review the change.\n"),
+        (".devin/skills/b/SKILL.md", "---\ntriggers: [user]\npermissions:\n  deny: [exec]\n---\nDeploy.\n"),
+        (".cursor/skills/c/SKILL.md", &agent("c", "paths: .devin/**")),
+    ]);
+    let report = project.json(&["check"]);
+    assert_eq!(report["findings"], serde_json::json!([]));
+    let files = report["files"].as_array().unwrap().iter();
+    let applied: Vec<String> =
+        files.map(|file| format!("{} {}", file["profile"], file["activation"]).replace('"', "")).collect();
+    assert_eq!(applied, ["cursor-skill on-match", "devin-skill by-model", "devin-skill manual"]);
+}

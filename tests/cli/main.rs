@@ -11,5 +11,6 @@ mod detection;
 mod examples;
 mod fixing;
 mod references;
+mod skill_text;
 mod snapshots;
 mod sources;

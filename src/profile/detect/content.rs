@@ -167,7 +167,9 @@ pub fn confirms(profile: &Profile, frontmatter: &Frontmatter) -> bool {
 /// Picks one of several runtimes that all have a claim on a file.
 pub fn choose<'a>(homes: &[&'a Detection], frontmatter: &Frontmatter) -> &'a Detection {
     let home_of = |profile: &Profile| homes.iter().copied().find(|home| home.profile.runtime.id == profile.runtime.id);
-    if let (Some(_), Some(home)) = (six_key_family(frontmatter), home_of(&antigravity::AGENT)) {
+    if six_key_family(frontmatter).is_some()
+        && let Some(home) = home_of(&antigravity::AGENT)
+    {
         return home;
     }
     let by_content = likeliest(homes.iter().map(|home| home.profile), frontmatter).and_then(home_of);

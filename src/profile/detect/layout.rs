@@ -1,8 +1,10 @@
 //! Which folders are plugins, and what their manifests list.
 
 use super::Detection;
-use crate::profile::{Declared, Kind, Manifest, PROFILES, Placement, Profile, Runtime, Unread, runtimes};
-use crate::text::path::{ancestors, file_name, join};
+use crate::profile::{
+    Declared, FurtherFolder, Kind, Manifest, PROFILES, Placement, Profile, Runtime, Unread, runtimes,
+};
+use crate::text::path::{ancestors, file_name, join, parent};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
@@ -24,6 +26,9 @@ pub struct Layout {
     /// The JSON files that plugins list, each with the id of its profile.
     settings: FxHashMap<String, &'static str>,
     replaced: FxHashSet<(String, &'static str, Kind)>,
+    further: FxHashMap<String, Vec<(&'static str, FurtherFolder)>>,
+    /// The projects in which further folders of a kind may be listed out of sight.
+    open_ended: FxHashSet<(String, &'static str, Kind)>,
     refused: FxHashMap<String, (&'static str, &'static str)>,
 }
 
@@ -70,6 +75,14 @@ impl Layout {
                 Declared::Settings { plugin, profile, path } => {
                     self.settings.extend(join(folder, &format!("{plugin}/{path}")).map(|path| (path, profile)));
                 }
+                Declared::Further(path, further) => {
+                    if let Some(path) = join(folder, &path) {
+                        add_once(self.further.entry(path).or_default(), (runtime.id, further));
+                    }
+                }
+                Declared::MoreElsewhere(kind) => {
+                    self.open_ended.insert((folder.to_owned(), runtime.id, kind));
+                }
                 Declared::Refused(why) => {
                     self.refused.insert(folder.to_owned(), (runtime.id, why));
                 }
@@ -100,7 +113,10 @@ impl Layout {
 
     /// The plugin profile of a file that a manifest lists, itself or by a folder above it.
     pub(super) fn listing(&self, full: &str) -> Option<Detection> {
-        let places = std::iter::once(full).chain(ancestors(full)).filter(|_| !self.listed.is_empty());
+        if self.listed.is_empty() {
+            return None;
+        }
+        let places = std::iter::once(full).chain(ancestors(full));
         let mut entries = places.filter_map(|path| self.listed.get(path)).flatten();
         let is_skill = file_name(full) == "SKILL.md";
         let &(runtime, kind) = entries.find(|(_, kind)| full.ends_with(".md") && is_skill == (*kind == Kind::Skill))?;
@@ -118,19 +134,50 @@ impl Layout {
         Some(Detection { profile, placement: Placement { reason, in_plugin: true, below, ..Placement::default() } })
     }
 
+    /// The profile of a file that lies directly in a further folder which a project's manifest lists.
+    pub(super) fn in_further_folder(&self, full: &str) -> Option<Detection> {
+        if self.further.is_empty() || !full.ends_with(".md") {
+            return None;
+        }
+        let has_own_folder = matches!(file_name(full), "SKILL.md" | "agent.md");
+        let item = if has_own_folder { parent(full) } else { full };
+        let is_skill = file_name(full) == "SKILL.md";
+        let lists_it =
+            |further: &FurtherFolder| is_skill == (further.kind == Kind::Skill) && further.includes(file_name(item));
+        let (runtime, further) = self.further.get(parent(item))?.iter().find(|(_, further)| lists_it(further))?;
+        let profile = PROFILES.iter().find(|profile| profile.runtime.id == *runtime && profile.kind == further.kind)?;
+        let below = crate::text::path::below(full, parent(item))?.len();
+        Some(Detection {
+            profile,
+            placement: Placement { reason: "a manifest lists its folder", below, ..Placement::default() },
+        })
+    }
+
+    /// Whether a manifest that cannot be seen may list the folder of a file that is otherwise not read.
+    pub(super) fn may_list(&self, profile: &Profile, full: &str) -> bool {
+        let is_open = |folder: &str| self.open_ended.contains(&(folder.to_owned(), profile.runtime.id, profile.kind));
+        !self.open_ended.is_empty() && ancestors(full).any(is_open)
+    }
+
     fn refusal(&self, profile: &Profile, full: &str) -> Option<Unread> {
-        let &(runtime, why) =
-            ancestors(full).take_while(|_| !self.refused.is_empty()).find_map(|folder| self.refused.get(folder))?;
-        (runtime == profile.runtime.id).then_some(Unread::because(why))
+        if self.refused.is_empty() {
+            return None;
+        }
+        let &(runtime, why) = ancestors(full).find_map(|folder| self.refused.get(folder))?;
+        if runtime == profile.runtime.id { Some(Unread::because(why)) } else { None }
     }
 
     /// Why a file in a plugin's default folder is not read, if its manifest is the cause.
     pub(super) fn unlisted(&self, plugin: &str, profile: &Profile, full: &str) -> Option<Unread> {
+        if let Some(refusal) = self.refusal(profile, full) {
+            return Some(refusal);
+        }
         let is_replaced =
             !self.replaced.is_empty() && self.replaced.contains(&(plugin.to_owned(), profile.runtime.id, profile.kind));
-        let unread = Unread::because("the plugin's manifest lists other paths in place of this folder");
-        self.refusal(profile, full)
-            .or_else(|| (is_replaced && self.listing(full).is_none()).then_some(Unread { deliberate: true, ..unread }))
+        if !is_replaced || self.listing(full).is_some() {
+            return None;
+        }
+        Some(Unread { why: "the plugin's manifest lists other paths in place of this folder", deliberate: true })
     }
 }
 

@@ -66,9 +66,8 @@ impl Claim {
             let plugin = if home.placement.in_plugin { layout.plugin_around(&full) } else { None };
             return Some(Self { homes: vec![home], plugin, ..Self::default() });
         }
-        let nearest = homes.iter().map(|home| (home.placement.below, home.placement.in_plugin)).min();
-        homes.retain(|home| Some((home.placement.below, home.placement.in_plugin)) == nearest);
-        homes.extend(layout.listing(&full).filter(|listed| homes.iter().all(|home| yields_to_listing(home, listed))));
+        keep_nearest(&mut homes);
+        apply_manifests(layout, &full, &mut homes);
         if homes.is_empty() && name == "SKILL.md" {
             homes.push(stray_skill(path));
         }
@@ -162,6 +161,32 @@ pub fn may_hold_instructions(name: &str) -> bool {
         .is_some_and(|(_, extension)| EXTENSIONS.iter().any(|known| known.eq_ignore_ascii_case(extension)))
 }
 
+fn keep_nearest(homes: &mut Vec<Detection>) {
+    let distance = |home: &Detection| (home.placement.below, home.placement.in_plugin);
+    let nearest = homes.iter().map(distance).min();
+    homes.retain(|home| Some(distance(home)) == nearest);
+}
+
+fn apply_manifests(layout: &Layout, full: &str, homes: &mut Vec<Detection>) {
+    if let Some(listed) = layout.listing(full)
+        && homes.iter().all(|home| yields_to_listing(home, &listed))
+    {
+        homes.push(listed);
+    }
+    let further = layout.in_further_folder(full);
+    for home in homes.iter_mut().filter(|home| home.placement.unread.is_some()) {
+        if further.as_ref().is_some_and(|further| further.profile == home.profile) {
+            home.placement.unread = None;
+        } else if layout.may_list(home.profile, full) {
+            let why = "files in subfolders are not read, unless a manifest that this project inherits lists them";
+            home.placement.unread = Some(Unread { why, deliberate: true });
+        }
+    }
+    if homes.is_empty() {
+        homes.extend(further);
+    }
+}
+
 /// A manifest's listing competes with a plugin's default folder and with a folder that other tools use too.
 fn yields_to_listing(home: &Detection, listed: &Detection) -> bool {
     content::shares_its_folder(home) || (home.placement.in_plugin && home.profile != listed.profile)
@@ -226,11 +251,14 @@ fn plain_placement(path: &str, full: &str) -> Option<Placement> {
         };
         let placement =
             placed("runtimes read files of this name", if is_top { Activation::Always } else { Activation::OnMatch });
-        return Some(Placement { unread: (file.name != name).then_some(unread), ..placement });
+        let unread = if file.name == name { None } else { Some(unread) };
+        return Some(Placement { unread, ..placement });
     }
     let extension = name.rsplit_once('.')?.1.to_ascii_lowercase();
     let is_prompt = ancestors(full).any(|folder| PROMPT_FOLDERS.iter().any(|known| ends_with_folder(folder, known)));
     let is_support = ROOT_FOLDERS.iter().any(|folder| below(path, folder).is_some());
-    (matches!(extension.as_str(), "md" | "mdc") && (is_prompt || is_support))
-        .then(|| placed("it is text in a runtime's folder", Activation::Manual))
+    if matches!(extension.as_str(), "md" | "mdc") && (is_prompt || is_support) {
+        return Some(placed("it is text in a runtime's folder", Activation::Manual));
+    }
+    None
 }

@@ -50,6 +50,7 @@ pub fn grants(settings: &mut Settings, _path: &str) -> Grants {
             AlwaysApplies
                 .on("globs", "`trigger: always_on` ignores them")
                 .remedy(Remedy::Set("trigger", "glob"))
+                .info()
                 .when(is_scoped && !matches_everything(globs)),
         ),
         "glob" => Grants::on_match(GlobStyle::RootedOrName, globs.texts())

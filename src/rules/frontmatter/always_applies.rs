@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Warning,
     "A rule applies everywhere, although it reads as scoped.",
     "Another runtime's scoping key is ignored, or one key overrides the other. The rule then costs context in \
-     every session. Use this runtime's own keys.",
+     every session. Use this runtime's own keys. It is a note where the rule says outright that it always applies.",
 );
 
 pub fn covers(cx: &Context, fault: &Fault) -> bool {
@@ -52,7 +52,7 @@ mod tests {
     fn one_key_overrides_the_other() {
         Case::new(".cursor/rules/a.mdc", "---\nglobs: *.ts\nalwaysApply: true\n---\nText\n")
             .finds(&RULE)
-            .warning("globs", "ignores them");
+            .info("globs", "ignores them");
         Case::new(".kiro/steering/a.md", "---\nfileMatchPattern: a/**\n---\nText\n")
             .finds(&RULE)
             .fixed_unsafely("inclusion: fileMatch");

@@ -4,7 +4,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "byte-order-mark",
     Severity::Error,
     "A byte order mark hides the frontmatter from this runtime.",
-    "Some Windows editors start a file with an invisible mark. Gemini CLI, Codex and Cline then miss the opening \
+    "Some Windows editors start a file with an invisible mark. Gemini CLI and Codex then miss the opening \
      fence. Save the file as UTF-8 without the mark.",
 );
 

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::profile::Value;
-use crate::syntax::node::duplicates;
+use crate::syntax::node::{Entry, duplicates};
 
 pub static RULE: Rule = Rule::frontmatter(
     "duplicate-key",
@@ -11,40 +11,38 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let flaws: Vec<_> = cx.flaws().filter(|flaw| matches!(flaw.kind, FlawKind::Duplicate)).collect();
-    if flaws.is_empty() {
-        return Vec::new();
+    let Some(flaw) = cx.flaws().find(|flaw| matches!(flaw.kind, FlawKind::Duplicate)) else { return Vec::new() };
+    let failure = flaw.outcome.map(|outcome| cx.failure(outcome));
+    let mut findings = Vec::new();
+    for (earlier, later) in duplicates(&cx.source.meant.entries) {
+        let (consequence, severity) = failure.clone().unwrap_or_else(|| last_one_wins(cx, earlier, later));
+        let message = format!("{} is written twice. {consequence}", code(&later.key));
+        let finding = Finding::new(&RULE, later.key_span, message).severity(severity).about(&later.key);
+        findings.push(finding.related(None, earlier.span(), "first written here").fixes(removals(cx, earlier, later)));
     }
-    let failure = flaws[0].outcome.map(|outcome| cx.failure(outcome));
-    let findings = duplicates(&cx.source.meant.entries).into_iter().map(|(earlier, later)| {
-        let is_same = Value::of(&earlier.value) == Value::of(&later.value);
-        let (consequence, severity) = failure.clone().unwrap_or_else(|| {
-            let severity = match cx.profile().key(&later.key) {
-                _ if is_same => Severity::Info,
-                Some(key) if key.permission.is_some() => Severity::Error,
-                _ => Severity::Warning,
-            };
-            (format!("{} takes the last one, {}", cx.runtime(), code(&Value::of(&later.value).to_string())), severity)
-        });
-        let removal = |entry, which| {
-            Some((format!("Remove the {which} {}", code(&later.key)), amend::remove_entry(cx.text(), entry)?))
-        };
-        let fixes: Vec<Fix> = if is_same {
-            Vec::from_iter(removal(later, "second").map(|(title, edit)| Fix::certain(title, edit)))
-        } else {
-            [removal(earlier, "first"), removal(later, "second")]
-                .into_iter()
-                .flatten()
-                .map(|(title, edit)| Fix::option(title, edit))
-                .collect()
-        };
-        Finding::new(&RULE, later.key_span, format!("{} is written twice. {consequence}", code(&later.key)))
-            .severity(severity)
-            .about(&later.key)
-            .related(None, earlier.span(), "first written here")
-            .fixes(fixes)
-    });
-    findings.collect()
+    findings
+}
+
+fn last_one_wins(cx: &Context, earlier: &Entry, later: &Entry) -> (String, Severity) {
+    let is_top_level = cx.source.meant.entries.iter().any(|entry| entry.key_span == later.key_span);
+    let severity = match cx.profile().key(&later.key) {
+        _ if Value::of(&earlier.value) == Value::of(&later.value) => Severity::Info,
+        Some(key) if key.permission.is_some() => Severity::Error,
+        // The runtime reads neither.
+        None if is_top_level && cx.profile().format.is_frontmatter() => Severity::Info,
+        _ => Severity::Warning,
+    };
+    (format!("{} takes the last one, {}", cx.runtime(), code(&Value::of(&later.value).to_string())), severity)
+}
+
+fn removals(cx: &Context, earlier: &Entry, later: &Entry) -> Vec<Fix> {
+    let title = |which: &str| format!("Remove the {which} {}", code(&later.key));
+    let (first, second) = (amend::remove_entry(cx.text(), earlier), amend::remove_entry(cx.text(), later));
+    if Value::of(&earlier.value) == Value::of(&later.value) {
+        return Vec::from_iter(second.map(|edit| Fix::certain(title("second"), edit)));
+    }
+    let first = first.map(|edit| Fix::option(title("first"), edit));
+    first.into_iter().chain(second.map(|edit| Fix::option(title("second"), edit))).collect()
 }
 
 #[cfg(test)]

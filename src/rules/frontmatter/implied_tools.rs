@@ -15,13 +15,13 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     let is_of = |name: &str, class| vocabulary.resolve(name).any(|tool| tool.job.class() == Some(class));
     let added: Vec<&str> =
         grants.implied.iter().map(|&(tool, _)| tool).filter(|tool| is_of(tool, Class::Write)).collect();
-    let Some(&(_, key)) = grants.implied.first().filter(|_| !added.is_empty()) else { return Vec::new() };
-    let listed = || grants.tools.iter().flat_map(|tools| &tools.names).filter(|name| !added.contains(&name.as_str()));
-    let severity = match () {
-        () if listed().any(|name| is_of(name, Class::Write)) => Severity::Info,
-        () if listed().any(|name| is_of(name, Class::Shell)) => Severity::Warning,
-        () => Severity::Error,
-    };
+    if added.is_empty() {
+        return Vec::new();
+    }
+    let (_, key) = grants.implied[0];
+    let mut listed = grants.tools.iter().flat_map(|tools| &tools.names).filter(|name| !added.contains(&name.as_str()));
+    let could_write_anyway = listed.any(|name| is_of(name, Class::Write) || is_of(name, Class::Shell));
+    let severity = if could_write_anyway { Severity::Info } else { Severity::Error };
     let message =
         format!("`{key}` adds {} to the tool list, for any file and not only the memory", code_list(&added, "and"));
     vec![Finding::new(&RULE, cx.key_span(key), message).severity(severity).about(key)]
@@ -35,6 +35,7 @@ mod tests {
     #[test]
     fn memory_makes_a_reader_a_writer() {
         CLAUDE.with("tools: Read\nmemory: project").finds(&RULE).error("memory", "`Write` and `Edit`");
+        CLAUDE.with("tools: Read, Bash\nmemory: project").finds(&RULE).info("memory", "`Write` and `Edit`");
     }
 
     #[test]

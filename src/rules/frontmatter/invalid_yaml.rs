@@ -14,34 +14,37 @@ pub static RULE: Rule = Rule::frontmatter(
 
 pub fn check(cx: &Context) -> Vec<Finding> {
     let mut failure = None;
-    let faults = cx.flaws().filter_map(|flaw| {
+    let mut findings: Vec<Finding> = Vec::new();
+    for flaw in cx.flaws() {
         let (problem, fix) = match &flaw.kind {
             FlawKind::Yaml(why) => (format!("This is not valid YAML: {why}"), repair(cx, flaw.span)),
             FlawKind::CrlfComment => {
                 ("With CRLF line ends, this ` #` keeps the invalid YAML from being repaired".to_owned(), None)
             }
             FlawKind::NotAMap => ("The frontmatter has no `key: value` lines".to_owned(), None),
-            _ => return None,
+            _ => continue,
         };
+        let key = broken_entry(cx, flaw.span).map_or("", |entry| &entry.key);
+        // A description that runs on without indentation is one mistake, however many of its lines break.
+        let is_run_on = matches!(flaw.kind, FlawKind::Yaml(_)) && cx.profile().key(key).is_none();
+        if is_run_on && let Some(first) = findings.last_mut() {
+            first.add_related(flaw.span, "this is not valid either");
+            continue;
+        }
         let (consequence, severity) = match flaw.outcome {
             Some(outcome) => failure.get_or_insert_with(|| cx.failure(outcome)).clone(),
             None => (format!("{} repairs it; other runtimes may not", cx.runtime()), Severity::Info),
         };
-        let subject = broken_entry(cx, flaw.span).map_or("", |entry| &entry.key);
-        Some(
-            Finding::new(&RULE, flaw.span, format!("{problem}. {consequence}"))
-                .severity(severity)
-                .about(subject)
-                .fixes(fix),
-        )
-    });
-    faults.collect()
+        let message = format!("{problem}. {consequence}");
+        findings.push(Finding::new(&RULE, flaw.span, message).severity(severity).about(key).fixes(fix));
+    }
+    findings
 }
 
 fn broken_entry<'a>(cx: &Context<'a>, at: Span) -> Option<&'a Entry> {
     let entries = &cx.source.meant.entries;
     let entry = entries[..entries.partition_point(|entry| entry.key_span.start <= at.start)].last()?;
-    (entry.value.style == Style::Broken && entry.span().meets(at)).then_some(entry)
+    if entry.value.style == Style::Broken && entry.span().meets(at) { Some(entry) } else { None }
 }
 
 /// The fix for the fault at `at`, if its entry shows what was meant.
@@ -68,7 +71,10 @@ pub fn repair(cx: &Context, at: Span) -> Option<Fix> {
     });
     let has_comment = lines(raw).any(|(_, line)| line.starts_with('#'));
     let is_header = raw.starts_with(['|', '>']) && raw.contains('\n');
-    let edit = (takes_text && !has_comment && !is_header).then(|| amend::quote_span(text, value))?;
+    if !takes_text || has_comment || is_header {
+        return None;
+    }
+    let edit = amend::quote_span(text, value);
     let is_half_quoted = raw.starts_with(['"', '\'']) || (raw.starts_with(['[', '{']) && !raw.contains([']', '}']));
     Some(if is_half_quoted { Fix::option("Quote the value", edit) } else { Fix::certain("Quote the value", edit) })
 }
@@ -108,7 +114,13 @@ mod tests {
     #[test]
     fn a_bare_glob_in_a_list_unscopes_a_rule() {
         let rule = Case::new(".claude/rules/a.md", "---\npaths:\n  - **/*.ts\n---\nText\n");
-        rule.finds(&RULE).warning("**/*.ts", "always loaded").fixed_safely("- \"**/*.ts\"");
+        rule.finds(&RULE).warning("**/*.ts", "always loaded").fixed_unsafely("- \"**/*.ts\"");
+    }
+
+    #[test]
+    fn prose_that_runs_on_is_one_finding() {
+        let found = GEMINI.with("An example follows\nuser: \"Hi\" there\nThat is all").finds(&RULE);
+        assert_eq!(found.error("An example follows", "does not load").finding.related.len(), 1);
     }
 
     #[test]

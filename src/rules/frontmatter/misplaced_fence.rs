@@ -24,7 +24,8 @@ fn finding(cx: &Context, fences: Fences, flaw: &Flaw) -> Option<Finding> {
         FlawKind::LoneCr => ("Lines end in a carriage return (CR) alone, which hides the fences", None),
         FlawKind::Opener => ("The opening fence is not exactly `---`", rewrite()),
         FlawKind::Closer | FlawKind::CloserCostsBody => {
-            ("The closing fence is not exactly `---`", rewrite().filter(|_| is_bare(flaw.span.of(text))))
+            let fix = if is_bare(flaw.span.of(text)) { rewrite() } else { None };
+            ("The closing fence is not exactly `---`", fix)
         }
         FlawKind::Unclosed if fences.close.is_some() => ("This does not close the frontmatter", rewrite()),
         FlawKind::Unclosed => ("The frontmatter is never closed", close(text, fences)),
@@ -78,19 +79,22 @@ fn move_preamble(text: &str, fences: Fences) -> Option<Fix> {
 }
 
 fn close(text: &str, fences: Fences) -> Option<Fix> {
+    if fences.yaml.is_empty() {
+        return None;
+    }
     let newline = newline_of(text);
     let lead = if text[..fences.yaml.end].ends_with(['\n', '\r']) { "" } else { newline };
-    (!fences.yaml.is_empty())
-        .then(|| Fix::certain("Close the frontmatter", Edit::insert(fences.yaml.end, format!("{lead}---{newline}"))))
+    Some(Fix::certain("Close the frontmatter", Edit::insert(fences.yaml.end, format!("{lead}---{newline}"))))
 }
 
 fn shorten_dashes(text: &str, fences: Fences) -> Option<Fix> {
+    fences.close?;
     let (mut edits, mut from) = (Vec::new(), fences.yaml.start);
     while let Some(at) = text[from..fences.yaml.end].find("---").map(|at| from + at) {
         from = at + text[at..].bytes().take_while(|&byte| byte == b'-').count();
         edits.push(Edit::replace(Span::new(at, from), "--"));
     }
-    let first = edits.pop().filter(|_| fences.close.is_some())?;
+    let first = edits.pop()?;
     Some(Fix::certain("Shorten the dashes to `--`", first).and(edits))
 }
 

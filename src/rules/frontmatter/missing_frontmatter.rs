@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::profile::{Fallback, Kind};
+use crate::profile::{Activation, Fact, Fallback, Key, Kind, Outcome, Role, Shape};
 use crate::text::path::file_name;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -7,39 +7,79 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Error,
     "A file that needs frontmatter has none.",
     "Most runtimes drop the file. Claude Code loads any Markdown file in a plugin's `agents/` folder as an agent \
-     with every tool, a `README.md` too. Add frontmatter, or move the file.",
+     with every tool, a `README.md` too. Cursor never attaches a rule that has none, and no runtime reads \
+     TOML between `+++` lines. Add YAML frontmatter, or move the file.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let flaw = cx.flaws().find(|flaw| matches!(flaw.kind, FlawKind::NoFrontmatter));
-    let Some(outcome) = flaw.and_then(|flaw| flaw.outcome) else { return Vec::new() };
-    let (consequence, severity) = cx.failure(outcome);
-    let stem = file_name(cx.source.path).trim_end_matches(".md");
-    let is_note = stem != "SKILL" && !stem.contains(char::is_lowercase) && stem.contains(char::is_uppercase);
-    let required: Vec<_> = cx.profile().keys.iter().filter(|key| key.default == Fallback::Required).collect();
-    let lines: Option<Vec<String>> = required
-        .iter()
-        .map(|key| Some(format!("{}: {}", key.name, super::missing_key::likely_value(cx, key)?)))
-        .collect();
-    let fix = lines.filter(|lines| !lines.is_empty() && !is_note).and_then(|lines| {
-        let edit = amend::add_entries(cx.text(), cx.source.meant, &lines)?;
-        Some(Fix::guess(format!("Add frontmatter with {}", code_list(&lines, "and")), edit))
-    });
-    let needed = if required.is_empty() {
-        String::new()
-    } else {
-        format!(", and so no {}", code_list(required.iter().map(|key| key.name), "or"))
+    let profile = cx.profile();
+    if cx.source.meant.fences.is_some() || profile.keys.is_empty() || !profile.format.is_frontmatter() {
+        return Vec::new();
+    }
+    let outcome = cx.flaws().find(|flaw| matches!(flaw.kind, FlawKind::NoFrontmatter)).and_then(|flaw| flaw.outcome);
+    if cx.top().of(cx.text()).trim_start_matches(crate::syntax::fence::BOM).trim_end() == "+++" {
+        return vec![toml(cx, outcome)];
+    }
+    match outcome {
+        Some(outcome) => vec![needed(cx, outcome)],
+        None => Vec::from_iter(never_attached(cx)),
+    }
+}
+
+fn toml(cx: &Context, outcome: Option<Fact<Outcome>>) -> Finding {
+    let (consequence, severity) = match outcome {
+        Some(outcome) => cx.failure(outcome),
+        None => (format!("{} takes it for text, so none of its keys applies", cx.runtime()), Severity::Warning),
     };
+    let message = format!("This frontmatter is TOML, and has to be YAML between `---` lines. {consequence}");
+    Finding::new(&RULE, cx.top(), message).severity(severity)
+}
+
+/// A rule that, for lack of keys, waits to be called by name.
+fn never_attached(cx: &Context) -> Option<Finding> {
+    if cx.profile().kind != Kind::Rule || cx.effective().grants.activation != Some(Activation::Manual) {
+        return None;
+    }
+    let message = format!("The rule has no frontmatter, so {} applies it only when it is mentioned", cx.runtime());
+    let switch = cx.profile().keys.iter().find(|key| key.role == Role::Scope && matches!(key.shape, Shape::Bool(_)));
+    let fix = switch.and_then(|key| addition(cx, &[format!("{}: true", key.name)]));
+    let severity = if is_a_note(cx) { Severity::Info } else { Severity::Warning };
+    Some(Finding::new(&RULE, cx.top(), message).severity(severity).fixes(fix))
+}
+
+fn needed(cx: &Context, outcome: Fact<Outcome>) -> Finding {
+    let (consequence, mut severity) = cx.failure(outcome);
+    let required: Vec<&Key> = cx.profile().keys.iter().filter(|key| key.default == Fallback::Required).collect();
+    let mut problem = "The file has no frontmatter".to_owned();
+    if !required.is_empty() {
+        problem += &format!(", and so no {}", code_list(required.iter().map(|key| key.name), "or"));
+    }
     // Outside a runtime's folder, a `SKILL.md` may be only a text that another file points to.
-    let is_stray = cx.profile().kind == Kind::Skill && cx.source.detection.placement.below == 0;
-    let severity = if is_stray { severity.max(Severity::Warning) } else { severity };
-    // Nobody wants a README to load.
-    let severity = if is_note && outcome.value.stops_loading() { Severity::Info } else { severity };
-    vec![
-        Finding::new(&RULE, cx.top(), format!("The file has no frontmatter{needed}. {consequence}"))
-            .severity(severity)
-            .fixes(fix),
-    ]
+    if cx.profile().kind == Kind::Skill && cx.source.detection.placement.below == 0 {
+        severity = severity.max(Severity::Warning);
+    }
+    let finding = Finding::new(&RULE, cx.top(), format!("{problem}. {consequence}"));
+    if is_a_note(cx) {
+        // Nobody wants a README to load.
+        return finding.severity(if outcome.value.stops_loading() { Severity::Info } else { severity });
+    }
+    let line = |key: &&Key| Some(format!("{}: {}", key.name, super::missing_key::likely_value(cx, key)?));
+    let lines: Option<Vec<String>> = required.iter().map(line).collect();
+    finding.severity(severity).fixes(lines.and_then(|lines| addition(cx, &lines)))
+}
+
+/// A file with a name in capitals, such as `README.md`.
+fn is_a_note(cx: &Context) -> bool {
+    let stem = file_name(cx.source.path).split('.').next().unwrap_or_default();
+    stem != "SKILL" && !stem.contains(char::is_lowercase) && stem.contains(char::is_uppercase)
+}
+
+fn addition(cx: &Context, lines: &[String]) -> Option<Fix> {
+    if lines.is_empty() {
+        return None;
+    }
+    let edit = amend::add_entries(cx.text(), cx.source.meant, lines)?;
+    Some(Fix::guess(format!("Add frontmatter with {}", code_list(lines, "and")), edit))
 }
 
 #[cfg(test)]
@@ -57,7 +97,21 @@ mod tests {
     }
 
     #[test]
-    fn a_rule_needs_none() {
+    fn a_cursor_rule_without_it_is_never_attached() {
+        let rule = Case::new(".cursor/rules/a.mdc", "# Retries\n");
+        rule.finds(&RULE).warning("# Retries", "only when it is mentioned").fixed_unsafely("alwaysApply: true");
+        Case::new(".cursor/rules/a.mdc", "---\nalwaysApply: false\n---\nText\n").lacks(&RULE);
+    }
+
+    #[test]
+    fn toml_is_not_read() {
+        let text = "+++\r\nname = \"a\"\r\n+++\r\nText\r\n";
+        Case::new(".cursor/rules/a.mdc", text).finds(&RULE).warning("+++", "none of its keys applies");
+        Case::new(".claude/agents/a.md", text).finds(&RULE).error("+++", "does not load");
+    }
+
+    #[test]
+    fn a_claude_rule_needs_none() {
         Case::new(".claude/rules/a.md", "Text\n").lacks(&RULE);
     }
 }

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::profile::matcher::Match;
-use crate::profile::{Fit, Support, Value};
+use crate::profile::{Fit, Key, Kind, Role, Support, Value};
 use crate::syntax::node::Entry;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule::frontmatter(
     "A key is a misspelling of a real one, so the default applies.",
     "Runtimes match keys exactly. Another case or separator, a slip, a plural, a shortened name or another \
      runtime's name for the same thing is ignored, and the default applies: `inherit_mcp: false` leaves \
-     `inheritMcp` true. It is an error if the key governs permissions or the file does not load, else a warning. \
-     Rename the key.",
+     `inheritMcp` true. It is an error if the key governs permissions or the file does not load, else a warning, \
+     and a note where the default is what was asked for. Rename the key.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
@@ -39,12 +39,18 @@ fn finding(cx: &Context, fault: &Fault, entry: &Entry, meant: Match, twin: Optio
         message += &format!(". Note that `{}` only pre-approves tools, and never restricts", key.name);
     }
     let is_redundant = twin.is_some_and(|twin| Value::of(&twin.value) == Value::of(&entry.value));
-    let severity = match cx.severity(fault.outcome, key.permission.is_some() && key.is_supported()) {
-        _ if is_redundant && !fault.outcome.value.stops_loading() => Severity::Info,
-        // The real key is set, and this value could not be one of its.
-        severity if twin.is_some() && is_unfit => severity.max(cx.severity(fault.outcome, false)),
-        _ if key.pre_approves() && !key.is_supported() => Severity::Info,
-        severity => severity,
+    let is_harmless = is_redundant || (twin.is_none() && asks_for_the_default(cx, entry, key));
+    let severity = if fault.outcome.value.stops_loading() {
+        cx.severity(fault.outcome, true)
+    } else if is_harmless || (key.pre_approves() && !key.is_supported()) {
+        Severity::Info
+    } else if key.pre_approves() && !meant.is_respelling {
+        // At worst the user is asked. Where no runtime is known, the key may be that runtime's own.
+        if cx.profile().vocabulary.is_some() { Severity::Warning } else { Severity::Info }
+    } else {
+        // Beside the real key, a value that could not be one of its takes no permission away.
+        let is_beside_the_point = twin.is_some() && is_unfit;
+        cx.severity(fault.outcome, key.permission.is_some() && key.is_supported() && !is_beside_the_point)
     };
     let finding = Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(&entry.key));
     match twin {
@@ -53,8 +59,23 @@ fn finding(cx: &Context, fault: &Fault, entry: &Entry, meant: Match, twin: Optio
             let fix = removal.map(|edit| Fix::certain(format!("Remove {}", code(&entry.key)), edit));
             finding.related(None, twin.span(), "this is the one that counts").fixes(fix)
         }
-        None => finding.fixes(key.is_supported().then(|| rename(cx, entry, meant))),
+        None if key.is_supported() => finding.fixes([rename(cx, entry, meant)]),
+        None => finding,
     }
+}
+
+fn asks_for_the_default(cx: &Context, entry: &Entry, key: &Key) -> bool {
+    // Whoever next edits an agent's misspelt permission key believes that it works.
+    if key.permission.is_some() && matches!(cx.profile().kind, Kind::Agent | Kind::Settings) {
+        return false;
+    }
+    let is_always_on = cx.effective().grants.activation == Some(crate::profile::Activation::Always);
+    if key.role == Role::Scope && is_always_on {
+        let is_meant_to_be = cx.source.meant.entry("alwaysApply").and_then(|always| always.value.boolean());
+        let is_everything = matches!(entry.value.string(), Some("**" | "**/*" | ""));
+        return is_meant_to_be == Some(true) || is_everything || entry.value.is_null();
+    }
+    Value::of(&entry.value) == key.default.value(cx.source.path)
 }
 
 fn rename(cx: &Context, entry: &Entry, Match { key, is_respelling }: Match) -> Fix {
@@ -98,6 +119,13 @@ mod tests {
     fn a_rename_that_widens_is_unsafe() {
         AGENT_MD.with("commandPolicy: allow").finds(&RULE).fixed_unsafely("commandExecutionPolicy: allow");
         SKILL.with("allowed_tools: Bash").finds(&RULE).fixed_unsafely("allowed-tools: Bash");
+    }
+
+    #[test]
+    fn severity_follows_what_is_lost() {
+        SKILL.with("user_invocable: true").finds(&RULE).info("user_invocable", "`true`");
+        SKILL.with("user_invocable: false").finds(&RULE).warning("user_invocable", "`true`");
+        SKILL.with("tools: Read").finds(&RULE).warning("tools", "never restricts");
     }
 
     #[test]

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::effective::Item;
 use crate::profile::{Refers, SurpriseKind};
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -13,18 +14,24 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     let kind = cx.profile().kind.noun();
     let mut findings =
         cx.surprises(&RULE, SurpriseKind::NeverApplies, |_, why| format!("This {kind} can never apply: {why}"));
-    let uses_globs = cx.effective().grants.globs.is_some();
-    findings.extend(cx.effective().items.iter().filter(|_| uses_globs).filter_map(|item| {
-        let Refers::Globs(style) = item.words.refers else { return None };
-        let (why, meant) = style.flaw(&item.text)?;
-        let is_plain = |meant: &&str| item.is_exact && meant.starts_with(|c: char| c.is_alphanumeric() || c == '.');
-        let fix = meant
-            .filter(is_plain)
-            .map(|meant| Fix::certain(format!("Change to {}", code(meant)), Edit::replace(item.span, meant)));
-        let message = format!("{} matches no file in {}: {why}", code(&item.text), cx.runtime());
-        Some(Finding::new(&RULE, item.span, message).about(&item.text).fixes(fix))
-    }));
+    if cx.effective().grants.globs.is_some() {
+        findings.extend(cx.effective().items.iter().filter_map(|item| dead_pattern(cx, item)));
+    }
     findings
+}
+
+fn dead_pattern(cx: &Context, item: &Item) -> Option<Finding> {
+    let Refers::Globs(style) = item.words.refers else { return None };
+    let (why, meant) = style.flaw(&item.text)?;
+    let message = format!("{} matches no file in {}: {why}", code(&item.text), cx.runtime());
+    let finding = Finding::new(&RULE, item.span, message).about(&item.text);
+    match meant {
+        // Any other start would need quotes.
+        Some(meant) if item.is_exact && meant.starts_with(|c: char| c.is_alphanumeric() || c == '.') => {
+            Some(finding.fixes([Fix::certain(format!("Change to {}", code(meant)), Edit::replace(item.span, meant))]))
+        }
+        _ => Some(finding),
+    }
 }
 
 #[cfg(test)]

@@ -13,71 +13,85 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let tools: Vec<_> = cx.tools().collect();
-    let previous = std::iter::once(None).chain(tools.iter().map(|(item, _)| Some(*item)));
-    tools.iter().zip(previous).filter_map(|(&(item, list), previous)| finding(cx, item, list, previous)).collect()
+    let mut findings: Vec<Finding> = Vec::new();
+    let mut previous: Option<&Item> = None;
+    for (item, list) in cx.tools() {
+        let found = match previous {
+            Some(previous) if is_cut_off(item, previous) => Some(cut_off(cx, item, previous)),
+            _ => misread(cx, item, list),
+        };
+        previous = Some(item);
+        let Some(found) = found else { continue };
+        // Several patterns on one tool are one misunderstanding.
+        match findings.iter_mut().find(|earlier| earlier.subject == found.subject) {
+            Some(earlier) => earlier.add_related(item.span, "and this one"),
+            None => findings.push(found),
+        }
+    }
+    findings
 }
 
-fn finding(cx: &Context, item: &Item, list: ToolList, previous: Option<&Item>) -> Option<Finding> {
-    let (name, Some(pattern)) = tool_and_pattern(&item.text) else { return None };
-    let (entry, tool) = (code(&item.text), code(name));
-    let grave = cx.profile().capped(Severity::Error, cx.profile().evidence);
-    let found =
-        |message: String, severity| Finding::new(&RULE, item.span, message).severity(severity).about(&item.text);
-    if let Some(previous) = previous.filter(|previous| name.is_empty() && previous.key.name == item.key.name) {
-        let gap = (item.is_exact && previous.is_exact && previous.span.end <= item.span.start)
-            .then(|| Span::new(previous.span.end, item.span.start));
-        let fix = gap
-            .filter(|gap| gap.of(cx.text()).trim().is_empty())
-            .map(|gap| Fix::certain("Remove the space", Edit::delete(gap)));
-        return Some(
-            found(
-                format!("The space cuts {entry} off, so the entry stands for all of {}", code(&previous.text)),
-                grave,
-            )
-            .fixes(fix),
-        );
+fn grave(cx: &Context) -> Severity {
+    cx.profile().capped(Severity::Error, cx.profile().evidence)
+}
+
+/// Whether the entry is a pattern that a space parts from its tool.
+fn is_cut_off(item: &Item, previous: &Item) -> bool {
+    matches!(tool_and_pattern(&item.text), ("", Some(_))) && previous.key.name == item.key.name
+}
+
+fn cut_off(cx: &Context, item: &Item, previous: &Item) -> Finding {
+    let (pattern, tool) = (code(&item.text), code(&previous.text));
+    let message = format!("The space cuts {pattern} off, so the entry stands for all of {tool}");
+    let finding = Finding::new(&RULE, item.span, message).severity(grave(cx)).about(&item.text);
+    if !item.is_exact || !previous.is_exact || previous.span.end > item.span.start {
+        return finding;
     }
-    if cx.profile().vocabulary.is_some_and(|vocabulary| !vocabulary.knows(name)) {
+    let gap = Span::new(previous.span.end, item.span.start);
+    if !gap.of(cx.text()).trim().is_empty() {
+        return finding;
+    }
+    finding.fixes([Fix::certain("Remove the space", Edit::delete(gap))])
+}
+
+fn misread(cx: &Context, item: &Item, list: ToolList) -> Option<Finding> {
+    let (name, Some(pattern)) = tool_and_pattern(&item.text) else { return None };
+    let vocabulary = cx.profile().vocabulary;
+    if vocabulary.is_some_and(|vocabulary| !vocabulary.knows(name)) {
         return None;
     }
+    let (entry, tool, runtime) = (code(&item.text), code(name), cx.runtime());
     let is_listed_whole = || cx.effective().settings.value(item.key.name).texts().any(|other| other == name);
-    Some(match (list.patterns, list.purpose) {
-        (Patterns::Honoured { except }, Purpose::PreApprove) if except.contains(&name) && pattern != "*" => found(
-            format!(
-                "{entry} pre-approves nothing: {} takes a path only on `Edit`, which covers writing too",
-                cx.runtime()
-            ),
+    let (message, severity) = match (list.patterns, list.purpose) {
+        (Patterns::Honoured { except }, Purpose::PreApprove) if except.contains(&name) && pattern != "*" => (
+            format!("{entry} pre-approves nothing: {runtime} takes a path only on `Edit`, which covers writing too"),
             Severity::Warning,
         ),
         (Patterns::Honoured { .. }, _) => return None,
         (Patterns::WholeTool { .. }, _) if pattern == "*" || is_listed_whole() => return None,
-        (Patterns::WholeTool { .. }, Purpose::Deny) => found(
-            format!("{entry} removes all of {tool}: {} ignores the pattern here", cx.runtime()),
-            Severity::Warning,
-        ),
-        (Patterns::WholeTool { except_as_main }, _) if except_as_main.contains(&name) => found(
+        (Patterns::WholeTool { .. }, Purpose::Deny) => {
+            (format!("{entry} removes all of {tool}: {runtime} ignores the pattern here"), Severity::Warning)
+        }
+        (Patterns::WholeTool { except_as_main }, _) if except_as_main.contains(&name) => (
             format!("{entry} limits {tool} only when this is the main agent. As a subagent it can start any agent"),
-            Severity::Warning,
+            Severity::Info,
         ),
         (Patterns::WholeTool { .. }, _) => {
-            found(format!("{entry} grants all of {tool}: {} ignores the pattern here", cx.runtime()), grave)
+            (format!("{entry} grants all of {tool}: {runtime} ignores the pattern here"), grave(cx))
         }
-        (Patterns::Unsupported, Purpose::Match) => found(
+        (Patterns::Unsupported, Purpose::Match) => (
             format!("A matcher sees only the tool's name, so {entry} matches no call and the hook never runs"),
-            grave,
+            grave(cx),
         ),
         (Patterns::Unsupported, _) => {
-            let outcome = cx.profile().vocabulary.map_or(Outcome::Unknown, |vocabulary| vocabulary.on_unknown.value);
-            found(
-                format!(
-                    "{entry} is no tool, since patterns do not exist here. {}",
-                    cx.consequence(outcome, "the agent does not get it")
-                ),
-                grave,
-            )
+            let outcome = vocabulary.map_or(Outcome::Unknown, |vocabulary| vocabulary.on_unknown.value);
+            let consequence = cx.consequence(outcome, "the agent does not get it");
+            (format!("{entry} is no tool, since patterns do not exist here. {consequence}"), grave(cx))
         }
-    })
+    };
+    // Each matcher belongs to a hook of its own.
+    let subject = if list.purpose == Purpose::Match { item.text.clone() } else { format!("{} {name}", item.key.name) };
+    Some(Finding::new(&RULE, item.span, message).severity(severity).about(subject))
 }
 
 #[cfg(test)]
@@ -89,6 +103,11 @@ mod tests {
     fn an_agent_gets_the_whole_tool() {
         CLAUDE.with("tools: Read, Bash(git *)").finds(&RULE).error("Bash(git *)", "all of `Bash`");
         CLAUDE.with("disallowedTools: Bash(rm *)").finds(&RULE).warning("Bash(rm *)", "removes all");
+    }
+
+    #[test]
+    fn patterns_on_one_tool_are_one_finding() {
+        CLAUDE.with("tools: Bash(git *), Bash(ls *)").finds(&RULE).error("Bash(git *)", "").points_to("Bash(ls *)");
     }
 
     #[test]

@@ -1,5 +1,6 @@
 use super::prelude::*;
-use crate::profile::{Purpose, Star};
+use crate::effective::Item;
+use crate::profile::{Outcome, Purpose, Star, ToolList};
 use crate::syntax::words::tool_and_pattern;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -11,40 +12,35 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let profile = cx.profile();
-    let Some(vocabulary) = profile.vocabulary else { return Vec::new() };
-    let wildcards = cx.tools().filter_map(|(item, list)| {
-        let name = Some(tool_and_pattern(&item.text).0).filter(|name| name.contains('*') && !name.contains('('))?;
-        let is_alone = || cx.tools().filter(|(other, _)| other.key.name == item.key.name).nth(1).is_none();
-        let (message, governs) = match (name == "*", list.star, list.purpose) {
-            (true, Star::VoidsTheList, _) => {
-                (format!("`*` voids the whole of `{}`, so nothing is denied", item.key.name), true)
+    cx.tools().filter_map(|(item, list)| finding(cx, item, list)).collect()
+}
+
+fn finding(cx: &Context, item: &Item, list: ToolList) -> Option<Finding> {
+    let on_unknown = cx.profile().vocabulary?.on_unknown;
+    let (name, _) = tool_and_pattern(&item.text);
+    if !name.contains('*') || name.contains('(') || (name != "*" && (list.allows_wildcard)(name)) {
+        return None;
+    }
+    let matches_nothing =
+        |instead| format!("{} matches no tool. {}", code(name), cx.consequence(on_unknown.value, instead));
+    let (message, severity) = match (name, list.star, list.purpose) {
+        ("*", Star::VoidsTheList, _) => {
+            (format!("`*` voids the whole of `{}`, so nothing is denied", item.key.name), cx.severity(on_unknown, true))
+        }
+        ("*", Star::Everything, purpose) => {
+            let is_alone = cx.tools().filter(|(other, _)| other.key.name == item.key.name).nth(1).is_none();
+            if purpose != Purpose::Allow || is_alone {
+                return None;
             }
-            (true, Star::Everything, Purpose::Allow) if !is_alone() => {
-                ("This `*` grants every tool, whatever else is listed".to_owned(), true)
-            }
-            (true, Star::Everything, _) => return None,
-            (false, ..) if (list.allows_wildcard)(name) => return None,
-            (.., purpose) => {
-                let instead = if purpose == Purpose::Deny { "it denies nothing" } else { "it grants nothing" };
-                (
-                    format!("{} matches no tool. {}", code(name), cx.consequence(vocabulary.on_unknown.value, instead)),
-                    purpose == Purpose::Deny,
-                )
-            }
-        };
-        let outcome = if name == "*" && list.star == Star::Everything {
-            profile.evidence.shows(crate::profile::Outcome::Ignored)
-        } else {
-            vocabulary.on_unknown
-        };
-        Some(
-            Finding::new(&RULE, item.span, message)
-                .severity(cx.severity(outcome, governs))
-                .about(format!("{} {name}", item.key.name)),
-        )
-    });
-    wildcards.collect()
+            let severity = cx.severity(cx.profile().evidence.shows(Outcome::Ignored), true);
+            ("This `*` grants every tool, whatever else is listed".to_owned(), severity)
+        }
+        (.., Purpose::Deny) => (matches_nothing("it denies nothing"), cx.severity(on_unknown, true)),
+        // At worst the user is asked once more.
+        (.., Purpose::PreApprove) => (matches_nothing("it pre-approves nothing"), Severity::Info),
+        _ => (matches_nothing("it grants nothing"), cx.severity(on_unknown, false)),
+    };
+    Some(Finding::new(&RULE, item.span, message).severity(severity).about(format!("{} {name}", item.key.name)))
 }
 
 #[cfg(test)]

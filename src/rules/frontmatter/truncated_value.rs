@@ -12,18 +12,24 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let descriptions = cx.profile().keys.iter().filter(|key| key.role == Role::Description && !cx.reading.is_repaired);
-    let cut = descriptions.filter_map(|key| {
-        let value = &cx.source.meant.entry(key.name)?.value;
-        let rest = Span::new(value.span.end, line_around(cx.text(), value.span.end).end).trimmed(cx.text());
-        // A comment that is meant as one has a space after its `#`.
-        let is_text = rest.of(cx.text()).strip_prefix('#')?.starts_with(char::is_alphanumeric);
-        let kept = value.string().filter(|_| is_text && value.style == Style::Plain)?;
-        let message = format!("This `#` starts a comment, so `{}` is only {}", key.name, code(kept));
-        let fix = Fix::certain("Quote the value", amend::quote_span(cx.text(), Span::new(value.span.start, rest.end)));
-        Some(Finding::new(&RULE, rest, message).about(key.name).fixes([fix]))
-    });
-    cut.collect()
+    if cx.reading.is_repaired {
+        return Vec::new();
+    }
+    let descriptions = cx.profile().keys.iter().filter(|key| key.role == Role::Description);
+    descriptions.filter_map(|key| cut(cx, key.name)).collect()
+}
+
+fn cut(cx: &Context, key: &str) -> Option<Finding> {
+    let value = &cx.source.meant.entry(key)?.value;
+    let rest = Span::new(value.span.end, line_around(cx.text(), value.span.end).end).trimmed(cx.text());
+    // A comment that is meant as one has a space after its `#`.
+    let is_text = rest.of(cx.text()).strip_prefix('#')?.starts_with(char::is_alphanumeric);
+    if !is_text || value.style != Style::Plain {
+        return None;
+    }
+    let message = format!("This `#` starts a comment, so `{key}` is only {}", code(value.string()?));
+    let fix = Fix::certain("Quote the value", amend::quote_span(cx.text(), Span::new(value.span.start, rest.end)));
+    Some(Finding::new(&RULE, rest, message).about(key).fixes([fix]))
 }
 
 #[cfg(test)]

@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::profile::is_annotation;
 use crate::syntax::node::Entry;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -6,17 +7,18 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Info,
     "A key means nothing to the runtime.",
     "Notes such as `owner` or `version` do no harm where unknown keys are ignored. Gemini CLI drops the whole \
-     agent for one, and there it is an error. Remove the key, or list it under `extra_keys` in `.agentmd.yaml`.",
+     agent for one, and there it is an error. It is a warning where something is lost, such as a hook under an \
+     unknown event. Remove the key, or list it under `extra_keys` in `.agentmd.yaml`.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let is_own =
-        |fault: &&Fault| !super::ignored_restriction::covers(cx, fault) && !super::always_applies::covers(cx, fault);
-    let unknown: Vec<(&Fault, &Entry)> = (cx.faults().filter(is_own))
-        .filter_map(|fault| {
-            if let FaultKind::UnknownKey { entry, meant: None, .. } = fault.kind { Some((fault, entry)) } else { None }
-        })
-        .collect();
+    let mut unknown: Vec<(&Fault, &Entry)> = Vec::new();
+    for fault in cx.faults() {
+        let FaultKind::UnknownKey { entry, meant: None, .. } = fault.kind else { continue };
+        if !super::ignored_restriction::covers(cx, fault) && !super::always_applies::covers(cx, fault) {
+            unknown.push((fault, entry));
+        }
+    }
     // A nested map in another framework's format is one mistake, however many keys it has.
     let groups = unknown.chunk_by(|(a, _), (b, _)| a.parent.zip(b.parent).is_some_and(|(a, b)| a.name == b.name));
     groups.map(|group| finding(cx, group)).collect()
@@ -25,20 +27,24 @@ pub fn check(cx: &Context) -> Vec<Finding> {
 fn finding(cx: &Context, group: &[(&Fault, &Entry)]) -> Finding {
     let (fault, entry) = group[0];
     let is_fatal = fault.outcome.value.stops_loading();
-    let severity = match fault.parent {
-        None if !is_fatal => cx.profile().unknown_key_severity,
-        // Settings gain keys every month.
-        Some(_) if !is_fatal && !cx.profile().format.is_frontmatter() => cx.profile().unknown_key_severity,
-        _ => cx.severity(fault.outcome, false),
-    };
+    let asks_for_something = |(_, entry): &(&Fault, &Entry)| !is_annotation(&entry.key) && !entry.value.is_null();
+    // An entry under a real key, such as a hook, was meant to act. Settings, though, gain keys every month.
+    let is_lost =
+        fault.parent.is_some() && cx.profile().format.is_frontmatter() && group.iter().any(asks_for_something);
+    let severity =
+        if is_fatal || is_lost { cx.severity(fault.outcome, false) } else { cx.profile().unknown_key_severity };
     let keys = code_list(group.iter().map(|(_, entry)| &entry.key), "and");
     let place = fault.parent.map_or(format!("of `{}`", cx.profile().id), |parent| format!("under `{}`", parent.name));
     let subject = if group.len() == 1 { format!("{keys} is no key") } else { format!("None of {keys} is a key") };
     let message = format!("{subject} {place}. {}", cx.consequence_for(group.len(), fault.outcome.value, ""));
-    let removal = amend::remove_entry(cx.text(), entry).filter(|_| is_fatal);
-    let fix = removal.map(|edit| Fix::option(format!("Remove {}", code(&entry.key)), edit));
-    let finding = Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(&entry.key)).fixes(fix);
-    group[1..].iter().fold(finding, |finding, (other, _)| finding.related(None, other.span, "and this one"))
+    let mut finding = Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(&entry.key));
+    if is_fatal && let Some(edit) = amend::remove_entry(cx.text(), entry) {
+        finding.fixes.push(Fix::option(format!("Remove {}", code(&entry.key)), edit));
+    }
+    for (other, _) in &group[1..] {
+        finding.add_related(other.span, "and this one");
+    }
+    finding
 }
 
 #[cfg(test)]
@@ -61,6 +67,11 @@ mod tests {
             .finds(&RULE)
             .warning("pre", "`pre` and `post`")
             .points_to("post");
+    }
+
+    #[test]
+    fn a_nested_annotation_loses_nothing() {
+        CLAUDE.with("hooks:\n  description: Guards").finds(&RULE).info("description", "ignores it");
     }
 
     #[test]

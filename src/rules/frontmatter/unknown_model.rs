@@ -1,5 +1,6 @@
 use super::prelude::*;
-use crate::profile::{Origin, Shape};
+use crate::profile::{Origin, Setting, Shape};
+use crate::syntax::node::Style;
 use crate::text::spelling::near_miss;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -12,33 +13,35 @@ pub static RULE: Rule = Rule::frontmatter(
 
 pub fn check(cx: &Context) -> Vec<Finding> {
     let written = cx.effective().settings.all.iter().filter(|setting| setting.origin == Origin::Written);
-    let slips = written.filter_map(|setting| {
-        let (key, Shape::Model(known)) = (setting.key, setting.key.shape) else { return None };
-        let model =
-            setting.value.text().filter(|model| !known.iter().any(|alias| alias.eq_ignore_ascii_case(model)))?;
-        let value = &cx.source.meant.entry(key.name)?.value;
-        let is_versioned = |alias: &&str| {
-            model
-                .strip_prefix(*alias)
-                .is_some_and(|rest| rest.starts_with(['-', ' ']) && rest.contains(char::is_numeric))
-        };
-        let slip = key.translate(key.name, model).or_else(|| near_miss(model, known.iter().copied()));
-        let meant =
-            slip.or_else(|| known.iter().copied().find(is_versioned)).filter(|_| value.scalar() == Some(model))?;
-        let message = format!(
-            "{} is no model alias, so {} sends it to the API as it is. Did you mean `{meant}`?",
-            code(model),
-            cx.runtime()
-        );
-        let (title, edit) = (format!("Change to `{meant}`"), Edit::replace(value.span, meant));
-        let fix = if slip.is_some() { Fix::certain(title, edit) } else { Fix::guess(title, edit) };
-        Some(
-            Finding::new(&RULE, value.span, message)
-                .about(model)
-                .fixes((value.style != crate::syntax::node::Style::Block).then_some(fix)),
-        )
-    });
-    slips.collect()
+    written.filter_map(|setting| slip(cx, setting)).collect()
+}
+
+fn slip(cx: &Context, setting: &Setting) -> Option<Finding> {
+    let (key, Shape::Model(known)) = (setting.key, setting.key.shape) else { return None };
+    let model = setting.value.text()?;
+    let value = &cx.source.meant.entry(key.name)?.value;
+    if known.iter().any(|alias| alias.eq_ignore_ascii_case(model)) || value.scalar() != Some(model) {
+        return None;
+    }
+    let typo_of = key.translate(key.name, model).or_else(|| near_miss(model, known.iter().copied()));
+    let meant = typo_of.or_else(|| known.iter().copied().find(|alias| is_with_a_version(model, alias)))?;
+    let message = format!(
+        "{} is no model alias, so {} sends it to the API as it is. Did you mean `{meant}`?",
+        code(model),
+        cx.runtime()
+    );
+    let finding = Finding::new(&RULE, value.span, message).about(model);
+    if value.style == Style::Block {
+        return Some(finding);
+    }
+    let (title, edit) =
+        (format!("Change to `{meant}`"), Edit::replace(value.span, amend::literal(cx.profile().format, meant)));
+    Some(finding.fixes([if typo_of.is_some() { Fix::certain(title, edit) } else { Fix::guess(title, edit) }]))
+}
+
+/// `haiku-4-5` is neither an alias nor a full id.
+fn is_with_a_version(model: &str, alias: &str) -> bool {
+    model.strip_prefix(alias).is_some_and(|rest| rest.starts_with(['-', ' ']) && rest.contains(char::is_numeric))
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "A tool list names something that the runtime does not know.",
     "Names are exact. In a deny list or a hook's matcher a wrong name protects nothing, and in some runtimes it \
      stops the agent. A near miss, or a name known to break the agent, is an error. A name that is only \
-     unfamiliar never is, because vocabularies age: list it under `extra_tools` in `.agentmd.yaml`.",
+     unfamiliar never is, because vocabularies age, and where it costs nothing it is a note. List it under `extra_tools` in `.agentmd.yaml`.",
 );
 
 /// This many names from another runtime are one mistake: the list was copied.
@@ -99,6 +99,19 @@ impl<'a> Unknown<'a> {
         }
     }
 
+    /// Whether all is as its author wanted if the runtime just skips the entry.
+    fn costs_nothing(&self, cx: &Context) -> bool {
+        let held = cx.effective().grants.tools.as_ref();
+        let is_held_anyway = self.meant.zip(held).is_some_and(|(meant, held)| held.holds(meant));
+        // A server's name without `mcp__` leaves the agent without the tools that it was written for.
+        let names_no_tool = self.verdict == Verdict::Unfamiliar && !self.name.to_lowercase().contains("mcp");
+        match self.list.purpose {
+            Purpose::Allow => !leaves_no_tool(cx, self.list) && (is_held_anyway || names_no_tool),
+            Purpose::PreApprove => matches!(self.verdict, Verdict::Unfamiliar | Verdict::Foreign),
+            Purpose::Deny | Purpose::Match => false,
+        }
+    }
+
     fn span(&self) -> Span {
         if self.item.is_exact { Span::at(self.item.span.start, self.name.len()) } else { self.item.span }
     }
@@ -138,14 +151,19 @@ fn finding(cx: &Context, vocabulary: &Vocabulary, group: &[Unknown]) -> Finding 
         Purpose::PreApprove => "it pre-approves nothing",
         Purpose::Match => "the hook never runs for it",
     };
-    let (severity, outcome) = match first.verdict {
-        _ if is_grave => (cx.severity(outcome, true), outcome.value),
-        Verdict::Retired => (vocabulary.retired, Outcome::Ignored),
-        Verdict::Withheld => (Severity::Info, Outcome::Ignored),
-        // At worst the user is asked once more.
-        _ if purpose == Purpose::PreApprove => (Severity::Info, outcome.value),
-        _ => (vocabulary.unfamiliar, outcome.value),
+    let is_idle = matches!(first.verdict, Verdict::Retired | Verdict::Withheld);
+    let severity = match first.verdict {
+        Verdict::Retired => vocabulary.retired,
+        Verdict::Withheld => Severity::Info,
+        _ if outcome.value == Outcome::Ignored && group.iter().all(|entry| entry.costs_nothing(cx)) => Severity::Info,
+        // At worst the user is asked once more, or an extension has a tool of just this name.
+        _ if is_grave && (purpose == Purpose::PreApprove || vocabulary.unfamiliar == Severity::Info) => {
+            cx.severity(outcome, false)
+        }
+        _ if is_grave => cx.severity(outcome, true),
+        _ => vocabulary.unfamiliar,
     };
+    let outcome = if is_idle { Outcome::Ignored } else { outcome.value };
     let message = format!(
         "{} {problem}. {}",
         code_list(group.iter().map(|entry| entry.name), "and"),
@@ -188,7 +206,9 @@ mod tests {
 
     #[test]
     fn an_unfamiliar_name_is_no_error() {
-        CLAUDE.with("tools: Read, Frobnicate").finds(&RULE).warning("Frobnicate", "grants nothing");
+        CLAUDE.with("tools: Read, Frobnicate").finds(&RULE).info("Frobnicate", "grants nothing");
+        CLAUDE.with("tools: Read, chrome-mcp").finds(&RULE).warning("chrome-mcp", "grants nothing");
+        CLAUDE.with("disallowedTools: Frobnicate").finds(&RULE).warning("Frobnicate", "denies nothing");
         ANTIGRAVITY.with("tools: [view_file, new_tool]").finds(&RULE).warning("new_tool", "fails to start");
     }
 

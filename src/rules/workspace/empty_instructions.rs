@@ -18,7 +18,16 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     }
     let message =
         if file.body_start == 0 { "The file is empty" } else { "There are no instructions after the frontmatter" };
-    vec![Finding::new(&RULE, file.first_line(), message)]
+    let severity = if works_by_its_keys(file) { Severity::Info } else { Severity::Error };
+    vec![Finding::new(&RULE, file.first_line(), message).severity(severity)]
+}
+
+/// A command that hands over to an agent, or an agent that only configures a built-in one or names its prompt.
+fn works_by_its_keys(file: &File) -> bool {
+    let settings = &file.effective().settings;
+    let is_written = |key: &str| !settings.is_absent(key);
+    let only_configures = file.kind() == Kind::Agent && file.body_start > 0 && !is_written("description");
+    file.effective().grants.disabled || is_written("agent") || is_written("prompt") || only_configures
 }
 
 #[cfg(test)]
@@ -32,6 +41,7 @@ mod tests {
         Case::new(".cursor/rules/a.mdc", "---\nalwaysApply: true\n---")
             .finds(&RULE)
             .error("---", "after the frontmatter");
+        Case::new(".github/prompts/a.prompt.md", "---\nagent: plan\n---\n").finds(&RULE).info("---", "after");
         Case::new("CLAUDE.md", "@AGENTS.md").lacks(&RULE);
     }
 }

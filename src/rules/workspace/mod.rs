@@ -1,5 +1,6 @@
 //! Rules that need a whole file, or the files around it.
 
+mod accidental_command;
 mod broken_import;
 mod context_size;
 mod contradiction;
@@ -16,6 +17,8 @@ mod read_only_claim;
 mod session;
 mod shadowed_instructions;
 mod size_limit;
+mod skipped_preload;
+mod substituted_argument;
 mod template_slot;
 mod unmatched_globs;
 mod unread_file;
@@ -33,6 +36,9 @@ static FILE_CHECKS: &[(&Rule, FileCheck)] = &[
     (&missing_h1::RULE, missing_h1::check),
     (&read_only_claim::RULE, read_only_claim::check),
     (&template_slot::RULE, template_slot::check),
+    (&substituted_argument::RULE, substituted_argument::check),
+    (&accidental_command::RULE, accidental_command::check),
+    (&skipped_preload::RULE, skipped_preload::check),
     (&duplicate_name::RULE, duplicate_name::check),
     (&missing_reference::RULE, missing_reference::check),
     (&unmatched_globs::RULE, unmatched_globs::check),

@@ -1,13 +1,13 @@
 //! Google Antigravity. Only its skill loader could be run; the rest was read from the loader that its SDK ships.
 
 mod agent;
+mod manifests;
 
 pub use agent::AGENT;
 
 use super::agent_skill::{self, ALLOWED_TOOLS, MANUAL_ONLY, METADATA};
 use super::prelude::*;
 use super::windsurf::{self, TRIGGER};
-use crate::text::path::parent;
 
 const SOURCE: &Evidence = &Evidence::new(Basis::Source, "google-antigravity SDK 0.1.22");
 const OBSERVED: &Evidence = &Evidence::new(Basis::Observed, "google-antigravity SDK 0.1.22");
@@ -18,18 +18,9 @@ const WORKFLOWS: &Evidence =
 
 const BOOLEAN: Shape = Shape::Bool(Booleans::Yaml11);
 const RULE_LIMIT: SizeLimit = SizeLimit { max: 24_000, counts_bytes: true, counts_frontmatter: false, evidence: RULES };
-const PLUGIN_FOLDERS: [&str; 5] =
-    [".agents/plugins", ".agent/plugins", "_agents/plugins", "_agent/plugins", ".gemini/config/plugins"];
 
 static RUNTIME: Runtime = Runtime {
-    manifests: &[Manifest {
-        path: "plugin.json",
-        declares: |folder, manifest| {
-            let names_vendor = manifest["$schema"].as_str().is_some_and(|url| url.contains("antigravity.google"));
-            let is_installed = PLUGIN_FOLDERS.iter().any(|plugins| parent(folder).ends_with(plugins));
-            Vec::from_iter((names_vendor || is_installed).then(|| Declared::Plugin(".".into())))
-        },
-    }],
+    manifests: manifests::ALL,
     plain_files: &[
         PlainFile { size_limit: Some(RULE_LIMIT), ..PlainFile::borrowed("AGENTS.md", RULES) },
         PlainFile { size_limit: Some(RULE_LIMIT), ..PlainFile::borrowed("GEMINI.md", RULES) },

@@ -144,6 +144,7 @@ const EITHER_SCOPE: Profile = Profile {
     dialect: DIALECT,
     needs_frontmatter: true,
     on_same_name: DROPPED,
+    preloads_only_offered_skills: true,
     vocabulary: Some(&VOCABULARY),
     grants,
     ..Profile::new("", &RUNTIME, Kind::Agent, OBSERVED)

@@ -66,6 +66,7 @@ const EITHER_KIND: Profile = Profile {
     dialect: DIALECT,
     on_broken: OBSERVED.shows(Outcome::FieldsLost),
     vocabulary: Some(&VOCABULARY),
+    expands_text: true,
     grants,
     ..Profile::new("claude-skill", &RUNTIME, Kind::Skill, OBSERVED)
 };
@@ -124,6 +125,8 @@ fn grants(settings: &mut Settings, path: &str) -> Grants {
     let unreachable = NeverApplies.on("user-invocable", "neither the user nor the model may start it");
     let unforked =
         NoEffect.on("agent", "it counts only with `context: fork`, so this runs inline with the caller's tools");
+    // That agent has the caller's tools too.
+    let unforked = if agent == Some("general-purpose") { unforked.info() } else { unforked };
     grants
         .with(unreachable.when(is_manual && !settings.value("user-invocable").is_true()))
         .with(unforked.remedy(Remedy::Set("context", "fork")).when(agent.is_some() && !forks))

@@ -75,7 +75,7 @@ pub static INSTRUCTIONS: Profile = Profile {
     keys: &[
         Key::new(
             "applyTo",
-            Shape::Words(&Words::list_or(Split::CommasOutsideBraces, Refers::Globs(GlobStyle::Rooted))),
+            Shape::Words(&Words::list_or(Split::CommasOutsideBraces, Refers::Globs(GlobStyle::RootedOrVsCode))),
             "The files that it applies to.",
         )
         .default(Fallback::Unset("the CLI always inlines it, and VS Code attaches it to no file"))
@@ -94,7 +94,7 @@ pub static INSTRUCTIONS: Profile = Profile {
 fn instructions_grants(settings: &mut Settings, _path: &str) -> Grants {
     let globs = settings.value("applyTo");
     if globs.texts().next().is_some() && !matches_everything(globs) {
-        return Grants::on_match(GlobStyle::Rooted, globs.texts());
+        return Grants::on_match(GlobStyle::RootedOrVsCode, globs.texts());
     }
     let unscoped =
         AlwaysApplies.on("applyTo", "without it the CLI always inlines the file, while VS Code attaches it to no file");

@@ -4,10 +4,12 @@ mod settings;
 
 pub use settings::{CLI, HOOKS, MCP};
 
+use super::agent_skill::{self, ALLOWED_TOOLS, COMPATIBILITY, LICENSE, MANUAL_ONLY, METADATA};
 use super::prelude::*;
 use crate::syntax::rewrite::Rewrite;
 
 const RULES: &Evidence = &Evidence::new(Basis::Documented, "https://cursor.com/docs/rules");
+const SKILLS: &Evidence = &Evidence::new(Basis::Documented, "https://cursor.com/docs/skills");
 const SUBAGENTS: &Evidence = &Evidence::new(Basis::Documented, "https://cursor.com/docs/context/subagents");
 
 static RUNTIME: Runtime = Runtime {
@@ -54,7 +56,7 @@ fn rule_grants(settings: &mut Settings, _path: &str) -> Grants {
         let ignored =
             AlwaysApplies.on("globs", "`alwaysApply: true` ignores them").remedy(Remedy::Set("alwaysApply", "false"));
         let is_narrow = is_scoped && !matches_everything(globs) && globs.texts().all(|glob| glob != "*");
-        Grants::activated(Activation::Always).with(ignored.when(is_narrow))
+        Grants::activated(Activation::Always).with(ignored.info().when(is_narrow))
     } else if is_scoped {
         Grants::on_match(GlobStyle::RootedOrName, globs.texts())
     } else if settings.text("description").trim().is_empty() {
@@ -62,6 +64,41 @@ fn rule_grants(settings: &mut Settings, _path: &str) -> Grants {
     } else {
         Grants::activated(Activation::ByModel)
     }
+}
+
+pub static SKILL: Profile = Profile {
+    locations: &[Location::home(&[".cursor/skills"], agent_skill::NESTED)],
+    dialect: Dialect { bare_values: Some(QUOTE_STARS), ..Dialect::UNKNOWN },
+    keys: &[
+        NAME.shape(Shape::Scalar).required(),
+        DESCRIPTION.shape(NON_EMPTY_TEXT).required(),
+        Key::new(
+            "paths",
+            Shape::Words(&Words::list_or(Split::CommasOutsideBraces, Refers::Globs(GlobStyle::RootedOrName))),
+            "It is offered only while a matching file is in use.",
+        )
+        .default(Fallback::Unset("it is always offered"))
+        .evidence(&Evidence::new(Basis::Reported, "dyoshikawa/rulesync cursor-skill.ts"))
+        .role(Role::Scope),
+        MANUAL_ONLY.shape(Shape::Bool(Booleans::Loose)),
+        ALLOWED_TOOLS.evidence(&Evidence::new(Basis::Inferred, "https://agentskills.io/specification")),
+        LICENSE,
+        COMPATIBILITY,
+        METADATA,
+    ],
+    needs_frontmatter: true,
+    grants: skill_grants,
+    ..Profile::new("cursor-skill", &RUNTIME, Kind::Skill, SKILLS)
+};
+
+fn skill_grants(settings: &mut Settings, path: &str) -> Grants {
+    let mut grants = agent_skill::grants(settings, path);
+    let paths = settings.value("paths");
+    if grants.activation == Some(Activation::ByModel) && paths.texts().next().is_some() {
+        let scoped = Grants::on_match(GlobStyle::RootedOrName, paths.texts());
+        (grants.activation, grants.globs) = (scoped.activation, scoped.globs);
+    }
+    grants
 }
 
 pub static AGENT: Profile = Profile {
