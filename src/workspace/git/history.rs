@@ -27,19 +27,20 @@ impl State {
         self.score.as_ref().map(|score| score.points)
     }
 
-    fn was_read_from(&self, path: &str) -> bool {
-        let tree = &self.project.tree;
-        tree.get(path).is_some()
-            || tree.companions.contains_key(path)
-            || config::FILES.contains(&path)
-            || manifest_at(path).is_some()
+    /// An instruction file, a runtime's settings or the configuration.
+    fn has_file(&self, path: &str) -> bool {
+        self.project.tree.get(path).is_some() || config::FILES.contains(&path)
     }
 
-    /// A deleted file is not in this tree, so its path has to tell.
     fn may_depend_on(&self, changed: &ChangedPath) -> bool {
-        self.was_read_from(&changed.path)
+        let path = changed.path.as_str();
+        // A deleted file is not in this tree, so its path has to tell.
+        let may_have_had_file = changed.is_added_or_deleted && self.project.claim(path, &self.policy).is_some();
+        self.has_file(path)
+            || may_have_had_file
             || changed.is_link
-            || (changed.is_added_or_deleted && self.project.claim(&changed.path, &self.policy).is_some())
+            || self.project.tree.companions.contains_key(path)
+            || manifest_at(path).is_some()
     }
 }
 
@@ -53,11 +54,11 @@ pub struct Step {
 }
 
 impl Step {
-    /// Whether it changed a file that agentmd reads, at or below the paths of `only`.
+    /// Whether it changed one of the checked files at or below the paths of `only`.
     pub fn touches(&self, only: &[String]) -> bool {
         let paths = self.commit.changed.iter().map(|changed| changed.path.as_str());
         let mut paths = paths.filter(|path| is_within(path, only));
-        paths.any(|path| self.before.was_read_from(path) || self.after.was_read_from(path))
+        paths.any(|path| self.before.has_file(path) || self.after.has_file(path))
     }
 
     pub fn comparison(&self) -> Comparison<'_> {
