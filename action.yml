@@ -4,6 +4,10 @@ description: Fail a pull request that widens what a coding agent may do, or make
 inputs:
   base-sha:
     description: The commit to compare with, as 7 to 64 hex digits. By default the pull request's base.
+  fail-on:
+    description: >-
+      What fails the gate, separated by commas: `widening`, `error`, `removal`, `score`. By default the base's
+      `fail_on`, or all four.
   max-drop:
     description: How many points the score may fall. By default the base's `max_drop`, or 0.
   fail-on-new-errors:
@@ -20,7 +24,9 @@ inputs:
     description: The folder that the repository is checked out in.
     default: .
   binary:
-    description: An agentmd to run. By default the Action builds one from its own source, which needs Rust 1.88.
+    description: >-
+      An agentmd to run. By default the Action downloads the release that its ref names. If there is none, it builds
+      one from its own source, which needs Rust 1.88, and caches it.
 
 outputs:
   passed:
@@ -54,11 +60,35 @@ outputs:
 runs:
   using: composite
   steps:
+    - id: release
+      if: inputs.binary == ''
+      shell: bash
+      env:
+        ACTION_REPOSITORY: ${{ github.action_repository }}
+        ACTION_REF: ${{ github.action_ref }}
+      run: bash "$GITHUB_ACTION_PATH/action/binary.sh" download
+    # Restoring and saving are apart, since actions/cache would save nothing after a failed gate.
+    - id: cache
+      if: steps.release.outputs.found == 'false'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ steps.release.outputs.folder }}
+        key: ${{ steps.release.outputs.key }}
+    - id: build
+      if: steps.release.outputs.found == 'false' && steps.cache.outputs.cache-hit != 'true'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/binary.sh" build
+    - if: steps.build.outcome == 'success'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ steps.release.outputs.folder }}
+        key: ${{ steps.release.outputs.key }}
     - id: gate
       shell: bash
       working-directory: ${{ inputs.path }}
       env:
         INPUT_BASE_SHA: ${{ inputs.base-sha }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_MAX_DROP: ${{ inputs.max-drop }}
         INPUT_FAIL_ON_NEW_ERRORS: ${{ inputs.fail-on-new-errors }}
         INPUT_ALLOW_WIDENING: ${{ inputs.allow-widening }}

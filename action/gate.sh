@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The Action's one step. action.yml describes the inputs, which arrive as variables.
+# The Action's last step. action.yml describes the inputs, which arrive as variables.
 set -euo pipefail
 
 fail() {
@@ -27,6 +27,10 @@ if [[ -n $base ]]; then
     fail "The base $base could not be fetched. Set fetch-depth: 0 for actions/checkout"
   arguments+=("$base")
 fi
+# The list may be written with commas, or one a line.
+while read -r kind; do
+  [[ -z $kind ]] || arguments+=("--fail-on=$kind")
+done < <(tr , '\n' <<<"${INPUT_FAIL_ON:-}")
 [[ -z ${INPUT_MAX_DROP:-} ]] || arguments+=("--max-drop=$INPUT_MAX_DROP")
 case ${INPUT_FAIL_ON_NEW_ERRORS:-} in
   true) arguments+=(--fail-on-new-errors) ;;
@@ -41,13 +45,7 @@ while read -r glob; do
   [[ -z $glob ]] || arguments+=("--allow-removal=$glob")
 done <<<"${INPUT_ALLOW_REMOVAL:-}"
 
-binary=${INPUT_BINARY:-}
-if [[ -z $binary ]]; then
-  # Built from its own folder, so that the checked repository's Cargo and toolchain settings play no part.
-  (cd "$GITHUB_ACTION_PATH" && cargo install --quiet --locked --path . --root "$RUNNER_TEMP/agentmd") ||
-    fail "agentmd could not be built. The runner needs Rust 1.88 or later"
-  binary=$RUNNER_TEMP/agentmd/bin/agentmd
-fi
+binary=${INPUT_BINARY:-$(bash "$GITHUB_ACTION_PATH/action/binary.sh" build)}
 
 # Status 1 is a failed gate, which still has a report.
 report() {
@@ -73,8 +71,7 @@ jq -r '{
 
 if [[ -n ${INPUT_SARIF_FILE:-} ]]; then
   mkdir -p "$(dirname "$INPUT_SARIF_FILE")"
-  # Code scanning needs a location for each result, and findings about the whole tree have none.
-  report sarif | jq '.runs[0].results |= map(select(.locations))' >"$INPUT_SARIF_FILE"
+  report sarif >"$INPUT_SARIF_FILE"
 fi
 if [[ -n ${INPUT_HTML_FILE:-} ]]; then
   mkdir -p "$(dirname "$INPUT_HTML_FILE")"

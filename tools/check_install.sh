@@ -1,12 +1,22 @@
 #!/usr/bin/env bash
-# Installs agentmd as users do, from the packaged crate and from a Git URL, and tries each binary.
-# It checks what is committed. An absolute CARGO_TARGET_DIR keeps the dependencies between runs.
+# Builds the wheel and the npm packages, installs them outside the checkout with no Rust on the path, and tries
+# `check`, the server and pre-commit with each installation. Last, it installs the packaged crate with Cargo.
+#
+# Usage: tools/check_install.sh [PROFILE [STEP]...]
+# The default profile, dev, reuses what `cargo build` left in target/. Needs cargo, git, python3 and Node.js.
+# The tools that it installs stay in $AGENTMD_CACHE/install (default: .cache/install).
 set -euo pipefail
 
 repository=$(cd "$(dirname "$0")/.." && pwd)
+profile=${1:-dev}
+steps=("${@:2}")
+((${#steps[@]} > 0)) || steps=(install_tools build_packages try_wheel try_npm try_pre_commit try_crate)
+tools=${AGENTMD_CACHE:-$repository/.cache}/install
 scratch=$(cd "$(mktemp -d)" && pwd -P)
 trap 'rm -rf "$scratch"' EXIT
-export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$scratch/target}
+dist=$scratch/dist
+export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$repository/target}
+export PIP_DISABLE_PIP_VERSION_CHECK=1 GIT_CONFIG_GLOBAL=/dev/null
 # Lengths in the protocol count bytes.
 export LC_ALL=C
 
@@ -15,10 +25,27 @@ fail() {
   exit 1
 }
 
-run_example() {
+hide_rust() {
+  local folders folder kept=
+  IFS=: read -ra folders <<<"$PATH"
+  for folder in "${folders[@]}"; do
+    [[ -x $folder/cargo || -x $folder/rustc ]] || kept+=${kept:+:}$folder
+  done
+  PATH=$kept
+  hash -r
+  if command -v cargo rustc; then fail "Rust is still on the path"; fi
+}
+
+# A project whose one agent has a misspelt key.
+make_project() {
+  mkdir -p "$1/.claude/agents"
+  printf -- '---\nname: a\ndescription: d\ndisalowedTools: Write\n---\n# A\n' >"$1/.claude/agents/a.md"
+}
+
+finds_the_mistake() {
   local output status=0
-  output=$(cd "$package" && "$1" check examples/seven-agents) || status=$?
-  [[ $status == 1 && $output == *"6 errors, 1 warning"* ]] || fail "the example ended with status $status: $output"
+  output=$("$@" 2>&1) || status=$?
+  [[ $status == 1 && $output == *misspelt-key* ]] || fail "$* ended with status $status: $output"
 }
 
 send() {
@@ -43,7 +70,7 @@ serve_editor() {
   local project server
   project=$(mktemp -d "$scratch/project.XXXXXX")
   mkfifo "$project.in" "$project.out"
-  "$1" server <"$project.in" >"$project.out" &
+  "$@" server <"$project.in" >"$project.out" &
   server=$!
   exec 3>"$project.in" 4<"$project.out"
 
@@ -62,21 +89,102 @@ serve_editor() {
   exec 4<&-
 }
 
-install_and_try() {
-  local origin=$1
-  shift
-  cargo install --locked --root "$scratch/$origin" "$@"
-  run_example "$scratch/$origin/bin/agentmd"
-  serve_editor "$scratch/$origin/bin/agentmd"
-  echo "check_install: installed from $origin, agentmd runs the example and serves an editor"
+# Takes the command that starts agentmd.
+try() {
+  finds_the_mistake "$@" check "$scratch/project"
+  serve_editor "$@"
+}
+
+install_tools() {
+  [[ ! -x $tools/bin/maturin ]] || return 0
+  python3 -m venv "$tools"
+  "$tools/bin/pip" install --quiet maturin==1.17.0 pipx pre-commit uv
+}
+
+build_packages() {
+  local folder=$profile
+  [[ $profile != dev ]] || folder=debug
+  (cd "$repository" && "$tools/bin/maturin" build --quiet --profile "$profile" --out "$dist")
+  node "$repository/packaging/npm/pack.mjs" --out "$dist" --binary "$CARGO_TARGET_DIR/$folder/agentmd"
+  node "$repository/packaging/npm/pack.mjs" --out "$dist"
+  # A package for another platform, which npm has to leave alone.
+  node "$repository/packaging/npm/pack.mjs" --out "$dist" --binary "$repository/LICENSE" --platform win32-x64
+}
+
+try_wheel() {
+  hide_rust
+  python3 -m venv venv
+  venv/bin/pip install --quiet --no-index --find-links "$dist" agentmd-cli
+  try venv/bin/agentmd
+  try env UV_CACHE_DIR="$scratch/uv" "$tools/bin/uvx" --quiet --offline --no-index --find-links "$dist" \
+    --python "$tools/bin/python" --from agentmd-cli agentmd
+  export PIPX_HOME=$scratch/pipx PIPX_BIN_DIR=$scratch/pipx/bin PIPX_MAN_DIR=$scratch/pipx/man
+  "$tools/bin/pipx" install --quiet "$dist"/*.whl
+  try "$PIPX_BIN_DIR/agentmd"
+}
+
+# Overrides stand in for the registry, so that npm itself picks the platform's package.
+try_npm() {
+  hide_rust
+  export npm_config_cache=$scratch/npm-cache npm_config_offline=true
+  local host
+  host=$(node --print 'process.platform + "-" + process.arch')
+  mkdir npm
+  cd npm
+  cat >package.json <<JSON
+{
+  "dependencies": { "agentmd-cli": "file:$(echo "$dist"/agentmd-cli-[0-9]*.tgz)" },
+  "overrides": {
+    "agentmd-cli-$host": "file:$(echo "$dist/agentmd-cli-$host"-*.tgz)",
+    "agentmd-cli-win32-x64": "file:$(echo "$dist"/agentmd-cli-win32-x64-*.tgz)"
+  }
+}
+JSON
+  npm install --silent --ignore-scripts
+  [[ ! -e node_modules/agentmd-cli-win32-x64 ]] || fail "npm installed the package of another platform"
+  try npx agentmd-cli
+
+  rm -r "node_modules/agentmd-cli-$host"
+  local output status=0
+  output=$(node_modules/.bin/agentmd check 2>&1) || status=$?
+  [[ $status == 2 && $output == *"--omit=optional"* ]] || fail "without its binary, the launcher said: $output"
+}
+
+# The hook that docs/install.md gives for a machine without Rust.
+try_pre_commit() {
+  hide_rust
+  make_project hooked
+  cd hooked
+  cat >.pre-commit-config.yaml <<YAML
+repos:
+  - repo: local
+    hooks:
+      - id: agentmd
+        name: agentmd check
+        entry: agentmd check
+        language: python
+        additional_dependencies: [$(echo "$dist"/*.whl)]
+        pass_filenames: false
+        always_run: true
+YAML
+  git init --quiet
+  git add --all
+  PRE_COMMIT_HOME=$scratch/pre-commit finds_the_mistake "$tools/bin/pre-commit" run
+}
+
+try_crate() {
+  cargo package --quiet --locked --no-verify --allow-dirty --manifest-path "$repository/Cargo.toml" --target-dir packaging
+  mkdir unpacked
+  tar -xzf packaging/package/agentmd-*.crate -C unpacked --strip-components 1
+  cargo install --quiet --locked --profile "$profile" --path unpacked --root crate
+  try crate/bin/agentmd
 }
 
 cd "$scratch"
-# Installing it is the verification.
-cargo package --locked --no-verify --manifest-path "$repository/Cargo.toml" --target-dir "$scratch/packaging"
-package=$scratch/unpacked
-mkdir "$package"
-tar -xzf packaging/package/agentmd-*.crate -C "$package" --strip-components 1
-
-install_and_try package --path "$package"
-install_and_try git --git "file://$repository" agentmd
+make_project project
+for step in "${steps[@]}"; do
+  started=$SECONDS
+  # In a shell of its own, so that its path and folder do not outlast it.
+  ("$step")
+  echo "ok  $step, $((SECONDS - started)) s"
+done

@@ -1,6 +1,6 @@
 name: Release
 
-# A tag drafts a release. A manual run only builds, and leaves the files as artifacts.
+# A tag drafts a release. A manual run only builds, and leaves the files as artifacts. Neither uploads to a registry.
 on:
   push:
     tags: ['v*']
@@ -8,6 +8,10 @@ on:
 
 permissions:
   contents: read
+
+env:
+  MATURIN: maturin==1.17.0
+  RUSTUP_TOOLCHAIN: stable
 
 defaults:
   run:
@@ -22,11 +26,17 @@ jobs:
       matrix:
         include:
           # Linked statically, so one binary serves every distribution, Alpine included.
-          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-musl, vsix: linux-x64 alpine-x64 }
-          - { runner: ubuntu-24.04-arm, target: aarch64-unknown-linux-musl, vsix: linux-arm64 alpine-arm64 }
-          - { runner: macos-15-intel, target: x86_64-apple-darwin, vsix: darwin-x64 }
-          - { runner: macos-15, target: aarch64-apple-darwin, vsix: darwin-arm64 }
-          - { runner: windows-2025, target: x86_64-pc-windows-msvc, vsix: win32-x64, suffix: .exe }
+          - runner: ubuntu-24.04
+            target: x86_64-unknown-linux-musl
+            npm: linux-x64
+            vsix: linux-x64 alpine-x64
+          - runner: ubuntu-24.04-arm
+            target: aarch64-unknown-linux-musl
+            npm: linux-arm64
+            vsix: linux-arm64 alpine-arm64
+          - { runner: macos-15-intel, target: x86_64-apple-darwin, npm: darwin-x64, vsix: darwin-x64 }
+          - { runner: macos-15, target: aarch64-apple-darwin, npm: darwin-arm64, vsix: darwin-arm64 }
+          - { runner: windows-2025, target: x86_64-pc-windows-msvc, npm: win32-x64, vsix: win32-x64, suffix: .exe }
     env:
       TARGET: ${{ matrix.target }}
       BINARY: target/${{ matrix.target }}/release/agentmd${{ matrix.suffix }}
@@ -41,17 +51,32 @@ jobs:
           node-version: 22
           package-manager-cache: false
 
-      - name: Build
+      - name: Build the binary and its wheel
         run: |
           rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
-          cargo +stable build --release --locked --target "$TARGET"
+          options=(--release --target "$TARGET" --out dist)
+          [[ $RUNNER_OS != Linux ]] || options+=(--compatibility manylinux2014 musllinux_1_1)
+          pipx run "$MATURIN" build "${options[@]}"
 
-      - name: Run the example
+      - name: Pack the binary for npm
+        env:
+          PLATFORM: ${{ matrix.npm }}
         run: |
-          status=0
-          output=$("$BINARY" check examples/seven-agents) || status=$?
-          echo "$output"
-          [[ $status == 1 && $output == *"6 errors, 1 warning"* ]] || exit 1
+          node packaging/npm/pack.mjs --out dist --binary "$BINARY" --platform "$PLATFORM"
+          node packaging/npm/pack.mjs --out launcher
+
+      - name: Run the example with the binary, the wheel and the npm packages
+        run: |
+          run_example() {
+            status=0
+            output=$("$@" check examples/seven-agents) || status=$?
+            echo "$output"
+            [[ $status == 1 && $output == *misspelt-key* ]] || exit 1
+          }
+          run_example "$BINARY"
+          run_example pipx run --spec dist/*.whl agentmd
+          npm install --offline --prefix installed ./launcher/*.tgz ./dist/*.tgz
+          run_example installed/node_modules/.bin/agentmd
 
       - name: Compare the versions with the tag
         if: github.ref_type == 'tag'
@@ -63,7 +88,7 @@ jobs:
       - name: Archive the binary
         run: |
           name=agentmd-$TARGET
-          mkdir dist "$name"
+          mkdir "$name"
           cp "$BINARY" README.md LICENSE "$name"
           if [[ $RUNNER_OS == Windows ]]; then
             7z a "dist/$name.zip" "$name"
@@ -87,9 +112,34 @@ jobs:
           path: dist/
           if-no-files-found: error
 
+  assemble:
+    needs: build
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v6
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Add what all platforms share, and the checksums
+        run: |
+          node packaging/npm/pack.mjs --out dist
+          pipx run "$MATURIN" sdist --out dist
+          # By this, the Action knows the release when it is pinned to a commit.
+          git rev-parse HEAD >dist/COMMIT
+          cd dist
+          sha256sum agentmd* COMMIT >SHA256SUMS
+      - uses: actions/upload-artifact@v5
+        with:
+          name: release
+          path: dist/
+
   draft:
     if: github.event_name == 'push'
-    needs: build
+    needs: assemble
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     permissions:
@@ -97,11 +147,9 @@ jobs:
     steps:
       - uses: actions/download-artifact@v6
         with:
-          merge-multiple: true
+          name: release
       - name: Draft the release
         env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-        run: |
-          sha256sum agentmd-* >SHA256SUMS
-          gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes agentmd-* SHA256SUMS
+        run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes agentmd* COMMIT SHA256SUMS
