@@ -82,7 +82,9 @@ pub fn analyze_among(input: Input, policy: &Policy, previous: Option<&File>, pat
     let body = match previous {
         Some(old) if old.body_text() == &text[body_start..] => old.body.clone(),
         _ => {
-            let exists = |reference: &_| paths.is_some_and(|paths| dead_path::exists(reference, &path, paths));
+            let exists = |reference: &_| {
+                paths.is_some_and(|paths| dead_path::exists(reference, link.as_ref().unwrap_or(&path), paths))
+            };
             Arc::new(read_body_among(&text[body_start..], &exists))
         }
     };
@@ -121,7 +123,7 @@ pub fn effective_of(file: &File, text: &str, policy: &Policy) -> Option<Effectiv
 
 fn detect(claim: &Claim, path: &str, meant: &Frontmatter, is_link: bool) -> Option<Detection> {
     let mut detection = claim.decide(path, meant)?;
-    if is_link && !detection.profile.follows_links {
+    if is_link && !claim.is_in_linked_folder && !detection.profile.follows_links {
         detection.placement.unread = Some(Unread::because("symbolic links are skipped"));
     }
     Some(detection)

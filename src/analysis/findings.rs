@@ -1,5 +1,6 @@
 //! The findings of one file in its tree. The editor and the command line both come here.
 
+use super::file::{Input, analyze};
 use super::policy::Policy;
 use super::{fix, stakes};
 use crate::finding::Finding;
@@ -7,10 +8,61 @@ use crate::model::{File, Tree};
 use crate::rules::prose::redact;
 use crate::rules::{settings, workspace};
 use crate::syntax::credentials;
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
+use std::sync::Arc;
 
-/// In the order of the text, suppressed ones included.
+/// Those of the file's text, for each path that a runtime reads it by. In the text's order, suppressed ones included.
 pub fn findings(file: &File, tree: &Tree, policy: &Policy) -> Vec<Finding> {
+    let others: Vec<Arc<File>> = tree
+        .aliases(file.source())
+        .filter(|other| other.path != file.path)
+        .filter_map(|other| with_text_of(other, file, policy))
+        .collect();
+    let mut readers: Vec<&File> = others.iter().map(Arc::as_ref).chain([file]).collect();
+    // A link says what a text is for, which its own place only lets us guess.
+    if readers.iter().any(|reader| !reader.is_loose()) {
+        readers.retain(|reader| !reader.is_loose());
+    }
+    readers.sort_by_key(|reader| (reader.link.is_some(), &reader.path));
+
+    let mut findings = merged(&readers, tree, policy);
+    findings.sort_by_key(|finding| (finding.span.map(|span| span.start), finding.severity));
+    for reader in &readers {
+        fix::grade(&mut findings, reader, policy);
+    }
+    if readers.iter().any(|reader| reader.has_secret()) {
+        findings.iter_mut().for_each(hide_secrets);
+    }
+    findings
+}
+
+/// Another path to a file's text, brought up to date if that text is being edited.
+fn with_text_of(other: &Arc<File>, file: &File, policy: &Policy) -> Option<Arc<File>> {
+    if other.text == file.text {
+        return Some(other.clone());
+    }
+    let (path, link, claim) = (other.path.clone(), other.link.clone(), other.claim.clone());
+    analyze(Input { path, text: Ok(file.text.clone()), link, claim }, policy, Some(other)).map(Arc::new)
+}
+
+/// What several readers find in one place is reported once, at its worst.
+fn merged(readers: &[&File], tree: &Tree, policy: &Policy) -> Vec<Finding> {
+    let mut all: Vec<Finding> = Vec::new();
+    for reader in readers {
+        let earlier: FxHashMap<_, usize> = all.iter().map(|finding| (finding.rule.id, finding.span)).zip(0..).collect();
+        for finding in found_by(reader, tree, policy) {
+            match earlier.get(&(finding.rule.id, finding.span)) {
+                Some(&index) if finding.severity < all[index].severity => all[index] = finding,
+                Some(_) => {}
+                None => all.push(finding),
+            }
+        }
+    }
+    all
+}
+
+fn found_by(file: &File, tree: &Tree, policy: &Policy) -> Vec<Finding> {
     let in_body = file.body.findings.iter().map(|finding| finding.clone().shifted(file.body_start));
     let mut all: Vec<Finding> = file.head.findings.iter().cloned().chain(in_body).collect();
     if file.head.is_read {
@@ -19,11 +71,6 @@ pub fn findings(file: &File, tree: &Tree, policy: &Policy) -> Vec<Finding> {
     }
     let mut findings: Vec<Finding> = all.into_iter().filter_map(|finding| policy.adjust(finding)).collect();
     stakes::weigh(&mut findings, file, policy);
-    findings.sort_by_key(|finding| (finding.span.map(|span| span.start), finding.severity));
-    fix::grade(&mut findings, file, policy);
-    if file.has_secret() {
-        findings.iter_mut().for_each(hide_secrets);
-    }
     findings
 }
 

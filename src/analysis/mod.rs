@@ -2,6 +2,7 @@
 
 pub mod compare;
 pub mod config;
+pub mod context;
 mod file;
 mod findings;
 pub mod fix;

@@ -6,9 +6,10 @@ use super::{findings, parallel, unchecked};
 use crate::finding::{Finding, Severity};
 use crate::model::{File, Tree};
 use crate::profile::{Capabilities, Kind};
-use crate::rules::input::stale_suppression;
+use crate::rules::input::{stale_suppression, unchecked_source};
 use crate::rules::workspace;
 use crate::text::path::is_within;
+use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
 use std::sync::Arc;
 
@@ -38,12 +39,12 @@ pub struct Report<'a> {
 impl<'a> Report<'a> {
     /// Covers the files at or below the paths of `only`, or the whole tree if there are none.
     pub fn new(tree: &'a Tree, policy: &'a Policy, only: &[String]) -> Self {
-        let selected: Vec<&Arc<File>> = tree.files().filter(|file| is_within(&file.path, only)).collect();
-        let per_file = parallel::map(&selected, |file| findings(file, tree, policy));
-        let in_files = selected
-            .iter()
-            .zip(per_file)
-            .flat_map(|(&file, found)| found.into_iter().map(|finding| Located { file: Some(file.clone()), finding }));
+        let is_selected = |file: &&Arc<File>| is_within(&file.path, only) || is_within(file.source(), only);
+        let selected: Vec<&Arc<File>> = tree.files().filter(is_selected).collect();
+        let mut sources = FxHashSet::default();
+        let texts: Vec<_> = selected.iter().copied().filter(|file| sources.insert(file.source())).collect();
+        let in_files = parallel::map(&texts, |file| located_findings(file, tree, policy)).into_iter().flatten();
+        let in_files = in_files.chain(unchecked_sources(tree, policy, only));
         let in_tree = if only.is_empty() { workspace::tree_findings(tree) } else { Vec::new() };
         let in_tree =
             in_tree.into_iter().filter_map(|finding| Some(Located { file: None, finding: policy.adjust(finding)? }));
@@ -51,7 +52,7 @@ impl<'a> Report<'a> {
         let (mut active, mut suppressed) = (Vec::new(), Vec::new());
         let mut is_used = vec![false; policy.suppressions.len()];
         for located in in_tree.chain(in_files) {
-            match policy.suppression_of(located.finding.rule, located.path()) {
+            match suppression_of(&located, tree, policy) {
                 Some(index) => {
                     is_used[index] = true;
                     suppressed.push((located, &policy.suppressions[index]));
@@ -72,6 +73,38 @@ impl<'a> Report<'a> {
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|located| located.finding.severity == severity).count()
     }
+}
+
+/// The findings of a text, where it is stored. If that place is excluded, at the link.
+fn located_findings(file: &Arc<File>, tree: &Tree, policy: &Policy) -> Vec<Located> {
+    let found = findings(file, tree, policy);
+    if found.is_empty() {
+        return Vec::new();
+    }
+    let stored = match tree.get(file.source()) {
+        Some(stored) => stored.clone(),
+        None if policy.excludes(file.source()) => file.clone(),
+        None => Arc::new(file.as_stored()),
+    };
+    found.into_iter().map(|finding| Located { file: Some(stored.clone()), finding }).collect()
+}
+
+/// A suppression may name any path to a text.
+fn suppression_of(located: &Located, tree: &Tree, policy: &Policy) -> Option<usize> {
+    let rule = located.finding.rule;
+    policy.suppression_of(rule, located.path()).or_else(|| {
+        let mut links = tree.aliases(located.path()?);
+        links.find_map(|link| policy.suppression_of(rule, Some(&link.path)))
+    })
+}
+
+fn unchecked_sources(tree: &Tree, policy: &Policy, only: &[String]) -> Vec<Located> {
+    let mut found = Vec::new();
+    for source in tree.unchecked.iter().filter(|source| is_within(&source.path, only)) {
+        let Some(finding) = policy.adjust(unchecked_source::finding(source)) else { continue };
+        found.push(Located { file: Some(Arc::new(unchecked(source.path.clone(), String::new(), false))), finding });
+    }
+    found
 }
 
 /// The inventory's order: higher comes first.

@@ -48,7 +48,7 @@ fn is_for_another_runtime(file: &File, policy: &Policy) -> bool {
     let is_listed = |runtime: &Runtime| policy.runtimes.contains(&runtime.id);
     // Nearly every runtime reads `AGENTS.md`, also those that are not known to.
     if file.kind() == Kind::Instructions && file_name(&file.path) != "AGENTS.md" {
-        let readers: Vec<&Runtime> = plain::readers(&file.path).map(|(runtime, _)| runtime).collect();
+        let readers: Vec<&Runtime> = plain::readers(&file.path).collect();
         return !readers.is_empty() && !readers.into_iter().any(is_listed);
     }
     let home = file.profile().runtime;

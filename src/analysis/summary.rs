@@ -2,7 +2,7 @@
 
 use crate::effective::Effective;
 use crate::model::{File, Tree};
-use crate::profile::{Action, Activation, Kind, Origin, Setting, plain};
+use crate::profile::{Action, Activation, Kind, Origin, Setting};
 use crate::text::{code_list, count};
 
 /// "can mutate", "read-only", "does not load", or when it applies.
@@ -75,15 +75,12 @@ pub fn notes(file: &File, tree: &Tree) -> Vec<String> {
             .map_or(String::new(), |tools| format!(" · {}", crate::text::code(&tools.describe())));
         format!("Also read by {} (`{}`): {}{tools}.", reader.profile.runtime.name, reader.profile.id, headline(reader))
     }));
-    let readers: Vec<String> =
-        plain::readers(&file.path).map(|(runtime, reader)| format!("{}, {}", runtime.name, reader.evidence)).collect();
-    if file.kind() == Kind::Instructions && !readers.is_empty() {
-        notes.push(format!("Files of this name are read by {}.", readers.join("; ")));
+    for (runtime, sent) in tree.loadings(file) {
+        let via = sent.via.as_ref().map_or(String::new(), |via| format!(" through {}", crate::text::code(&via.path)));
+        let evidence = runtime.loading.observed.map_or("not observed".to_owned(), ToString::to_string);
+        let (when, tokens) = (sent.occasion.describe(), count(sent.tokens, "token"));
+        notes.push(format!("{} loads it {when}{via}, about {tokens}: {evidence}.", runtime.name));
     }
-    let imports = file.import_rules();
-    notes.extend(imports.map(|(runtime, rules)| {
-        format!("{runtime} follows `@` imports for {} hops: {}.", rules.max_hops, rules.evidence)
-    }));
     notes
 }
 

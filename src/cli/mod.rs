@@ -4,6 +4,7 @@ mod can;
 mod check;
 mod compare;
 mod completions;
+mod context;
 mod diff;
 mod doctor;
 mod explain;
@@ -45,6 +46,8 @@ enum Command {
     Explain(explain::Args),
     /// Show who may make a call, and which line decides
     Can(can::Args),
+    /// Show which text each runtime gives to the model, and its size
+    Context(context::Args),
     /// Show the score, the grade and each deduction
     Score(score::Args),
     /// Run the language server on standard input and output
@@ -79,6 +82,7 @@ pub fn run() -> ExitCode {
         Command::Check(args) => check::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Can(args) => can::run(args),
+        Command::Context(args) => context::run(args),
         Command::Score(args) => score::run(args),
         Command::Server(args) => server::run(args),
         Command::Diff(args) => diff::run(args),

@@ -23,11 +23,7 @@ pub fn links(view: View) -> Vec<Link> {
     });
     let items = file.effective().items.iter().filter(|item| matches!(item.words.refers, Refers::Paths));
     let listed = items.filter_map(|item| Some((item.span, join(parent(&file.path), &item.text)?)));
-    let imports = file
-        .body
-        .imports
-        .iter()
-        .filter_map(|import| Some((import.span.shifted(file.body_start), import.resolve(&file.path)?)));
+    let imports = tree.imports_in(file);
     let in_text = file.body.references.iter().filter_map(|reference| {
         Some((reference.span.shifted(file.body_start), dead_path::resolve(reference, &file.path, tree.paths()?)?))
     });

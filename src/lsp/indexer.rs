@@ -93,7 +93,7 @@ fn fingerprint(index: &Index) -> u64 {
         }
     }
     tree.paths().hash(&mut hasher);
-    format!("{:?}", (&index.config_error, &index.project.errors, &tree.imported, &index.project.layout))
+    format!("{:?}", (&index.config_error, &index.project.errors, &tree.companions, &index.project.layout))
         .hash(&mut hasher);
     hasher.finish()
 }

@@ -4,8 +4,7 @@ use super::Body;
 use crate::effective::Effective;
 use crate::finding::Finding;
 use crate::profile::detect::Claim;
-use crate::profile::plain::{self, Imports};
-use crate::profile::{Activation, Kind, Profile, Runtime};
+use crate::profile::{Activation, Kind, Placement, Profile, Runtime};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::node::Entry;
 use crate::text::{Span, line_around};
@@ -22,7 +21,7 @@ pub struct File {
     /// Its spans count from `body_start`.
     pub body: Arc<Body>,
     pub body_start: usize,
-    /// For a symbolic link, the path of its target.
+    /// For a symbolic link, or a path through one, where the text is stored.
     pub link: Option<String>,
 }
 
@@ -81,6 +80,22 @@ impl File {
         self.link.as_deref().unwrap_or(&self.path)
     }
 
+    /// A link's text under its target's path, to show findings in. It is no part of any tree.
+    pub fn as_stored(&self) -> Self {
+        let mut effective = self.effective().clone();
+        // A placement measures the path that it was made for.
+        effective.settings.placement = Placement::default();
+        let head = Head {
+            effective,
+            readers: Vec::new(),
+            meant: Frontmatter::default(),
+            findings: self.head.findings.clone(),
+            ..*self.head
+        };
+        let (path, text) = (self.source().to_owned(), self.text.clone());
+        Self { path, text, claim: Claim::default(), head: Arc::new(head), body: self.body.clone(), link: None, ..*self }
+    }
+
     /// What a runtime applies, as its home or as another reader.
     pub fn reading_by(&self, runtime: &Runtime) -> Option<&Effective> {
         let mut readings = std::iter::once(self.effective()).chain(&self.head.readers);
@@ -124,14 +139,6 @@ impl File {
         entry.map_or_else(|| self.first_line(), |entry| entry.value_or_key_span())
     }
 
-    /// The runtime that expands `@` imports in this file, and how.
-    pub fn import_rules(&self) -> Option<(&'static str, &'static Imports)> {
-        let own = self.profile().imports.map(|imports| (self.profile().runtime.name, imports));
-        let mut readers = plain::readers(&self.path).filter(|_| self.kind() == Kind::Instructions);
-        own.or_else(|| readers.find_map(|(runtime, reader)| Some((runtime.name, reader.imports?))))
-            .filter(|_| self.effective().loads == Some(true))
-    }
-
     /// Where a finding about the file as a whole is shown.
     pub fn first_line(&self) -> Span {
         line_around(&self.text, 0)
@@ -147,13 +154,5 @@ impl File {
             .iter()
             .chain(&self.body.findings)
             .any(|f| f.rule.category == crate::finding::Category::Secret)
-    }
-}
-
-impl super::Import {
-    /// The path that an import in the file at `from` names. `None` if it leads outside the root.
-    pub fn resolve(&self, from: &str) -> Option<String> {
-        use crate::text::path::{join, parent};
-        if self.target.starts_with(['~', '/']) { None } else { join(parent(from), &self.target) }
     }
 }

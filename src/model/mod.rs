@@ -3,13 +3,18 @@
 mod body;
 mod directives;
 mod file;
+mod glob_search;
+mod landmarks;
 mod paths;
 mod session;
 pub mod tasks;
 mod tree;
+mod unchecked;
 
-pub use body::{Body, Diagram, Directive, Expectation, Import, Invocation, Reference, ReferenceKind, Runner, is_usual};
+pub use body::{Body, Diagram, Directive, Expectation, Invocation, Reference, ReferenceKind, Runner, is_usual};
 pub use file::{File, Head};
+pub use landmarks::Landmark;
 pub use paths::Paths;
-pub use session::{Answers, Definition, Mention, Roster, Session};
+pub use session::{Answers, Context, Definition, Fate, Listings, Mention, Roster, Session};
 pub use tree::{Tree, project_of};
+pub use unchecked::Unchecked;

@@ -1,5 +1,7 @@
 //! The names of all files and folders under the root.
 
+use super::glob_search::GlobSearch;
+use super::landmarks::Landmarks;
 use crate::text::path::{file_name, parent};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
@@ -15,6 +17,8 @@ const COMMON_NAMES: [&str; 5] = ["readme.md", "agents.md", "claude.md", "gemini.
 pub struct Paths {
     /// Each path and whether it is a folder, sorted.
     entries: Vec<(String, bool)>,
+    pub landmarks: Landmarks,
+    search: OnceLock<GlobSearch>,
     /// The `Ending` of each entry and its index, sorted, so that paths with one ending are adjacent.
     by_ending: OnceLock<Vec<(Ending, usize)>>,
 }
@@ -35,13 +39,14 @@ impl Ending {
 
 impl PartialEq for Paths {
     fn eq(&self, other: &Self) -> bool {
-        self.entries == other.entries
+        self.entries == other.entries && self.landmarks == other.landmarks
     }
 }
 
 impl std::hash::Hash for Paths {
     fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
         self.entries.hash(hasher);
+        self.landmarks.hash(hasher);
     }
 }
 
@@ -50,7 +55,7 @@ impl Paths {
     pub fn new(mut entries: Vec<(String, bool)>) -> Self {
         entries.sort_unstable();
         entries.dedup_by(|a, b| a.0 == b.0);
-        Self { entries, by_ending: OnceLock::new() }
+        Self { entries, ..Self::default() }
     }
 
     pub fn exists(&self, path: &str) -> bool {
@@ -59,6 +64,10 @@ impl Paths {
 
     pub fn is_file(&self, path: &str) -> bool {
         self.entry(path).is_some_and(|(_, is_folder)| !is_folder)
+    }
+
+    pub fn search(&self) -> &GlobSearch {
+        self.search.get_or_init(|| GlobSearch::new(self.files()))
     }
 
     pub fn files(&self) -> impl Iterator<Item = &str> {
@@ -126,8 +135,11 @@ impl Paths {
         Some(only)
     }
 
+    /// A path through a link to a folder exists too, even where discovery does not go that way.
     fn entry(&self, path: &str) -> Option<&(String, bool)> {
-        self.entries.binary_search_by(|(entry, _)| entry.as_str().cmp(path)).ok().map(|at| &self.entries[at])
+        let position = |path: &str| self.entries.binary_search_by(|(entry, _)| entry.as_str().cmp(path)).ok();
+        let at = position(path).or_else(|| position(&self.landmarks.follow(path)?))?;
+        Some(&self.entries[at])
     }
 }
 

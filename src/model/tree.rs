@@ -1,40 +1,59 @@
 //! The files of one root, indexed so that no rule has to scan them all for each file.
 
-use super::File;
 use super::directives::DirectiveIndex;
 use super::paths::Paths;
-use super::{Directive, Import};
-use crate::profile::plain::PlainFile;
-use crate::profile::{GlobStyle, Kind, Location, Runtime};
+use super::session::{Members, Surveys};
+use super::{Directive, File, Unchecked};
+use crate::profile::{Kind, Location, Runtime};
 use crate::text::path::{name_by_place, parent};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, PoisonError};
-
-/// How some globs are matched, the folder that they count from, and the globs.
-type Search = (GlobStyle, String, Vec<String>);
+use std::ops::Bound;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Tree {
     files: BTreeMap<String, Arc<File>>,
-    /// Every path under the root. `None` until they are listed, and where the root is only part of a project:
-    /// nothing may then be called missing.
-    paths: Option<Arc<Paths>>,
-    /// The imports of files that are imported but are no instruction files.
-    pub imported: FxHashMap<String, Vec<Import>>,
+    paths: Arc<Paths>,
+    /// Whether every path of the project is known. Until then nothing may be called missing.
+    pub is_whole: bool,
+    /// The root's own path, without a leading `/`.
+    pub location: String,
     /// The texts of files that have no profile but that rules or runtimes read, such as `package.json`, by path.
     pub companions: FxHashMap<String, Arc<str>>,
+    pub unchecked: Vec<Unchecked>,
     /// The runtimes that the configuration lists.
     pub runtimes: Vec<&'static str>,
     /// The user's own files, if `--home` asked for them. Their paths start with `~/`.
     pub home: Option<Box<Tree>>,
-    pub(super) members: super::session::Members,
-    named: FxHashMap<Kind, BTreeMap<String, BTreeSet<String>>>,
-    rivals: FxHashMap<String, BTreeSet<String>>,
-    always_loaded: BTreeSet<String>,
+    pub(super) members: Members,
+    pub(super) surveys: Surveys,
+    named: FxHashMap<Kind, PathsByKey>,
+    rivals: PathsByKey,
+    links_by_target: PathsByKey,
+    guidance: BTreeSet<String>,
     directives: DirectiveIndex,
-    links: BTreeSet<String>,
-    matches_any: Mutex<FxHashMap<Search, bool>>,
+}
+
+#[derive(Default)]
+struct PathsByKey(BTreeMap<String, BTreeSet<String>>);
+
+impl PathsByKey {
+    fn insert(&mut self, key: &str, path: &str) {
+        self.0.entry(key.to_owned()).or_default().insert(path.to_owned());
+    }
+
+    fn remove(&mut self, key: &str, path: &str) {
+        let Some(paths) = self.0.get_mut(key) else { return };
+        paths.remove(path);
+        if paths.is_empty() {
+            self.0.remove(key);
+        }
+    }
+
+    fn get(&self, key: &str) -> impl Iterator<Item = &String> + use<'_> {
+        self.0.get(key).into_iter().flatten()
+    }
 }
 
 impl Tree {
@@ -47,41 +66,48 @@ impl Tree {
         self.files.values()
     }
 
-    pub fn paths(&self) -> Option<&Paths> {
-        self.paths.as_deref()
+    /// The files at any depth of a folder.
+    pub fn files_below(&self, folder: &str) -> impl Iterator<Item = &Arc<File>> + use<'_> {
+        let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let from_there = self.files.range(start.clone()..);
+        from_there.take_while(move |(path, _)| path.starts_with(&start)).map(|(_, file)| file)
     }
 
-    pub fn set_paths(&mut self, paths: Option<Arc<Paths>>) {
-        (self.paths, self.matches_any) = (paths, Mutex::default());
+    /// Every path of the project. `None` until they are listed, and where the root is only part of a project.
+    pub fn paths(&self) -> Option<&Paths> {
+        if self.is_whole { Some(&self.paths) } else { None }
+    }
+
+    /// The paths that are known, be they all or not.
+    pub fn listed(&self) -> &Paths {
+        &self.paths
+    }
+
+    pub fn set_paths(&mut self, paths: Arc<Paths>) {
+        self.paths = paths;
+        self.surveys.forget();
+    }
+
+    pub fn add_companion(&mut self, path: String, text: String) {
+        self.surveys.forget_if_wanting(&path);
+        self.companions.insert(path, text.into());
     }
 
     pub fn lists(&self, runtime: &Runtime) -> bool {
         self.runtimes.contains(&runtime.id)
     }
 
-    /// Whether a runtime's way of reading a plain file matters here.
-    pub fn uses(&self, runtime: &Runtime, reader: &PlainFile) -> bool {
-        if self.runtimes.is_empty() { reader.is_own } else { self.lists(runtime) }
-    }
-
-    pub fn imports_of(&self, path: &str) -> &[Import] {
-        self.get(path).map(|file| &file.body.imports).or_else(|| self.imported.get(path)).map_or(&[], Vec::as_slice)
+    /// Whether the configuration leaves a runtime in.
+    pub fn heeds(&self, runtime: &Runtime) -> bool {
+        self.runtimes.is_empty() || self.lists(runtime)
     }
 
     pub fn insert(&mut self, file: Arc<File>) {
         self.directives.replace(self.files.get(&file.path).map(Arc::as_ref), Some(&file));
         self.take_out(&file.path);
-        for (kind, name) in names_of(&file) {
-            self.named.entry(kind).or_default().entry(name.to_owned()).or_default().insert(file.path.clone());
-        }
-        if let Some(identity) = identity_of(&file) {
-            self.rivals.entry(identity).or_default().insert(file.path.clone());
-        }
-        if file.is_always_loaded() {
-            self.always_loaded.insert(file.path.clone());
-        }
-        if file.link.is_some() {
-            self.links.insert(file.path.clone());
+        self.update_indexes(&file, PathsByKey::insert);
+        if file.describes_project() {
+            self.guidance.insert(file.path.clone());
         }
         self.members.insert(&file);
         self.files.insert(file.path.clone(), file);
@@ -94,31 +120,37 @@ impl Tree {
 
     fn take_out(&mut self, path: &str) {
         let Some(file) = self.files.remove(path) else { return };
-        let is_last =
-            |paths: Option<&mut BTreeSet<String>>| paths.is_some_and(|paths| paths.remove(path) && paths.is_empty());
-        for (kind, name) in names_of(&file) {
-            let named = self.named.entry(kind).or_default();
-            if is_last(named.get_mut(name)) {
-                named.remove(name);
-            }
-        }
-        if let Some(identity) = identity_of(&file).filter(|identity| is_last(self.rivals.get_mut(identity))) {
-            self.rivals.remove(&identity);
-        }
+        self.update_indexes(&file, PathsByKey::remove);
+        self.guidance.remove(path);
         self.members.remove(&file);
-        self.always_loaded.remove(path);
-        self.links.remove(path);
     }
 
-    /// Rules and plain files that apply in every session.
-    pub fn always_loaded(&self) -> impl Iterator<Item = &Arc<File>> {
-        self.always_loaded.iter().filter_map(|path| self.get(path))
+    fn update_indexes(&mut self, file: &File, update: fn(&mut PathsByKey, key: &str, path: &str)) {
+        for (kind, name) in names_of(file) {
+            update(self.named.entry(kind).or_default(), name, &file.path);
+        }
+        if let Some(identity) = identity_of(file) {
+            update(&mut self.rivals, &identity, &file.path);
+        }
+        if let Some(target) = &file.link {
+            update(&mut self.links_by_target, target, &file.path);
+        }
+        self.surveys.forget_file(file);
     }
 
-    /// The file at `target` and every link to it.
-    pub fn aliases<'a>(&'a self, target: &'a str) -> impl Iterator<Item = &'a Arc<File>> {
-        let links = self.links.iter().filter_map(|path| self.get(path));
-        self.get(target).into_iter().chain(links.filter(move |link| link.link.as_deref() == Some(target)))
+    /// The rules and plain files that describe the project.
+    pub fn guidance(&self) -> impl Iterator<Item = &File> {
+        self.guidance.iter().filter_map(|path| self.get(path)).map(Arc::as_ref)
+    }
+
+    pub(super) fn guidance_between(&self, first: &str, last: &str) -> impl Iterator<Item = &str> + use<'_> {
+        self.guidance.range::<str, _>((Bound::Included(first), Bound::Included(last))).map(String::as_str)
+    }
+
+    /// The readers of the text that is stored at `target`: the file there, and every link to it.
+    pub fn aliases<'a>(&'a self, target: &str) -> impl Iterator<Item = &'a Arc<File>> + use<'a> {
+        let links = self.links_by_target.get(target).filter_map(|path| self.get(path));
+        self.get(target).into_iter().chain(links)
     }
 
     /// The always-loaded files that say the opposite, in the order of their paths.
@@ -129,44 +161,30 @@ impl Tree {
 
     /// The agents or skills that answer to a name, in any runtime.
     pub fn named(&self, kind: Kind, name: &str) -> impl Iterator<Item = &Arc<File>> + use<'_> {
-        let paths = self.named.get(&kind).and_then(|names| names.get(name));
+        let paths = self.named.get(&kind).map(|names| names.get(name));
         paths.into_iter().flatten().filter_map(|path| self.get(path))
     }
 
     pub fn names(&self, kind: Kind) -> impl Iterator<Item = &str> {
-        self.named.get(&kind).into_iter().flat_map(BTreeMap::keys).map(String::as_str)
+        self.named.get(&kind).into_iter().flat_map(|names| names.0.keys()).map(String::as_str)
     }
 
     /// The other agents that the runtime knows by the same name.
     pub fn rivals<'a>(&'a self, file: &'a File) -> impl Iterator<Item = &'a Arc<File>> {
-        let paths = identity_of(file).and_then(|identity| self.rivals.get(&identity));
+        let paths = identity_of(file).map(|identity| self.rivals.get(&identity));
         paths.into_iter().flatten().filter(|path| **path != file.path).filter_map(|path| self.get(path))
     }
 
     /// The files that a rule's globs match. `None` if it has none, or the paths are not known.
     pub fn matching<'a>(&'a self, rule: &'a File) -> Option<impl Iterator<Item = &'a str>> {
         let (style, globs) = rule.effective().grants.globs.as_ref()?;
-        let (matcher, project) = (style.matcher(globs)?, project_of(rule));
-        let is_match = move |path: &&str| crate::text::path::below(path, project).is_some_and(&matcher);
-        Some(self.paths()?.files().filter(is_match))
+        let matching: BTreeSet<&str> = self.paths()?.search().matching(*style, project_of(rule), globs)?.collect();
+        Some(matching.into_iter())
     }
 
-    /// Remembered, because the answer "none" takes a scan of every path.
     pub fn matches_any(&self, rule: &File) -> Option<bool> {
-        let (style, globs) = rule.effective().grants.globs.clone()?;
-        let key = (style, project_of(rule).to_owned(), globs);
-        let cache = || self.matches_any.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(&known) = cache().get(&key) {
-            return Some(known);
-        }
-        let answer = self.matching(rule)?.next().is_some();
-        let mut cache = cache();
-        // Each keystroke in a glob makes a new key.
-        if cache.len() >= 1024 {
-            cache.clear();
-        }
-        cache.insert(key, answer);
-        Some(answer)
+        let (style, globs) = rule.effective().grants.globs.as_ref()?;
+        self.paths()?.search().matches_any(*style, project_of(rule), globs)
     }
 }
 
@@ -176,8 +194,10 @@ pub fn project_of(file: &File) -> &str {
     if placement.folder == Location::HERE && !placement.in_plugin {
         return parent(&file.path);
     }
-    let end = file.path.len().checked_sub(placement.below + placement.folder.len() + 2);
-    end.filter(|_| !placement.folder.is_empty() && !placement.in_plugin).map_or("", |end| &file.path[..end])
+    if placement.folder.is_empty() || placement.in_plugin {
+        return "";
+    }
+    &file.path[..file.path.len().saturating_sub(placement.below + placement.folder.len() + 2)]
 }
 
 /// A skill also answers to its folder's name, and a command, or an agent without a name, to its file's.

@@ -1,5 +1,10 @@
 //! How runtimes match a rule's patterns against paths.
 
+use super::ignores;
+use crate::text::path::{ancestors, file_name};
+use ignore::gitignore::GitignoreBuilder;
+use std::cell::LazyCell;
+
 /// Each group of braces multiplies the work of matching.
 const MAX_BRACE_GROUPS: usize = 4;
 const MAX_PATTERNS: usize = 200;
@@ -17,56 +22,48 @@ pub enum GlobStyle {
     RootedOrVsCode,
 }
 
-struct Pattern {
-    glob: String,
-    includes: bool,
+fn matches_in_vs_code(glob: &str, path: &str) -> bool {
+    let prefix = if glob.starts_with("**/") || glob.starts_with('/') { "" } else { "**/" };
+    fast_glob::glob_match(format!("{prefix}{}", glob.to_lowercase()), path.to_lowercase())
 }
 
-fn as_in_vs_code(glob: &str) -> String {
-    let prefix = if glob.starts_with("**/") || glob.starts_with('/') { "" } else { "**/" };
-    format!("{prefix}{}", glob.to_lowercase())
-}
+type Matcher<'a> = Box<dyn Fn(&str) -> bool + 'a>;
 
 impl GlobStyle {
     /// Whether a path is matched. The last matching pattern decides, and `!` negates. `None` past our limits.
-    pub fn matcher(self, globs: &[String]) -> Option<impl Fn(&str) -> bool + use<>> {
+    pub fn matcher(self, globs: &[String]) -> Option<Matcher<'_>> {
         let is_tame = |glob: &String| glob.len() <= MAX_PATTERN_BYTES && glob.matches('{').count() <= MAX_BRACE_GROUPS;
         if globs.len() > MAX_PATTERNS || !globs.iter().all(is_tame) {
             return None;
         }
-        let mut patterns = Vec::new();
-        for glob in globs {
-            let includes = !glob.starts_with('!');
-            patterns
-                .extend(self.rooted(glob.trim_start_matches('!')).into_iter().map(|glob| Pattern { glob, includes }));
+        if self == Self::Gitignore {
+            return Some(gitignore_matcher(globs));
         }
-        let for_vs_code: Vec<String> = if self == Self::RootedOrVsCode {
-            globs.iter().map(|glob| as_in_vs_code(glob)).collect()
-        } else {
-            Vec::new()
-        };
-        Some(move |path: &str| {
-            let is_folded = self == Self::Gitignore || !for_vs_code.is_empty();
-            let lower = if is_folded { path.to_lowercase() } else { String::new() };
-            let path = if self == Self::Gitignore { &lower } else { path };
-            let last_match = patterns.iter().rfind(|pattern| fast_glob::glob_match(&pattern.glob, path));
-            last_match.is_some_and(|pattern| pattern.includes)
-                || for_vs_code.iter().any(|glob| fast_glob::glob_match(glob, &lower))
-        })
+        Some(Box::new(move |path| {
+            let deciding = globs.iter().rfind(|glob| self.is_match(glob.trim_start_matches('!'), path));
+            deciding.is_some_and(|glob| !glob.starts_with('!'))
+                || (self == Self::RootedOrVsCode && globs.iter().any(|glob| matches_in_vs_code(glob, path)))
+        }))
     }
 
-    fn rooted(self, glob: &str) -> Vec<String> {
-        let anywhere = |glob: &str| {
-            if glob.contains('/') { glob.trim_start_matches('/').to_owned() } else { format!("**/{glob}") }
-        };
+    pub fn matches(self, globs: &[String], path: &str) -> bool {
+        self.matcher(globs).is_some_and(|is_match| is_match(path))
+    }
+
+    /// `fast_glob` compiles nothing, which pays for the many patterns that meet only a few paths.
+    fn is_match(self, glob: &str, path: &str) -> bool {
         match self {
-            Self::Gitignore => {
-                let pattern = anywhere(glob.trim_end_matches("/**").trim_end_matches('/')).to_lowercase();
-                vec![format!("{pattern}/**"), pattern]
-            }
-            Self::Rooted | Self::RootedOrVsCode => vec![glob.trim_start_matches("./").to_owned()],
-            Self::RootedOrName => vec![anywhere(glob).trim_start_matches("./").to_owned()],
+            Self::RootedOrName if !glob.contains('/') => fast_glob::glob_match(glob, file_name(path)),
+            Self::RootedOrName => fast_glob::glob_match(glob.trim_start_matches('/').trim_start_matches("./"), path),
+            _ => fast_glob::glob_match(glob.trim_start_matches("./"), path),
         }
+    }
+
+    /// The patterns as lines of an ignore file: without braces, and without a trailing `/**`.
+    pub fn gitignore_lines(globs: &[String]) -> Vec<String> {
+        let expanded = globs.iter().flat_map(|glob| without_braces(glob));
+        let lines = expanded.map(|glob| glob.strip_suffix("/**").unwrap_or(&glob).to_owned());
+        lines.filter(|line| !line.is_empty()).collect()
     }
 
     /// Why a pattern can match no file at all, and the pattern that was meant.
@@ -86,12 +83,44 @@ impl GlobStyle {
     }
 }
 
+fn gitignore_matcher(globs: &[String]) -> Matcher<'_> {
+    let rules = LazyCell::new(move || {
+        let mut builder = GitignoreBuilder::new("");
+        let _ = builder.case_insensitive(true);
+        ignores::compile(builder, GlobStyle::gitignore_lines(globs).iter().map(String::as_str))
+    });
+    Box::new(move |path| {
+        let mut folders = ancestors(path).filter(|folder| !folder.is_empty());
+        rules.matched(path, false).is_ignore() || folders.any(|folder| rules.matched(folder, true).is_ignore())
+    })
+}
+
+/// `*.{ts,js}` as `*.ts` and `*.js`. Past our limit, the braces stay.
+pub fn without_braces(glob: &str) -> Vec<String> {
+    let mut globs = vec![glob.to_owned()];
+    for _ in 0..MAX_BRACE_GROUPS {
+        let expanded: Vec<String> = globs.iter().flat_map(|glob| without_innermost_braces(glob)).collect();
+        if expanded == globs || expanded.len() > MAX_PATTERNS {
+            break;
+        }
+        globs = expanded;
+    }
+    globs
+}
+
+fn without_innermost_braces(glob: &str) -> Vec<String> {
+    let Some((start, after)) = glob.split_once('}') else { return vec![glob.to_owned()] };
+    let Some((before, choices)) = start.rsplit_once('{') else { return vec![glob.to_owned()] };
+    choices.split(',').map(|choice| [before, choice.trim(), after].concat()).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
     fn matched(style: GlobStyle, globs: &[&str]) -> Vec<&'static str> {
-        let matcher = style.matcher(&globs.iter().map(|glob| glob.to_string()).collect::<Vec<_>>()).unwrap();
+        let globs: Vec<String> = globs.iter().map(|glob| glob.to_string()).collect();
+        let matcher = style.matcher(&globs).unwrap();
         ["top.ts", "lib/src/c.py", "src/d/b.tsx", "src/a.ts"].into_iter().filter(|path| matcher(path)).collect()
     }
 
@@ -104,6 +133,7 @@ mod tests {
         assert_eq!(matched(&["/src/**"]), ["src/d/b.tsx", "src/a.ts"]);
         assert_eq!(matched(&["src/**/*.{tsx,js}"]), ["src/d/b.tsx"]);
         assert_eq!(matched(&["**/*.ts", "!src/a.ts"]), ["top.ts"]);
+        assert_eq!(matched(&["*.tsx", "!src/d/**"]), ["src/d/b.tsx"]);
         assert!(matched(&["./src/**"]).is_empty());
     }
 

@@ -7,10 +7,12 @@ mod documented;
 mod evidence;
 mod globs;
 mod grants;
+pub mod ignores;
 mod key;
 mod layers;
 mod levels;
 mod load_time;
+pub mod loading;
 mod location;
 mod manifest;
 pub mod matcher;
@@ -24,6 +26,7 @@ pub mod scripts;
 pub mod servers;
 mod settings;
 mod shape;
+mod size_limit;
 mod staging;
 mod stoppage;
 mod surprise;
@@ -33,7 +36,7 @@ mod value;
 
 pub use dialect::{Bom, Closer, Dialect, Repair};
 pub use evidence::{Basis, Evidence, Fact, Outcome};
-pub use globs::GlobStyle;
+pub use globs::{GlobStyle, without_braces};
 pub use grants::{
     Action, Activation, Approval, Capabilities, Grants, Guard, PermissionRule, ToolSet, wildcard_matches,
 };
@@ -45,6 +48,7 @@ pub use registry::{PROFILES, by_id, runtimes};
 pub use scene::{Actor, ActorKind, Actors, Applied, Owner, Scene};
 pub use settings::{Origin, Setting, Settings};
 pub use shape::{Booleans, Choice, Choices, Fit, Record, Refers, Shape, Words};
+pub use size_limit::SizeLimit;
 pub use surprise::{Remedy, Surprise, SurpriseKind};
 pub use synonyms::{is_annotation, limits_scope, restricts};
 pub use tools::{Class, Job, Patterns, Purpose, Standing, Star, Tool, ToolList, Vocabulary};
@@ -62,6 +66,8 @@ pub struct Runtime {
     pub name: &'static str,
     pub manifests: &'static [Manifest],
     pub plain_files: &'static [plain::PlainFile],
+    /// Which text it gives to the model.
+    pub loading: &'static loading::Loading,
     /// Who may do what. `None` for a runtime whose steps are not known, so that its agents' own keys decide.
     pub actors: Option<Actors>,
     /// Files in a project folder that bear on decisions and have no profile, such as `.gitignore`.
@@ -73,12 +79,19 @@ pub struct Runtime {
 }
 
 impl Runtime {
+    /// Whether it loads any text by itself, unlike a schema that several runtimes share.
+    pub fn loads_text(&self) -> bool {
+        let has_rules = |profile: &&Profile| profile.runtime.id == self.id && profile.kind == Kind::Rule;
+        !self.plain_files.is_empty() || PROFILES.iter().any(has_rules)
+    }
+
     pub const fn new(id: &'static str, name: &'static str) -> Self {
         Self {
             id,
             name,
             manifests: &[],
             plain_files: &[],
+            loading: &loading::Loading::FROM_PROFILES,
             actors: None,
             companions: &[],
             in_home: &[],
@@ -120,15 +133,6 @@ pub struct Hazard {
     pub causes: [&'static str; 2],
     pub severity: Severity,
     pub consequence: &'static str,
-}
-
-/// Where a runtime stops reading a text.
-#[derive(Debug)]
-pub struct SizeLimit {
-    pub max: usize,
-    pub counts_bytes: bool,
-    pub counts_frontmatter: bool,
-    pub evidence: &'static Evidence,
 }
 
 #[derive(Debug)]
@@ -174,7 +178,6 @@ pub struct Profile {
     pub defines: &'static [(Kind, &'static str)],
     pub hazards: &'static [Hazard],
     pub size_limit: Option<SizeLimit>,
-    pub imports: Option<&'static plain::Imports>,
     /// The `${slots}` that the body may hold, if the runtime fills it in as a template.
     pub template_slots: Option<Fact<&'static [&'static str]>>,
     /// Whether `$1` in the body stands for an argument, and `!` before a code span runs it as a command.
@@ -223,7 +226,6 @@ impl Profile {
             defines: &[],
             hazards: &[],
             size_limit: None,
-            imports: None,
             template_slots: None,
             expands_text: false,
             preloads_only_offered_skills: false,

@@ -11,38 +11,22 @@ pub static INSTRUCTIONS: Profile = Profile {
     ..Profile::new("instructions", &ANY_RUNTIME, Kind::Instructions, EVIDENCE)
 };
 
-/// How one runtime reads files of one name.
+/// A name that a runtime looks for. When it loads such a file is up to its `Loading`.
 #[derive(Debug)]
 pub struct PlainFile {
     pub name: &'static str,
     /// The name is this runtime's own, so its limits matter even if the configuration does not list it.
     pub is_own: bool,
-    pub imports: Option<&'static Imports>,
     pub size_limit: Option<SizeLimit>,
-    /// The limit covers this file together with those of the folders above it.
-    pub limit_is_shared: bool,
-    /// Paths, from the file's folder, that switch it off.
-    pub yields_to: &'static [&'static str],
-    pub evidence: &'static Evidence,
-}
-
-#[derive(Debug)]
-pub struct Imports {
-    pub max_hops: usize,
-    /// Whether a word such as `@deprecated` is reported as a missing file.
-    pub complains: bool,
-    /// File endings that are never imported.
-    pub skips: &'static [&'static str],
-    pub evidence: &'static Evidence,
 }
 
 impl PlainFile {
-    pub const fn own(name: &'static str, evidence: &'static Evidence) -> Self {
-        Self { name, is_own: true, imports: None, size_limit: None, limit_is_shared: false, yields_to: &[], evidence }
+    pub const fn own(name: &'static str) -> Self {
+        Self { name, is_own: true, size_limit: None }
     }
 
-    pub const fn borrowed(name: &'static str, evidence: &'static Evidence) -> Self {
-        Self { is_own: false, ..Self::own(name, evidence) }
+    pub const fn borrowed(name: &'static str) -> Self {
+        Self { is_own: false, ..Self::own(name) }
     }
 }
 
@@ -50,8 +34,14 @@ pub fn all_files() -> impl Iterator<Item = (&'static Runtime, &'static PlainFile
     runtimes().flat_map(|runtime| runtime.plain_files.iter().map(move |file| (runtime, file)))
 }
 
-/// The runtimes that read the plain file at `path`.
-pub fn readers(path: &str) -> impl Iterator<Item = (&'static Runtime, &'static PlainFile)> {
+/// The runtimes that read files with the name of the one at `path`.
+pub fn readers(path: &str) -> impl Iterator<Item = &'static Runtime> {
     let name = file_name(path);
-    all_files().filter(move |(_, file)| file.name == name)
+    all_files().filter(move |(_, file)| file.name == name).map(|(runtime, _)| runtime)
+}
+
+/// The runtime whose own name a file has, in any case.
+pub fn owner(path: &str) -> Option<&'static Runtime> {
+    let name = file_name(path);
+    all_files().find(|(_, file)| file.is_own && file.name.eq_ignore_ascii_case(name)).map(|(runtime, _)| runtime)
 }

@@ -5,6 +5,7 @@ pub mod can;
 pub mod catalogue;
 mod changes;
 pub mod comparison;
+pub mod context;
 mod examples;
 pub mod explain;
 pub mod feedback;

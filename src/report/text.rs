@@ -44,6 +44,7 @@ pub fn check(out: &mut dyn Write, report: &Report, shows_info: bool, took: Durat
     }
     suppressed(out, report)?;
     inventory(out, &report.files)?;
+    super::context::write_totals(out, report.tree)?;
 
     let [errors, warnings, infos] =
         [Severity::Error, Severity::Warning, Severity::Info].map(|severity| report.count(severity));

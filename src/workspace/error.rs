@@ -1,7 +1,7 @@
 /// Something that keeps the tool from doing its job: status 2.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
-    #[error("{path} {why}")]
+    #[error("{path} {why}{}", why.remedy(path))]
     Source { path: String, why: Unsafe },
     #[error("{path}{}: {message}", line.map_or(String::new(), |line| format!(":{line}")))]
     Config { path: &'static str, line: Option<usize>, message: String },
@@ -24,7 +24,21 @@ pub enum Unsafe {
     Unlistable,
 }
 
+impl From<std::io::Error> for Unsafe {
+    fn from(error: std::io::Error) -> Self {
+        if error.kind() == std::io::ErrorKind::NotFound { Self::Missing } else { Self::Unreadable }
+    }
+}
+
 impl Unsafe {
+    fn remedy(self, path: &str) -> &'static str {
+        let can_be_excluded = self != Self::Missing
+            && path != "."
+            && !path.starts_with(".agentmd")
+            && !path.starts_with(".agentconfigscore");
+        if can_be_excluded { ". Mend it, or list it under `exclude` in .agentmd.yaml" } else { "" }
+    }
+
     pub fn at(self, path: &str) -> Error {
         Error::Source { path: if path.is_empty() { ".".to_owned() } else { path.to_owned() }, why: self }
     }

@@ -1,19 +1,26 @@
 //! All file access: finding the root, listing and reading it, its configuration, and writing fixes.
 
 pub mod config;
+pub mod context;
+mod discovery;
 mod disk;
 mod error;
 pub mod git;
 pub mod home;
 mod legacy;
+mod links;
 mod project;
 mod prune;
+mod reader;
 mod scope;
 mod source;
+mod walk;
 pub mod write;
 
+pub use discovery::Discovery;
 pub use disk::Disk;
 pub use error::{Error, Unsafe};
-pub use project::{Cache, Options, Project};
+pub use project::{Options, Project};
+pub use reader::Cache;
 pub use scope::Scope;
 pub use source::{Content, Entry, EntryKind, Listing, Source};

@@ -32,10 +32,10 @@ impl Scope {
                     .find(holds_all)
                     .ok_or_else(|| Error::Other("the paths share no folder".into()))?;
                 let around = Disk::around(common);
-                let has_folders = resolved.iter().any(|path| is_folder(path));
+                let max_entries = if resolved.iter().any(|path| is_folder(path)) { None } else { around.max_entries };
                 let root =
                     if around.max_entries.is_some() && common.starts_with(&current) { current } else { around.root };
-                Disk { root, max_entries: around.max_entries.filter(|_| !has_folders) }
+                Disk { root, max_entries }
             }
         };
         let relative = |path: &PathBuf| disk.relative(path);
@@ -74,8 +74,5 @@ fn resolve(path: &Path) -> Result<PathBuf, Error> {
             .map(|folder| folder.join(name)),
         _ => fs::canonicalize(path),
     };
-    resolved.map_err(|error| {
-        if error.kind() == std::io::ErrorKind::NotFound { Unsafe::Missing } else { Unsafe::Unreadable }
-            .at(&path.to_string_lossy())
-    })
+    resolved.map_err(|error| Unsafe::from(error).at(&path.to_string_lossy()))
 }

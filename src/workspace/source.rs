@@ -1,18 +1,24 @@
 //! A tree of files, on disk or in a commit.
 
-use super::{Error, Unsafe};
+use super::error::{Error, Unsafe};
 use crate::analysis::Refusal;
 use crate::analysis::policy::Policy;
+use crate::model::Unchecked;
 
 pub trait Source: Sync {
     /// The root's own path with `/`. Its last folders can tell what the files are, as in `.claude/agents`.
     fn location(&self) -> String;
 
-    /// Everything under the root that `prune::treatment` does not skip. Links to folders are not entered.
+    /// Everything under the root that `walk` does not prune.
     fn list(&self, policy: &Policy) -> Listing;
 
     /// Follows a link only to a regular file inside the root.
     fn read(&self, path: &str) -> Result<Content, Unsafe>;
+
+    /// For a path that no listing vouches for, so that a folder on the way may be a link to outside the root.
+    fn read_unlisted(&self, path: &str) -> Result<Content, Unsafe> {
+        self.read(path)
+    }
 
     /// Changes whenever the file does, if that can be told without reading it.
     fn stamp(&self, _path: &str) -> Option<Stamp> {
@@ -42,6 +48,9 @@ pub struct Listing {
     /// Whether the project reaches beyond what is listed, so that nothing may be called missing.
     pub is_partial: bool,
     pub errors: Vec<Error>,
+    pub unchecked: Vec<Unchecked>,
+    /// The unusable files that Git ignores.
+    pub ignored_unusable: Vec<String>,
 }
 
 pub struct Entry {
@@ -53,9 +62,12 @@ pub struct Entry {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum EntryKind {
-    /// Also a link to a file inside the root.
     File,
     Folder,
+    /// A folder whose content was not listed.
+    ClosedFolder,
+    /// A link to this file inside the root.
+    FileLink(String),
     /// A link to this folder inside the root.
     FolderLink(String),
     /// A link that dangles, loops or leaves the root, or a device or pipe.

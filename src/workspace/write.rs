@@ -8,7 +8,7 @@ use std::path::Path;
 /// Writes through a link, keeps the mode, and refuses a read-only file or one that no longer holds `old`.
 pub fn replace(disk: &Disk, path: &str, old: &str, new: &str) -> Result<(), Error> {
     let (link, _) = disk.locate(path).map_err(|why| why.at(path))?;
-    let target = disk.root.join(link.as_deref().unwrap_or(path));
+    let target = disk.place(link.as_deref().unwrap_or(path));
     swap(&target, old, new).map_err(|error| Error::Other(format!("{path} was left as it is: {error}")))
 }
 

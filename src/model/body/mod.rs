@@ -3,18 +3,16 @@
 mod commands;
 mod diagram;
 mod expectation;
-mod imports;
 mod mentions;
 mod reference;
 mod runners;
 
-pub use imports::Import;
 pub use mentions::is_usual;
 pub use reference::{Diagram, Expectation, Invocation, Place, Reference, ReferenceKind, Runner};
 
 use crate::finding::Finding;
 use crate::syntax::markdown::{Document, Kind};
-use crate::text::{Span, shorten};
+use crate::text::{Span, shorten, tokens};
 use mentions::Mention;
 
 const TITLE_CHARACTERS: usize = 200;
@@ -25,7 +23,6 @@ pub struct Body {
     pub findings: Vec<Finding>,
     pub has_h1: bool,
     pub headings: Vec<Heading>,
-    pub imports: Vec<Import>,
     pub references: Vec<Reference>,
     pub diagrams: Vec<Diagram>,
     pub invocations: Vec<Invocation>,
@@ -67,7 +64,6 @@ impl Body {
             findings: Vec::new(),
             has_h1: headings.iter().any(|heading| heading.level == 1),
             headings: fitted(headings),
-            imports: fitted(imports::read(document)),
             references: fitted(references(document, mentions, exists)),
             diagrams: fitted(diagram::read(document)),
             invocations: fitted(commands.invocations),
@@ -116,20 +112,6 @@ fn headings(document: &Document) -> Vec<Heading> {
     headings.collect()
 }
 
-/// Four ASCII characters or 1.7 others make a token. A line end counts once, however it is written.
-fn tokens(text: &str) -> usize {
-    let text = text.trim_start_matches('\u{feff}');
-    let characters = text.chars().count();
-    // Sums that fit a byte are vectorised.
-    let starts_of_others =
-        |chunk: &[u8]| chunk.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(u8::from(byte >= 0xC0)));
-    let others: usize = text.as_bytes().chunks(128).map(|chunk| usize::from(starts_of_others(chunk))).sum();
-    let line_end_pairs =
-        memchr::memchr_iter(b'\r', text.as_bytes()).filter(|&at| text[at..].starts_with("\r\n")).count();
-    let estimate = (characters - others - line_end_pairs) as f64 / 4.0 + others as f64 / 1.7;
-    (estimate.round_ties_even() as usize).max(usize::from(!text.is_empty()))
-}
-
 /// Bodies stay in memory by the hundred thousand.
 fn fitted<T>(mut items: Vec<T>) -> Vec<T> {
     items.shrink_to_fit();
@@ -147,11 +129,5 @@ mod tests {
         assert_eq!(found, [(2, "Two *b*"), (1, "One")]);
         assert!(body.has_h1 && !body.blank);
         assert!(Body::read("\u{feff} \r\n").blank);
-    }
-
-    #[test]
-    fn tokens_are_estimated_from_characters() {
-        assert_eq!([tokens(""), tokens("a"), tokens("abcdefghij"), tokens(&"字".repeat(17))], [0, 1, 2, 10]);
-        assert_eq!(tokens(&"abc\r\n".repeat(100)), 100);
     }
 }

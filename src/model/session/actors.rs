@@ -50,7 +50,7 @@ impl<'a> Session<'a> {
     }
 
     /// The user's own files come first.
-    fn groups(&self) -> Vec<&'a Group> {
+    pub(super) fn groups(&self) -> Vec<&'a Group> {
         let home = self.tree.home.iter().flat_map(|home| home.members.groups(HOME, self.runtime));
         home.chain(self.tree.members.groups(self.project, self.runtime)).collect()
     }

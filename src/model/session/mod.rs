@@ -1,15 +1,21 @@
 //! A session is one runtime started in one project folder. It alone says what that runtime sees there.
 
 mod actors;
+mod loaded;
 mod members;
 mod names;
+mod survey;
+mod texts;
 
 pub use actors::{Answers, Roster};
+pub use loaded::{Context, Listings};
 pub use members::Members;
 pub use names::{Definition, Mention};
+pub use survey::{Fate, Surveys};
 
 use super::{File, Tree};
-use crate::profile::Runtime;
+use crate::profile::{Runtime, plain};
+use crate::text::path::file_name;
 
 #[derive(Clone, Copy)]
 pub struct Session<'a> {
@@ -41,11 +47,9 @@ impl Tree {
         if !self.runtimes.is_empty() {
             return self.lists(runtime);
         }
-        let owns = |name: &str| runtime.plain_files.iter().any(|plain| plain.is_own && plain.name == name);
-        self.members.has_files_of(runtime)
-            || self
-                .always_loaded()
-                .any(|file| file.path != "AGENTS.md" && owns(crate::text::path::file_name(&file.path)))
+        let is_own = |file: &&File| plain::owner(&file.path).is_some_and(|owner| owner.id == runtime.id);
+        let is_shared = |file: &File| file_name(&file.path).eq_ignore_ascii_case("AGENTS.md");
+        self.members.has_files_of(runtime) || self.guidance().filter(is_own).any(|file| !is_shared(file))
     }
 
     /// The sessions of each runtime in use.

@@ -20,6 +20,7 @@ const PROMPT_FOLDERS: [&str; 5] =
     [".cursor/commands", ".windsurf/workflows", ".clinerules/workflows", ".codex/prompts", ".github/chatmodes"];
 /// All Markdown in these folders of the root counts as instructions.
 const ROOT_FOLDERS: [&str; 3] = [".claude", ".cursor/rules", ".github/instructions"];
+const IMPORTED: &str = "an import or a setting makes a runtime load it";
 const EXTENSIONS: [&str; 7] = ["md", "mdc", "markdown", "txt", "cursorrules", "clinerules", "windsurfrules"];
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +42,8 @@ pub struct Claim {
     pub readers: Vec<Detection>,
     /// The plugin that it is a part of.
     pub plugin: Option<std::sync::Arc<Plugin>>,
+    /// Whether a link to a folder leads to it. It is then no link itself.
+    pub is_in_linked_folder: bool,
 }
 
 impl Claim {
@@ -79,6 +82,16 @@ impl Claim {
             return None;
         }
         Some(Self { homes, loose, plain, readers, plugin, ..Self::default() })
+    }
+
+    /// For a text that a runtime loads because an import or a setting names it.
+    pub fn imported(activation: Activation) -> Self {
+        let placement = Placement { reason: IMPORTED, activation: Some(activation), ..Placement::default() };
+        Self { plain: Some(placement), ..Self::default() }
+    }
+
+    pub fn is_imported(&self) -> bool {
+        self.plain.as_ref().is_some_and(|placement| placement.reason == IMPORTED)
     }
 
     /// Whether it is most likely ordinary Markdown, so that it is no fault if it cannot be read.

@@ -6,7 +6,7 @@ const SOURCE: &Evidence = &Evidence::new(Basis::Source, "cline/cline user-instru
 const DOCUMENTED: &Evidence = &Evidence::new(Basis::Documented, "cline/cline cline-rules.mdx");
 
 static RUNTIME: Runtime = Runtime {
-    plain_files: &[PlainFile::own(".clinerules", DOCUMENTED), PlainFile::borrowed("AGENTS.md", DOCUMENTED)],
+    plain_files: &[PlainFile::own(".clinerules"), PlainFile::borrowed("AGENTS.md")],
     ..Runtime::new("cline", "Cline")
 };
 

@@ -21,7 +21,7 @@ mod prelude {
     pub use super::super::SurpriseKind::{AlwaysApplies, NeverApplies, NoEffect};
     pub use super::super::dialect::{QUOTE_COLONS, QUOTE_STARS};
     pub use super::super::key::common::{DESCRIPTION, NAME, model, note};
-    pub use super::super::plain::{Imports, PlainFile};
+    pub use super::super::plain::PlainFile;
     pub(super) use super::super::synonyms;
     pub use super::super::*;
     pub use crate::finding::Severity;

@@ -5,7 +5,7 @@ use super::prelude::*;
 const DOCUMENTED: &Evidence = &Evidence::new(Basis::Documented, "https://docs.devin.ai/desktop/cascade/memories");
 
 static RUNTIME: Runtime =
-    Runtime { plain_files: &[PlainFile::own(".windsurfrules", DOCUMENTED)], ..Runtime::new("windsurf", "Windsurf") };
+    Runtime { plain_files: &[PlainFile::own(".windsurfrules")], ..Runtime::new("windsurf", "Windsurf") };
 
 const TRIGGERS: Choices = Choices::exact(&[
     Choice::new("always_on", "Always applies."),

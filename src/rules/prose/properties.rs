@@ -19,7 +19,6 @@ fn every_span_is_a_slice_of_the_text() {
         let body = std::panic::catch_unwind(|| read_body(&text)).unwrap_or_else(|_| panic!("on {text:?}"));
         let spans = (body.findings.iter().filter_map(|finding| finding.span))
             .chain(body.headings.iter().map(|heading| heading.span))
-            .chain(body.imports.iter().map(|import| import.span))
             .chain(body.references.iter().map(|reference| reference.span))
             .chain(body.directives.iter().map(|directive| directive.span));
         for Span { start, end } in spans {

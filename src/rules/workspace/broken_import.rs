@@ -1,8 +1,8 @@
 use super::prelude::*;
-use crate::model::Import;
-use crate::profile::plain::Imports;
+use crate::profile::Runtime;
+use crate::profile::loading::{Skipped, Via, Why};
 use crate::text::path::{file_name, join, parent, relative_to};
-use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
 
 pub static RULE: Rule = Rule::unscored(
     "broken-import",
@@ -14,35 +14,86 @@ pub static RULE: Rule = Rule::unscored(
 );
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
-    let (Some((runtime, rules)), Some(paths)) = (file.import_rules(), tree.paths()) else { return Vec::new() };
-    let mut findings = Vec::new();
-    for import in &file.body.imports {
-        let Some(target) = import.resolve(&file.path) else { continue };
-        let (span, written) = (import.span.shifted(file.body_start), code(&format!("@{}", import.target)));
-        let found = |problem: &str| Finding::new(&RULE, span, format!("{runtime} {problem}")).about(&import.target);
-        if paths.is_file(&target) {
-            if rules.skips.iter().any(|ending| target.ends_with(ending)) {
-                findings.push(
-                    found(&format!("does not import files of this type, so {written} loads nothing"))
-                        .severity(Severity::Info),
-                );
+    if tree.paths().is_none() {
+        return Vec::new();
+    }
+    // Each place is reported for the first runtime that has a problem there.
+    let mut findings: BTreeMap<Span, Finding> = BTreeMap::new();
+    for fate in tree.fates(file) {
+        for (via, skipped) in fate.names_skipped().filter(|(via, _)| via.is_import) {
+            let finding = match skipped.why {
+                _ if is_borrowed_elsewhere(via, fate.runtime(), tree) => None,
+                Why::TooDeep(hops) if via.first().real == file.source() => {
+                    Some(too_deep(via, skipped, fate.runtime(), hops))
+                }
+                _ if via.real == file.source() => failed(via, skipped, fate.runtime(), tree),
+                _ => None,
+            };
+            if let Some((span, finding)) = finding.and_then(|finding| Some((finding.span?, finding))) {
+                findings.entry(span).or_insert(finding);
             }
-        } else if paths.exists(&target) {
-            findings
-                .extend(rules.complains.then(|| found(&format!("reads {written} as an import, but it is a folder"))));
-        } else if is_path(&import.target) {
-            let from_root = join("", &import.target).filter(|path| paths.is_file(path) && !path.contains(' '));
-            let fix = from_root.map(|path| format!("@{}", relative_to(parent(&file.path), &path)));
-            let fix = fix.map(|meant| Fix::guess(format!("Change to {}", code(&meant)), Edit::replace(span, meant)));
-            findings.push(found(&format!("loads nothing for {written}: there is no {}", code(&target))).fixes(fix));
-        } else if rules.complains {
-            let fix =
-                Fix::certain("Put it in backticks", Edit::insert(span.start, "`")).and([Edit::insert(span.end, "`")]);
-            findings.push(found(&format!("reads {written} as an import of a file that does not exist")).fixes([fix]));
         }
     }
-    findings.extend(too_deep(file, tree, runtime, rules));
-    findings
+    findings.into_values().collect()
+}
+
+/// An import is judged by the runtime that its file was written for, if that one has imports.
+fn is_borrowed_elsewhere(via: &Via, runtime: &Runtime, tree: &Tree) -> bool {
+    let owner = crate::profile::plain::owner(&via.first().path);
+    !tree.lists(runtime) && owner.is_some_and(|owner| owner.id != runtime.id && owner.loading.max_hops > 0)
+}
+
+fn too_deep(via: &Via, lost: &Skipped, runtime: &Runtime, hops: usize) -> Finding {
+    let message =
+        format!("{} follows {hops} hops of imports, so this chain never reaches {}", runtime.name, code(&lost.path));
+    Finding::new(&RULE, via.first().span, message).about(&lost.path)
+}
+
+fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Option<Finding> {
+    let written = code(&format!("@{}", via.written));
+    let found =
+        |problem: &str| Finding::new(&RULE, via.span, format!("{} {problem}", runtime.name)).about(&via.written);
+    let complains = runtime.loading.reports_failed_imports;
+    match skipped.why {
+        Why::Ending => Some(
+            found(&format!("does not import files of this type, so {written} loads nothing")).severity(Severity::Info),
+        ),
+        Why::Folder if complains => Some(found(&format!("reads {written} as an import, but it is a folder"))),
+        Why::Missing if complains && ends_a_sentence(&skipped.path, tree) => {
+            let end = via.span.start + 1 + via.written.trim_end_matches(PUNCTUATION).len();
+            let fix = Fix::guess("Put a space after the path", Edit::insert(end, " "));
+            Some(
+                found(&format!("loads nothing for {written}: the punctuation counts as part of the path")).fixes([fix]),
+            )
+        }
+        Why::Missing if is_path(&via.written) => {
+            let finding = found(&format!("loads nothing for {written}: there is no {}", code(&skipped.path)));
+            Some(finding.fixes(from_the_root(via, tree)))
+        }
+        Why::Missing if complains => {
+            let fix = Fix::certain("Put it in backticks", Edit::insert(via.span.start, "`"));
+            let fix = fix.and([Edit::insert(via.span.end, "`")]);
+            Some(found(&format!("reads {written} as an import of a file that does not exist")).fixes([fix]))
+        }
+        _ => None,
+    }
+}
+
+const PUNCTUATION: [char; 7] = ['.', ',', ';', ':', '!', '?', ')'];
+
+fn ends_a_sentence(path: &str, tree: &Tree) -> bool {
+    tree.listed().is_file(path.trim_end_matches(PUNCTUATION))
+}
+
+/// For a path that was written as if it counted from the root.
+fn from_the_root(via: &Via, tree: &Tree) -> Option<Fix> {
+    let path = join("", &via.written).filter(|path| tree.listed().is_file(path) && !path.contains(' '))?;
+    // A link's imports count from another folder for some runtimes than for others.
+    if parent(&via.path) != parent(&via.real) {
+        return None;
+    }
+    let meant = format!("@{}", relative_to(parent(&via.path), &path));
+    Some(Fix::guess(format!("Change to {}", code(&meant)), Edit::replace(via.span, meant)))
 }
 
 /// Tells `@docs/style.md` from `@scope/package`, `@example.com` and `@deprecated`.
@@ -55,29 +106,6 @@ fn is_path(target: &str) -> bool {
             || target.starts_with("../")
             || is_nested_file
             || ending.is_some_and(|e| ENDINGS.contains(&e)))
-}
-
-/// Walks the imports breadth first, so that a file counts by its shortest chain.
-fn too_deep(file: &File, tree: &Tree, runtime: &str, rules: &Imports) -> Option<Finding> {
-    let mut seen = FxHashSet::from_iter([file.path.clone()]);
-    let mut level: Vec<(String, Option<&Import>)> = vec![(file.path.clone(), None)];
-    for _ in 0..=rules.max_hops {
-        let mut next = Vec::new();
-        for (path, first) in &level {
-            for import in if *path == file.path { &file.body.imports } else { tree.imports_of(path) } {
-                let target =
-                    import.resolve(path).filter(|target| tree.paths().is_some_and(|paths| paths.is_file(target)));
-                next.extend(
-                    target.filter(|target| seen.insert(target.clone())).map(|target| (target, first.or(Some(import)))),
-                );
-            }
-        }
-        level = next;
-    }
-    let (lost, first) = level.first()?;
-    let message =
-        format!("{runtime} follows {} hops of imports, so this chain never reaches {}", rules.max_hops, code(lost));
-    Some(Finding::new(&RULE, (*first)?.span.shifted(file.body_start), message).about(lost))
 }
 
 #[cfg(test)]
@@ -100,6 +128,21 @@ mod tests {
         };
         chain(5).finds(&RULE).warning("@1.md", "`5.md`");
         chain(4).lacks(&RULE);
+    }
+
+    #[test]
+    fn an_imported_text_has_its_imports_checked() {
+        Case::new("docs/a.md", "@gone.md\n")
+            .and("CLAUDE.md", "@docs/a.md\n")
+            .finds(&RULE)
+            .warning("@gone.md", "docs/gone.md");
+    }
+
+    #[test]
+    fn a_full_stop_spoils_an_import_only_for_gemini() {
+        let sentence = |path| Case::new(path, "See @a.md.\n").and("a.md", "Text");
+        sentence("CLAUDE.md").lacks(&RULE);
+        sentence("GEMINI.md").finds(&RULE).warning("@a.md.", "punctuation").fixed_unsafely("@a.md .");
     }
 
     #[test]

@@ -1,5 +1,6 @@
 use super::prelude::*;
 use crate::finding::Category;
+use crate::profile::loading::{Sent, When};
 
 pub static LARGE: Rule = Rule {
     id: "context-large",
@@ -26,16 +27,34 @@ pub static TOO_LARGE: Rule = Rule {
 const WARNING_TOKENS: usize = 12_000;
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
-    let tokens = file.body.tokens;
-    let grade = [(&TOO_LARGE, 8000), (&LARGE, 5000)].into_iter().find(|&(_, limit)| tokens > limit);
-    let Some((rule, limit)) = grade.filter(|_| file.is_always_loaded()) else { return Vec::new() };
-    let target = file.link.as_ref().and_then(|target| tree.get(target));
-    if target.is_some_and(|target| target.is_always_loaded()) {
+    const LARGE_TOKENS: usize = 5000;
+    const TOO_LARGE_TOKENS: usize = 8000;
+    if file.body.tokens <= LARGE_TOKENS {
         return Vec::new();
     }
+    let (rule, limit, tokens) = match always_loaded_tokens(file, tree) {
+        tokens if tokens > TOO_LARGE_TOKENS => (&TOO_LARGE, TOO_LARGE_TOKENS, tokens),
+        tokens if tokens > LARGE_TOKENS => (&LARGE, LARGE_TOKENS, tokens),
+        _ => return Vec::new(),
+    };
     let message = format!("About {tokens} tokens are loaded in every session; aim for under {limit}");
     let severity = if tokens > WARNING_TOKENS { Severity::Warning } else { Severity::Info };
     vec![Finding::new(rule, file.first_line(), message).severity(severity)]
+}
+
+/// The most that any runtime sends of the body, or would but for a limit.
+fn always_loaded_tokens(file: &File, tree: &Tree) -> usize {
+    let (mut is_surveyed, mut most) = (false, 0);
+    for fate in tree.fates(file) {
+        is_surveyed = true;
+        // A rule of a nested project is always loaded there.
+        let is_always =
+            |sent: &&Sent| sent.occasion.when == When::Start || (file.kind() == Kind::Rule && file.is_always_loaded());
+        for sent in fate.sent().filter(is_always) {
+            most = most.max(if sent.cut.is_some() { file.body.tokens } else { sent.tokens.min(file.body.tokens) });
+        }
+    }
+    if !is_surveyed && file.is_always_loaded() { file.body.tokens } else { most }
 }
 
 #[cfg(test)]
@@ -52,5 +71,7 @@ mod tests {
         sized(".claude/rules/a.md", 8001).finds(&TOO_LARGE).says("under 8000");
         sized(".claude/rules/a.md", 8001).lacks(&LARGE);
         sized(".claude/commands/a.md", 8001).lacks(&TOO_LARGE);
+        sized("docs/a.md", 5001).and("CLAUDE.md", "@docs/a.md").finds(&LARGE).says("About 5001 tokens");
+        Case::new("CLAUDE.md", &format!("Text\n\n<!--\n{}-->\n", "abc\n".repeat(6000))).lacks(&LARGE);
     }
 }

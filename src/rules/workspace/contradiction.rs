@@ -1,5 +1,4 @@
 use super::prelude::*;
-use super::session;
 use crate::finding::Category;
 use crate::model::Directive;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -63,7 +62,7 @@ fn across_files(directive: &Directive, file: &File, tree: &Tree) -> Option<Findi
     }
     let earlier = tree.opposing(directive).take_while(|(other, _)| other.path < file.path);
     for (other, opposite) in earlier.take(FILES_TRIED).filter(|(other, _)| other.source() != file.source()) {
-        let Some(runtime) = session::shared(file, other, tree) else { continue };
+        let Some(runtime) = tree.loaded_together(file, other) else { continue };
         let finding =
             finding(directive, file, &format!("in {}, which {} loads as well", code(&other.path), runtime.name));
         return Some(finding.related(

@@ -9,9 +9,7 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
-    let is_same_file =
-        |other: &File| other.link.as_ref().unwrap_or(&other.path) == file.link.as_ref().unwrap_or(&file.path);
-    let Some(other) = tree.rivals(file).find(|other| !is_same_file(other)) else { return Vec::new() };
+    let Some(other) = tree.rivals(file).find(|other| other.source() != file.source()) else { return Vec::new() };
     let (profile, name) = (file.profile(), file.name().unwrap_or_default());
     let outcome = profile.on_same_name;
     // Loose files are often alternatives, of which one gets installed.

@@ -1,6 +1,6 @@
 use super::prelude::*;
-use super::session;
 use crate::finding::Category;
+use crate::profile::loading::{Loaded, When};
 use crate::text::{code_list, lines};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -30,27 +30,38 @@ const MEANINGFUL_CHARACTERS: usize = 24;
 const PLACES_SHOWN: usize = 6;
 
 pub fn check(tree: &Tree) -> Vec<Finding> {
-    Vec::from_iter(most_repetitive_session(tree))
+    let groups = tree.surveys().iter().flat_map(|survey| {
+        let runtime = survey.loaded.runtime;
+        loaded_together(&survey.loaded, tree).into_iter().map(move |files| (runtime, Repeats::of(files.into_values())))
+    });
+    let Some((runtime, repeats)) = groups.max_by(|(_, a), (_, b)| a.share.total_cmp(&b.share)) else {
+        return Vec::new();
+    };
+    let rule = match repeats.share {
+        0.35.. => &HIGH,
+        0.15.. => &SOME,
+        _ => return Vec::new(),
+    };
+    let (percent, files) = (100.0 * repeats.share, code_list(repeats.places.keys(), "and"));
+    let message = format!("{percent:.0}% of the lines that {} always loads are repeated, in {files}", runtime.name);
+    let mut finding = Finding::new(rule, None, message);
+    for (path, span) in repeats.places.into_iter().take(PLACES_SHOWN) {
+        finding = finding.related(Some(path), span, "a repeated line");
+    }
+    vec![finding]
 }
 
-fn most_repetitive_session(tree: &Tree) -> Option<Finding> {
-    let mut sessions: BTreeMap<_, BTreeMap<&str, &File>> = BTreeMap::new();
-    for file in tree.always_loaded() {
-        for session in session::own(file, tree) {
-            sessions.entry((session.runtime.name, session.project)).or_default().entry(file.source()).or_insert(file);
+/// For the root and each project below it, the runtime's own texts that always load there, if there are several.
+fn loaded_together<'a>(loaded: &'a Loaded, tree: &'a Tree) -> Vec<BTreeMap<&'a str, &'a File>> {
+    let mut by_folder: BTreeMap<&str, BTreeMap<&str, &File>> = BTreeMap::new();
+    for sent in loaded.sent.iter().filter(|sent| sent.occasion.globs.is_empty()) {
+        let Some(file) = tree.get(&sent.real).or_else(|| tree.get(&sent.path)) else { continue };
+        let is_always = sent.occasion.when == When::Start || file.is_always_loaded();
+        if is_always && tree.is_own_text(loaded.runtime, sent) {
+            by_folder.entry(&sent.occasion.folder).or_default().insert(&sent.real, file);
         }
     }
-    let measured = sessions.iter().filter(|(_, files)| files.len() > 1);
-    let measured = measured.map(|(&(runtime, _), files)| (runtime, Repeats::of(files.values().copied())));
-    let (runtime, repeats) = measured.max_by(|(_, a), (_, b)| a.share.total_cmp(&b.share))?;
-    let (rule, _) = [(&HIGH, 0.35), (&SOME, 0.15)].into_iter().find(|&(_, least)| repeats.share >= least)?;
-    let files = code_list(repeats.places.keys(), "and");
-    let message =
-        format!("{:.0}% of the lines that {runtime} always loads are repeated, in {files}", 100.0 * repeats.share);
-    let places = repeats.places.into_iter().take(PLACES_SHOWN);
-    Some(places.fold(Finding::new(rule, None, message), |finding, (path, span)| {
-        finding.related(Some(path), span, "a repeated line")
-    }))
+    by_folder.into_values().filter(|files| files.len() > 1).collect()
 }
 
 struct Repeats<'a> {
@@ -81,10 +92,12 @@ impl<'a> Repeats<'a> {
 
 /// The line without case, markup and extra spaces, if enough is left.
 fn meaningful(line: &str) -> Option<String> {
-    let long = Some(line).filter(|line| line.len() >= MEANINGFUL_CHARACTERS)?;
-    let plain = long.to_lowercase().replace(['`', '*', '_', '>', '#', '-', '\u{feff}'], "");
-    Some(plain.split_whitespace().collect::<Vec<_>>().join(" "))
-        .filter(|line| line.chars().count() >= MEANINGFUL_CHARACTERS)
+    if line.len() < MEANINGFUL_CHARACTERS {
+        return None;
+    }
+    let plain = line.to_lowercase().replace(['`', '*', '_', '>', '#', '-', '\u{feff}'], "");
+    let plain = plain.split_whitespace().collect::<Vec<_>>().join(" ");
+    if plain.chars().count() >= MEANINGFUL_CHARACTERS { Some(plain) } else { None }
 }
 
 #[cfg(test)]

@@ -11,9 +11,8 @@ pub static RULE: Rule = Rule {
         file.",
 };
 
-pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
-    let is_reported_at_target = file.link.as_ref().is_some_and(|target| tree.get(target).is_some());
-    if !file.body.blank || is_reported_at_target {
+pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
+    if !file.body.blank {
         return Vec::new();
     }
     let message =

@@ -6,6 +6,7 @@ mod context_size;
 mod contradiction;
 pub mod dead_command;
 pub mod dead_path;
+mod dead_pattern;
 mod duplicate_name;
 mod duplication;
 mod empty_instructions;
@@ -14,7 +15,7 @@ mod missing_reference;
 mod no_agents_md;
 mod no_config;
 mod read_only_claim;
-mod session;
+mod sent_twice;
 mod shadowed_instructions;
 mod size_limit;
 mod skipped_preload;
@@ -22,6 +23,7 @@ mod substituted_argument;
 mod template_slot;
 mod unmatched_globs;
 mod unread_file;
+mod unscoped_import;
 
 use crate::finding::{Finding, Rule};
 use crate::model::{File, Tree};
@@ -44,6 +46,9 @@ static FILE_CHECKS: &[(&Rule, FileCheck)] = &[
     (&unmatched_globs::RULE, unmatched_globs::check),
     (&size_limit::RULE, size_limit::check),
     (&broken_import::RULE, broken_import::check),
+    (&unscoped_import::RULE, unscoped_import::check),
+    (&sent_twice::RULE, sent_twice::check),
+    (&dead_pattern::RULE, dead_pattern::check),
     (&shadowed_instructions::RULE, shadowed_instructions::check),
     (&dead_path::RULE, dead_path::check),
     (&dead_command::RULE, dead_command::check),

@@ -1,7 +1,8 @@
 use super::prelude::*;
-use crate::profile::plain;
+use crate::profile::Runtime;
+use crate::profile::loading::Why;
 use crate::text::lines;
-use crate::text::path::{file_name, join, parent, relative_to};
+use crate::text::path::{file_name, parent, relative_to};
 use rustc_hash::FxHashSet;
 
 pub static RULE: Rule = Rule::unscored(
@@ -12,69 +13,61 @@ pub static RULE: Rule = Rule::unscored(
      `@AGENTS.md`. Codex reads `AGENTS.override.md` in its place, even an empty one.",
 );
 
-const MAX_HOPS: usize = 4;
 /// Whether one file copies another shows well before this.
 const SAMPLE_LINES: usize = 200;
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
-    if file.kind() != Kind::Instructions || file.effective().loads != Some(true) || file.body.blank {
+    if file_name(&file.path) != "AGENTS.md" || file.body.blank {
         return Vec::new();
     }
-    let readers = plain::readers(&file.path).filter(|(runtime, _)| tree.runtimes.is_empty() || tree.lists(runtime));
-    let shadowed = readers.filter_map(|(runtime, reader)| {
-        let winners: Vec<&File> =
-            reader.yields_to.iter().filter_map(|name| Some(&**tree.get(&join(parent(&file.path), name)?)?)).collect();
-        let stands_in = |winner: &&File| {
-            is_copy(winner, file)
-                || (reader.imports.is_some()
-                    && imports(tree, &winner.path, &file.path, MAX_HOPS, &mut FxHashSet::default()))
-        };
-        let winner = winners.first().filter(|_| !winners.iter().any(stands_in))?;
-        let remedy = match reader.imports {
-            Some(_) => {
-                format!(". Add the line `@{}` there to load both", relative_to(parent(&winner.path), &file.path))
-            }
-            None if winner.body.blank => ", and that one is empty".to_owned(),
-            None => String::new(),
-        };
-        let message =
-            format!("{} does not load this file, because {} takes its place{remedy}", runtime.name, code(&winner.path));
-        // A file that tells the model to go and read this one has not been forgotten.
-        // A blank one that could hold the import is an error of its own.
-        let is_mentioned =
-            winner.text.contains(file_name(&file.path)) || (winner.body.blank && reader.imports.is_some());
-        let finding = Finding::new(&RULE, file.first_line(), message).severity(if is_mentioned {
-            Severity::Info
-        } else {
-            Severity::Warning
+    let mut findings = Vec::new();
+    for fate in tree.fates(file).filter(|fate| tree.heeds(fate.runtime())) {
+        let winner = fate.skipped().find_map(|skipped| match &skipped.why {
+            Why::Replaced(winner) => tree.get(winner),
+            _ => None,
         });
-        Some(finding.about(runtime.id).related(Some(&winner.path), winner.first_line(), "this is loaded instead"))
-    });
-    shadowed.collect()
+        let Some(winner) = winner else { continue };
+        // What stands in for a nested file lies beside it.
+        let beside = fate.runtime().plain_files.iter().filter_map(|plain| tree.get(&sibling(&file.path, plain.name)));
+        let mut stand_ins = beside.filter(|other| other.path != file.path).chain([winner]);
+        if !stand_ins.any(|other| is_copy(other, file)) {
+            findings.push(finding(file, winner, fate.runtime()));
+        }
+    }
+    findings
 }
 
-fn imports(tree: &Tree, from: &str, target: &str, hops: usize, seen: &mut FxHashSet<String>) -> bool {
-    let next: Vec<String> = tree
-        .imports_of(from)
-        .iter()
-        .filter_map(|import| import.resolve(from))
-        .filter(|path| seen.insert(path.clone()))
-        .collect();
-    hops > 0
-        && (next.iter().any(|path| path == target)
-            || next.iter().any(|path| imports(tree, path, target, hops - 1, seen)))
+fn sibling(path: &str, name: &str) -> String {
+    [&path[..path.len() - file_name(path).len()], name].concat()
 }
 
-/// Whether most of the file's lines stand in the winner too.
-fn is_copy(winner: &File, file: &File) -> bool {
+fn finding(file: &File, winner: &File, runtime: &Runtime) -> Finding {
+    let is_further_down = parent(&file.path).len() > parent(&winner.path).len() && !file.is_always_loaded();
+    let remedy = if is_further_down {
+        format!(". Add a {} beside it with the line `@AGENTS.md`", code(file_name(&winner.path)))
+    } else if runtime.loading.max_hops > 0 {
+        format!(". Add the line `@{}` there to load both", relative_to(parent(&winner.path), &file.path))
+    } else if winner.body.blank {
+        ", and that one is empty".to_owned()
+    } else {
+        String::new()
+    };
+    let message =
+        format!("{} does not load this file, because {} takes its place{remedy}", runtime.name, code(&winner.path));
+    // A file that tells the model to go and read this one has not been forgotten.
+    let is_minor = is_further_down || winner.text.contains(file_name(&file.path));
+    let finding = Finding::new(&RULE, file.first_line(), message).about(runtime.id);
+    let finding = finding.severity(if is_minor { Severity::Info } else { Severity::Warning });
+    finding.related(Some(&winner.path), winner.first_line(), "this is loaded instead")
+}
+
+/// Whether most of the file's lines stand in the other too.
+fn is_copy(other: &File, file: &File) -> bool {
     fn sample(file: &File, limit: usize) -> impl Iterator<Item = &str> {
         lines(&file.text).map(|(_, line)| line.trim()).filter(|line| !line.is_empty()).take(limit)
     }
-    let kept: FxHashSet<&str> = sample(winner, 4 * SAMPLE_LINES).collect();
-    let is_link = winner.link.as_ref() == Some(&file.path) || file.link.as_ref() == Some(&winner.path);
-    is_link
-        || 2 * sample(file, SAMPLE_LINES).filter(|line| kept.contains(line)).count()
-            > sample(file, SAMPLE_LINES).count()
+    let kept: FxHashSet<&str> = sample(other, 4 * SAMPLE_LINES).collect();
+    2 * sample(file, SAMPLE_LINES).filter(|line| kept.contains(line)).count() > sample(file, SAMPLE_LINES).count()
 }
 
 #[cfg(test)]
@@ -87,6 +80,14 @@ mod tests {
         let agents = Case::new("AGENTS.md", "Use tabs.\n");
         agents.clone().and(".claude/CLAUDE.md", "Be brief.\n").finds(&RULE).warning("Use tabs.", "`@../AGENTS.md`");
         agents.and("AGENTS.override.md", "").finds(&RULE).warning("Use tabs.", "empty");
+    }
+
+    #[test]
+    fn one_further_down_is_a_note() {
+        Case::new("pkg/AGENTS.md", "Use tabs.\n")
+            .and("CLAUDE.md", "Be brief.\n")
+            .finds(&RULE)
+            .info("Use tabs.", "beside it");
     }
 
     #[test]

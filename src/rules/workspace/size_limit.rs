@@ -1,7 +1,7 @@
 use super::prelude::*;
-use crate::profile::{Runtime, SizeLimit, plain};
-use crate::text::path::{ancestors, join};
-use crate::text::{line_around, prefix};
+use crate::profile::loading::Why;
+use crate::profile::{Evidence, Runtime};
+use crate::text::line_around;
 
 pub static RULE: Rule = Rule::unscored(
     "size-limit",
@@ -16,33 +16,38 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     if file.effective().loads != Some(true) {
         return Vec::new();
     }
-    let own = file.profile().size_limit.as_ref().map(|limit| (file.profile().runtime, limit, 0));
-    let readers = plain::readers(&file.path)
-        .filter(|(runtime, reader)| file.kind() == Kind::Instructions && tree.uses(runtime, reader));
-    let shared = readers.filter_map(|(runtime, reader)| {
-        let used = if reader.limit_is_shared { used_above(file, tree, runtime) } else { 0 };
-        Some((runtime, reader.size_limit.as_ref()?, used))
-    });
-    own.into_iter().chain(shared).filter_map(|(runtime, limit, used)| cut(file, runtime, limit, used)).collect()
+    // A skill or a rule has a limit of its own, whenever it is loaded.
+    if let Some(limit) = &file.profile().size_limit {
+        let Some(at) = limit.cuts_at(&file.text) else { return Vec::new() };
+        let because = with_evidence(&limit.describe(), Some(limit.evidence));
+        return Vec::from_iter(cut(file, file.profile().runtime, at, &because));
+    }
+    let mut findings = Vec::new();
+    for fate in tree.fates(file).filter(|fate| tree.heeds(fate.runtime())) {
+        let runtime = fate.runtime();
+        let partly = fate.sent().find_map(|sent| sent.cut.as_ref()).map(|cut| (cut.at, &cut.because));
+        let wholly = fate.skipped().find_map(|skipped| match &skipped.why {
+            Why::PastLimit(because) => Some((0, because)),
+            _ => None,
+        });
+        if let Some((at, because)) = partly.or(wholly) {
+            findings.extend(cut(file, runtime, at, &with_evidence(because, runtime.loading.observed)));
+        }
+    }
+    findings
 }
 
-/// The bytes that the runtime has read in the folders above. In each, the last of its names wins.
-fn used_above(file: &File, tree: &Tree, runtime: &Runtime) -> usize {
-    let read_in = |folder| runtime.plain_files.iter().rev().find_map(|plain| tree.get(&join(folder, plain.name)?));
-    ancestors(&file.path).skip(1).filter_map(read_in).map(|above| above.text.len()).sum()
+fn with_evidence(because: &str, evidence: Option<&Evidence>) -> String {
+    match evidence {
+        Some(evidence) => format!("{because}. Evidence: {evidence}"),
+        None => format!("{because}. This is documented, not observed"),
+    }
 }
 
-fn cut(file: &File, runtime: &Runtime, limit: &SizeLimit, used: usize) -> Option<Finding> {
-    let start = if limit.counts_frontmatter { 0 } else { file.body_start };
-    let (text, room) = (&file.text[start..], limit.max.saturating_sub(used));
-    let kept = if limit.counts_bytes { prefix(text, room).len() } else { text.char_indices().nth(room)?.0 };
-    let at = start + kept + text[kept..].find(|c: char| !c.is_whitespace())?;
-    let unit = if limit.counts_bytes { "bytes" } else { "characters" };
-    let above = if used == 0 { String::new() } else { format!(", of which the files above it use {used}") };
-    let message = format!(
-        "{} stops reading here: its limit is {} {unit}{above}. Evidence: {}",
-        runtime.name, limit.max, limit.evidence
-    );
+/// `None` if only white space is lost.
+fn cut(file: &File, runtime: &Runtime, at: usize, because: &str) -> Option<Finding> {
+    let at = at + file.text[at..].find(|c: char| !c.is_whitespace())?;
+    let message = format!("{} stops reading here: {because}", runtime.name);
     Some(Finding::new(&RULE, Span::at(at, line_around(&file.text[at..], 0).end), message).about(runtime.id))
 }
 
@@ -59,6 +64,12 @@ mod tests {
             .and("AGENTS.md", &"x".repeat(32_763))
             .finds(&RULE)
             .warning("lost", "above it");
+    }
+
+    #[test]
+    fn the_limit_comes_from_the_settings() {
+        let file = Case::new("AGENTS.md", &format!("{}\nlost\n", "x".repeat(32_767)));
+        file.and(".codex/config.toml", "project_doc_max_bytes = 65536\n").lacks(&RULE);
     }
 
     #[test]

@@ -5,9 +5,9 @@ use super::repository::Repository;
 use crate::analysis::Refusal;
 use crate::analysis::policy::Policy;
 use crate::text::path::{join, parent};
-use crate::workspace::prune::{Treatment, treatment};
 use crate::workspace::source::Stamp;
-use crate::workspace::{Content, Entry, EntryKind, Listing, Source, Unsafe};
+use crate::workspace::walk::Walk;
+use crate::workspace::{Content, EntryKind, Listing, Source, Unsafe};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
@@ -88,7 +88,7 @@ impl<'a> Snapshot<'a> {
             Object::Special => EntryKind::Unusable,
             Object::Link(_) => match self.follow(path) {
                 Some((target, Object::Folder)) => EntryKind::FolderLink(target),
-                Some((_, object)) if object.is_file() => EntryKind::File,
+                Some((target, object)) if object.is_file() => EntryKind::FileLink(target),
                 _ => EntryKind::Unusable,
             },
         }
@@ -120,21 +120,17 @@ impl Source for Snapshot<'_> {
     }
 
     fn list(&self, policy: &Policy) -> Listing {
-        let location = self.location();
-        let mut entered: FxHashMap<&str, bool> = FxHashMap::from_iter([("", true)]);
-        let mut listing = Listing::default();
+        let mut by_folder: FxHashMap<&str, Vec<(&String, &Object)>> = FxHashMap::default();
         for (path, object) in &self.objects {
-            let Some(&is_checked) = entered.get(parent(path)) else { continue };
-            let kind = self.kind_of(path, object);
-            if kind == EntryKind::Folder {
-                let treatment = treatment(&[&location, "/", path].concat(), path, policy);
-                if treatment != Treatment::Skip {
-                    entered.insert(path, is_checked && treatment == Treatment::Check);
-                }
-            }
-            listing.entries.push(Entry { path: path.clone(), kind, is_checked });
+            by_folder.entry(parent(path)).or_default().push((path, object));
         }
-        listing
+        let children = |folder: &str| {
+            let inside = by_folder.get(folder).into_iter().flatten();
+            Some(inside.map(|&(path, object)| (path.clone(), self.kind_of(path, object))).collect())
+        };
+        let has_ignored_files = false;
+        Walk { source: self, children: &children, policy, has_ignored_files, max_entries: None, destinations: &[] }
+            .run()
     }
 
     fn read(&self, path: &str) -> Result<Content, Unsafe> {

@@ -22,8 +22,8 @@ const RULE_LIMIT: SizeLimit = SizeLimit { max: 24_000, counts_bytes: true, count
 static RUNTIME: Runtime = Runtime {
     manifests: manifests::ALL,
     plain_files: &[
-        PlainFile { size_limit: Some(RULE_LIMIT), ..PlainFile::borrowed("AGENTS.md", RULES) },
-        PlainFile { size_limit: Some(RULE_LIMIT), ..PlainFile::borrowed("GEMINI.md", RULES) },
+        PlainFile { size_limit: Some(RULE_LIMIT), ..PlainFile::borrowed("AGENTS.md") },
+        PlainFile { size_limit: Some(RULE_LIMIT), ..PlainFile::borrowed("GEMINI.md") },
     ],
     ..Runtime::new("antigravity", "Antigravity")
 };

@@ -1,7 +1,9 @@
 //! Claude Code.
 
 mod agent;
+mod context;
 mod hooks;
+mod imports;
 pub mod permission;
 mod settings;
 mod skill;
@@ -19,22 +21,14 @@ use serde_json::Value as Json;
 
 const OBSERVED: &Evidence = &Evidence::new(Basis::Observed, "Claude Code 2.1.358");
 const READ_ONLY_AGENTS: &[&str] = &["Explore", "Plan"];
-const IMPORTS: &Imports = &Imports { max_hops: 4, complains: false, skips: &[".mdc", ".png"], evidence: OBSERVED };
 
 static RUNTIME: Runtime = Runtime {
     manifests: &[
         Manifest { path: ".claude-plugin/plugin.json", declares: |_, manifest| own_manifest(manifest) },
         Manifest { path: ".claude-plugin/marketplace.json", declares: |_, manifest| marketplace(manifest) },
     ],
-    plain_files: &[
-        PlainFile { imports: Some(IMPORTS), ..PlainFile::own("CLAUDE.md", OBSERVED) },
-        PlainFile { imports: Some(IMPORTS), ..PlainFile::own("CLAUDE.local.md", OBSERVED) },
-        PlainFile {
-            imports: Some(IMPORTS),
-            yields_to: &["CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"],
-            ..PlainFile::borrowed("AGENTS.md", OBSERVED)
-        },
-    ],
+    plain_files: &[PlainFile::own("CLAUDE.md"), PlainFile::own("CLAUDE.local.md"), PlainFile::borrowed("AGENTS.md")],
+    loading: &context::LOADING,
     in_home: &[
         ".claude.json",
         ".claude/settings.json",
@@ -156,7 +150,6 @@ pub static RULE: Profile = Profile {
     dialect: DIALECT,
     keys: &[PATHS.default(Fallback::Unset("it is always loaded"))],
     on_broken: OBSERVED.shows(Outcome::FieldsLost),
-    imports: Some(IMPORTS),
     grants: |settings, _| scoped(settings.value("paths")).unwrap_or(Grants::activated(Activation::Always)),
     ..Profile::new("claude-rule", &RUNTIME, Kind::Rule, OBSERVED)
 };

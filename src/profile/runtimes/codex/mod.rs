@@ -1,6 +1,7 @@
 //! Codex.
 
 mod agent;
+mod context;
 
 pub use agent::AGENT;
 
@@ -9,13 +10,9 @@ use super::prelude::*;
 
 const OBSERVED: &Evidence = &Evidence::new(Basis::Observed, "Codex 0.177.3");
 
-const fn chained(name: &'static str, yields_to: &'static [&'static str]) -> PlainFile {
-    let limit = SizeLimit { max: 32_768, counts_bytes: true, counts_frontmatter: true, evidence: OBSERVED };
-    PlainFile { size_limit: Some(limit), limit_is_shared: true, yields_to, ..PlainFile::own(name, OBSERVED) }
-}
-
 static RUNTIME: Runtime = Runtime {
-    plain_files: &[chained("AGENTS.md", &["AGENTS.override.md"]), chained("AGENTS.override.md", &[])],
+    plain_files: &[PlainFile::own("AGENTS.md"), PlainFile::own("AGENTS.override.md")],
+    loading: &context::LOADING,
     in_home: &[".codex/config.toml", ".codex/AGENTS.md", ".codex/agents", ".codex/rules"],
     ..Runtime::new("codex", "Codex")
 };

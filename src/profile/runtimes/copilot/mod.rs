@@ -1,6 +1,7 @@
 //! GitHub Copilot. The facts are the CLI's; where VS Code differs, a key's text says so.
 
 mod agent;
+mod context;
 mod hooks;
 mod tools;
 pub mod vscode;
@@ -18,11 +19,12 @@ const DROPPED: Fact<Outcome> = OBSERVED.shows(Outcome::Dropped);
 
 static RUNTIME: Runtime = Runtime {
     plain_files: &[
-        PlainFile::own("copilot-instructions.md", OBSERVED),
-        PlainFile::borrowed("AGENTS.md", OBSERVED),
-        PlainFile::borrowed("CLAUDE.md", OBSERVED),
-        PlainFile::borrowed("GEMINI.md", OBSERVED),
+        PlainFile::own("copilot-instructions.md"),
+        PlainFile::borrowed("AGENTS.md"),
+        PlainFile::borrowed("CLAUDE.md"),
+        PlainFile::borrowed("GEMINI.md"),
     ],
+    loading: &context::LOADING,
     ..Runtime::new("copilot", "Copilot")
 };
 

@@ -13,7 +13,7 @@ const SKILLS: &Evidence = &Evidence::new(Basis::Documented, "https://cursor.com/
 const SUBAGENTS: &Evidence = &Evidence::new(Basis::Documented, "https://cursor.com/docs/context/subagents");
 
 static RUNTIME: Runtime = Runtime {
-    plain_files: &[PlainFile::own(".cursorrules", RULES), PlainFile::borrowed("AGENTS.md", RULES)],
+    plain_files: &[PlainFile::own(".cursorrules"), PlainFile::borrowed("AGENTS.md")],
     ..Runtime::new("cursor", "Cursor")
 };
 

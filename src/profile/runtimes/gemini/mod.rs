@@ -2,6 +2,7 @@
 
 mod agent;
 mod command;
+mod context;
 
 pub use agent::AGENT;
 pub use command::COMMAND;
@@ -14,10 +15,8 @@ const SOURCE: &Evidence = &Evidence::new(Basis::Source, "@google/gemini-cli-core
 
 static RUNTIME: Runtime = Runtime {
     manifests: &[Manifest { path: "gemini-extension.json", declares: |_, _| vec![Declared::Plugin(".".into())] }],
-    plain_files: &[PlainFile {
-        imports: Some(&Imports { max_hops: 5, complains: true, skips: &[], evidence: SOURCE }),
-        ..PlainFile::own("GEMINI.md", SOURCE)
-    }],
+    plain_files: &[PlainFile::own("GEMINI.md")],
+    loading: &context::LOADING,
     in_home: &[".gemini/settings.json", ".gemini/GEMINI.md", ".gemini/agents", ".gemini/policies"],
     ..Runtime::new("gemini", "Gemini CLI")
 };

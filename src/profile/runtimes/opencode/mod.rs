@@ -3,6 +3,7 @@
 mod actors;
 mod calls;
 mod config;
+mod context;
 mod launches;
 mod merged;
 mod permissions;
@@ -20,10 +21,8 @@ const OBSERVED: &Evidence = &Evidence::new(Basis::Observed, "OpenCode 1.19.5");
 const DOCUMENTED: &Evidence = &Evidence::new(Basis::Documented, "https://opencode.ai/docs/skills");
 
 static RUNTIME: Runtime = Runtime {
-    plain_files: &[PlainFile::borrowed(
-        "AGENTS.md",
-        &Evidence::new(Basis::Documented, "https://opencode.ai/docs/rules"),
-    )],
+    plain_files: &[PlainFile::borrowed("AGENTS.md"), PlainFile::borrowed("CLAUDE.md")],
+    loading: &context::LOADING,
     in_home: &[".config/opencode"],
     actors: Some(actors::actors),
     ..Runtime::new("opencode", "OpenCode")

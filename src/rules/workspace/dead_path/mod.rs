@@ -31,7 +31,7 @@ pub fn companions(tree: &Tree, paths: &Paths) -> Vec<String> {
     let mut wanted = FxHashSet::default();
     for file in tree.files() {
         let expected = file.body.references.iter().filter(|reference| reference.expectation.should_exist());
-        let mut named: Vec<String> = expected.flat_map(|reference| candidates(reference, &file.path)).collect();
+        let mut named: Vec<String> = expected.flat_map(|reference| candidates(reference, file.source())).collect();
         for diagram in &file.body.diagrams {
             named.extend(missing_entries(diagram, file, paths).into_iter().map(|(_, path)| path));
         }
@@ -62,7 +62,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
 }
 
 fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> Vec<Finding> {
-    let (from, references) = (file.path.as_str(), &file.body.references);
+    let (from, references) = (file.source(), &file.body.references);
     let mut existence = FxHashMap::default();
     let (present, mut missing): (Vec<&Reference>, Vec<&Reference>) = references.iter().partition(|reference| {
         *existence.entry((&reference.path, reference.kind)).or_insert_with(|| exists(reference, from, paths))
@@ -95,7 +95,7 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
 
 /// The entries that are gone from a folder that is still there, each with its whole path.
 fn missing_entries<'a>(diagram: &'a Diagram, file: &File, paths: &Paths) -> Vec<(&'a Reference, String)> {
-    let Some(top) = top_of(diagram, &file.path, paths) else { return Vec::new() };
+    let Some(top) = top_of(diagram, file.source(), paths) else { return Vec::new() };
     let entries = diagram
         .entries
         .iter()

@@ -11,9 +11,9 @@ const TOPS_TRIED: usize = 8;
 pub fn targets(file: &File, paths: &Paths) -> Vec<(Span, String)> {
     let references = file.body.references.iter();
     let mut targets: Vec<(Span, String)> =
-        references.filter_map(|reference| Some((reference.span, resolve(reference, &file.path, paths)?))).collect();
+        references.filter_map(|reference| Some((reference.span, resolve(reference, file.source(), paths)?))).collect();
     for diagram in &file.body.diagrams {
-        let Some(top) = top_of(diagram, &file.path, paths) else { continue };
+        let Some(top) = top_of(diagram, file.source(), paths) else { continue };
         let entries = diagram.entries.iter().filter_map(|entry| Some((entry.span, join(&top, &entry.path)?)));
         targets.extend(entries.filter(|(_, path)| paths.exists(path)));
     }
