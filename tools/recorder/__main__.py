@@ -1,4 +1,4 @@
-"""Run the probes through real runtimes, offline, and list where a profile differs.
+"""Run probes and calls through real runtimes, offline, and list where agentmd differs.
 
 Exit status: 0 all agree, 1 something differs, 2 something could not be observed.
 """
@@ -9,23 +9,15 @@ import sys
 import traceback
 from pathlib import Path
 
-import claude_code
-import copilot_cli
-import gemini_cli
-import opencode
 from compare import Agentmd
 from install import install
-from probes import read_recording
 from record import AGREES, DIFFERS, FAILED, Recorder
+from registry import RUNTIMES
 from runtime import Runtime
 from sandbox import RecorderError, in_new_network_namespace
 
 HERE = Path(__file__).resolve().parent
 REPOSITORY = HERE.parent.parent
-RUNTIMES = {
-    runtime.name: runtime
-    for runtime in (claude_code.RUNTIME, gemini_cli.RUNTIME, opencode.RUNTIME, copilot_cli.RUNTIME)
-}
 
 
 def runtime_and_version(text: str) -> tuple[Runtime, str]:
@@ -42,15 +34,21 @@ def parse_arguments() -> argparse.Namespace:
         action="append",
         type=runtime_and_version,
         metavar="NAME[@VERSION]",
-        help=f"{', '.join(RUNTIMES)}; repeatable (default: all four)",
+        help=f"{', '.join(RUNTIMES)}; repeatable (default: all)",
     )
-    parser.add_argument("--only", default="*", metavar="GLOB", help="select probes by id")
+    parser.add_argument("--only", default="*", metavar="GLOB", help="select probes and trees by id")
     parser.add_argument("--write", action="store_true", help="save what was observed")
     parser.add_argument(
         "--binary",
         type=Path,
         default=REPOSITORY / "target/debug/agentmd",
         help="the agentmd to compare with (default: target/debug/agentmd)",
+    )
+    parser.add_argument(
+        "--recordings",
+        type=Path,
+        default=REPOSITORY / "tests/recordings",
+        help="the folder of recordings (default: tests/recordings)",
     )
     # Installing needs the network and observing must not have it, so the command starts
     # itself again in a namespace, with this option.
@@ -63,18 +61,18 @@ def main() -> int:
     if not arguments.binary.is_file():
         raise RecorderError(f"{arguments.binary} does not exist; run `cargo build`")
     agentmd = Agentmd(arguments.binary.resolve())
-    recorder = Recorder(agentmd, REPOSITORY / "tests/recordings", arguments.only, arguments.write)
+    recorder = Recorder(agentmd, arguments.recordings, arguments.only, arguments.write)
     if arguments.installed:
         runtime, _ = arguments.runtime[-1]
         return recorder.record(runtime, arguments.installed)
 
     statuses = []
     for runtime, version in arguments.runtime or map(runtime_and_version, RUNTIMES):
-        if recorder.chosen(read_recording(recorder.recording(runtime))):
+        if recorder.has_work(runtime):
             node_modules = install(runtime, version, REPOSITORY / ".cache/runtimes")
             statuses.append(record_offline(runtime, node_modules))
     if not statuses:
-        raise RecorderError(f"no probe matches {arguments.only}")
+        raise RecorderError(f"no probe or tree matches {arguments.only}")
     return max(statuses)
 
 

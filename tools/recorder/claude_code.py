@@ -10,9 +10,10 @@ from pathlib import Path
 
 from mock_model import MockModel, ToolCall, anthropic_stream, mock_model, text_of
 from probes import BODY_MARKER, Json, Probe
-from runtime import Observer, Runtime, Vocabulary, capabilities
+from runtime import Observer, Vocabulary, capabilities
 from sandbox import DUMMY_KEY, RecorderError, Sandbox, sandbox
 
+PROGRAM = "@anthropic-ai/claude-code-linux-x64/claude"
 TOOL_CLASSES = {
     "read": {"Read", "Grep", "Glob"},
     "write": {"Write", "Edit", "NotebookEdit"},
@@ -106,16 +107,9 @@ class ClaudeCode:
     def conversation(self, files: dict[str, str]) -> Iterator[Conversation]:
         with sandbox(SAMPLE_FILES | files) as box, mock_model(anthropic_stream) as model:
             box.run(["sh", "-c", FIRST_COMMIT], {})
-            trust = {"projects": {str(box.project): {"hasTrustDialogAccepted": True}}}
-            (box.home / ".claude.json").write_text(json.dumps(trust))
-            env = {
-                "ANTHROPIC_API_KEY": DUMMY_KEY,
-                "ANTHROPIC_BASE_URL": model.url,
-                "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-                "CLAUDE_CODE_TMPDIR": str(box.home),
-            }
-            plugin = ["--plugin-dir", "plugin"] if (box.project / "plugin").is_dir() else []
-            with box.start([self.program, *PRINT_MODE, *plugin], env) as process:
+            trust(box)
+            command = [str(self.program), *PRINT_MODE, *plugin_options(box)]
+            with box.start(command, environment(box, model)) as process:
                 yield Conversation(box, process, model)
 
     def observe(self, probe: Probe) -> Json:
@@ -159,6 +153,26 @@ class ClaudeCode:
         return Vocabulary("claude-agent", tools, aliases)
 
 
+def trust(box: Sandbox) -> None:
+    path = box.home / ".claude.json"
+    state = json.loads(path.read_bytes()) if path.exists() else {}
+    projects = {str(box.project): {"hasTrustDialogAccepted": True}}
+    path.write_text(json.dumps(state | {"projects": projects}))
+
+
+def environment(box: Sandbox, model: MockModel) -> dict[str, str]:
+    return {
+        "ANTHROPIC_API_KEY": DUMMY_KEY,
+        "ANTHROPIC_BASE_URL": model.url,
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+        "CLAUDE_CODE_TMPDIR": str(box.home),
+    }
+
+
+def plugin_options(box: Sandbox) -> list[str]:
+    return ["--plugin-dir", "plugin"] if (box.project / "plugin").is_dir() else []
+
+
 def observe_rule(conversation: Conversation) -> Json:
     arrived = [BODY_MARKER in text_of(request) for request in conversation.read_samples()]
     # A rule that matches no sample looks like one that is never read. Both count as waiting
@@ -187,7 +201,4 @@ def listed_names(request: Json) -> set[str]:
 
 @contextmanager
 def observer(node_modules: Path) -> Iterator[Observer]:
-    yield ClaudeCode(node_modules / "@anthropic-ai/claude-code-linux-x64/claude")
-
-
-RUNTIME = Runtime("claude-code", "@anthropic-ai/claude-code", "2.1.358", observer)
+    yield ClaudeCode(node_modules / PROGRAM)

@@ -2,15 +2,15 @@
 
 import json
 import subprocess
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from probes import Json, Probe, write_project
-from runtime import Vocabulary
-from sandbox import RecorderError
+from probes import Json, Probe, write_files
+from runtime import Runtime, Vocabulary
+from sandbox import RecorderError, sandbox
+from trees import JUDGED, Call, Tree
 
 
 @dataclass(frozen=True)
@@ -18,10 +18,22 @@ class Agentmd:
     binary: Path
 
     def ask(self, files: dict[str, str], *arguments: str) -> Any:
-        with tempfile.TemporaryDirectory() as folder:
-            write_project(Path(folder), files)
-            command = [str(self.binary), *arguments, "--format", "json"]
-            done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+        with sandbox(files) as box:
+            return self.run(box.project, *arguments)
+
+    def decision(self, runtime: Runtime, tree: Tree, call: Call) -> str:
+        with sandbox(tree.files) as box:
+            write_files(box.home, tree.home)
+            options = ["--runtime", runtime.id, "--home", str(box.home)]
+            answers = self.run(box.project, "can", call.call, *options)["answers"]
+        for answer in answers:
+            if (answer["project"], answer["agent"]) == (".", call.agent):
+                return answer["decision"] or JUDGED
+        return "no such agent"
+
+    def run(self, folder: Path, *arguments: str) -> Any:
+        command = [str(self.binary), *arguments, "--format", "json"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
         if done.returncode not in (0, 1):
             raise RecorderError(f"agentmd {arguments[0]} failed: {done.stderr.strip()}")
         return json.loads(done.stdout)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mock_model import chat_completions_stream, chat_completions_tools, mock_model
 from probes import Json, Probe
-from runtime import Observer, Runtime, Vocabulary, capabilities
+from runtime import Observer, Vocabulary, capabilities
 from sandbox import Sandbox, sandbox
 
 # Offline mode has no web tools, so `network` cannot be observed.
@@ -63,6 +63,3 @@ class CopilotCli:
 def observer(node_modules: Path) -> Iterator[Observer]:
     with sandbox({}) as box:
         yield CopilotCli(node_modules / "@github/copilot-linux-x64/copilot", box.home)
-
-
-RUNTIME = Runtime("copilot-cli", "@github/copilot", "1.0.102", observer)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from mock_model import ToolCall, gemini_stream, mock_model, text_of
 from probes import Json, Probe
-from runtime import Observer, Runtime, Vocabulary, capabilities
+from runtime import Observer, Vocabulary, capabilities
 from sandbox import DUMMY_KEY, RecorderError, Sandbox, sandbox
 
 TOOL_CLASSES = {
@@ -127,6 +127,3 @@ def observer(node_modules: Path) -> Iterator[Observer]:
     if not node:
         raise RecorderError("Gemini CLI needs node")
     yield GeminiCli(node, node_modules / "@google/gemini-cli/bundle/gemini.js")
-
-
-RUNTIME = Runtime("gemini-cli", "@google/gemini-cli", "0.61.0", observer)

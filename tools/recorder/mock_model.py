@@ -28,10 +28,16 @@ class MockModel:
     script: Script = lambda _: None
     requests: list[Json] = field(default_factory=list)
 
+    @property
+    def latest_id(self) -> str:
+        """The id of the answer to the latest request."""
+        return f"call_{len(self.requests)}"
+
 
 @contextmanager
 def mock_model(encode: Encoder) -> Iterator[MockModel]:
     model = MockModel()
+    one_at_a_time = threading.Lock()
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self) -> None:
@@ -41,8 +47,9 @@ def mock_model(encode: Encoder) -> Iterator[MockModel]:
                 # Token counts and other side requests: runtimes carry on without them.
                 self.send_error(404)
                 return
-            model.requests.append(request)
-            stream = encode(f"call_{len(model.requests)}", model.script(request)).encode()
+            with one_at_a_time:
+                model.requests.append(request)
+                stream = encode(model.latest_id, model.script(request)).encode()
             self.send_response(200)
             self.send_header("content-type", "text/event-stream")
             self.send_header("content-length", str(len(stream)))

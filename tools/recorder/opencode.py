@@ -20,8 +20,8 @@ from mock_model import (
     mock_model,
 )
 from probes import Json, Probe
-from runtime import Observer, Runtime, Vocabulary, capabilities
-from sandbox import DUMMY_KEY, TIME_LIMIT_SECONDS, RecorderError, sandbox
+from runtime import Observer, Vocabulary, capabilities
+from sandbox import DUMMY_KEY, TIME_LIMIT_SECONDS, RecorderError, Sandbox, sandbox
 
 TOOL_CLASSES = {
     "read": {"read", "grep", "glob"},
@@ -137,27 +137,36 @@ def approval(outcomes: set[str]) -> str:
 
 
 @contextmanager
+def server(
+    node_modules: Path, box: Sandbox, model: MockModel, env: dict[str, str]
+) -> Iterator[str]:
+    """Start `opencode serve`, and yield its address."""
+    provider = {
+        "npm": "@ai-sdk/openai-compatible",
+        "options": {"baseURL": model.url, "apiKey": DUMMY_KEY},
+        "models": {"mock": {}},
+    }
+    config = {"provider": {"mock": provider}, "model": "mock/mock", "snapshot": False}
+    offline = {
+        "OPENCODE_CONFIG_CONTENT": json.dumps(config),
+        "OPENCODE_DISABLE_MODELS_FETCH": "1",
+        "OPENCODE_DISABLE_AUTOUPDATE": "1",
+    }
+    command = [str(node_modules / "opencode-linux-x64/bin/opencode"), "serve", "--pure"]
+    with box.start(command, offline | env, time_limit=None) as process:
+        assert process.stdout
+        urls = (re.search(r"http://127\.0\.0\.1:\d+", line) for line in process.stdout)
+        url = next(filter(None, urls), None)
+        if not url:
+            raise box.failure("the server did not start")
+        yield url[0]
+
+
+@contextmanager
 def observer(node_modules: Path) -> Iterator[Observer]:
-    with sandbox({}) as box, mock_model(chat_completions_stream) as model:
-        provider = {
-            "npm": "@ai-sdk/openai-compatible",
-            "options": {"baseURL": model.url, "apiKey": DUMMY_KEY},
-            "models": {"mock": {}},
-        }
-        config = {"provider": {"mock": provider}, "model": "mock/mock", "snapshot": False}
-        env = {
-            "OPENCODE_CONFIG_CONTENT": json.dumps(config),
-            "OPENCODE_DISABLE_MODELS_FETCH": "1",
-            "OPENCODE_DISABLE_AUTOUPDATE": "1",
-        }
-        command = [str(node_modules / "opencode-linux-x64/bin/opencode"), "serve", "--pure"]
-        with box.start(command, env, time_limit=None) as server:
-            assert server.stdout
-            urls = (re.search(r"http://127\.0\.0\.1:\d+", line) for line in server.stdout)
-            url = next(filter(None, urls), None)
-            if not url:
-                raise box.failure("the server did not start")
-            yield OpenCode(url[0], model)
-
-
-RUNTIME = Runtime("opencode", "opencode-ai", "1.19.5", observer)
+    with (
+        sandbox({}) as box,
+        mock_model(chat_completions_stream) as model,
+        server(node_modules, box, model, {}) as url,
+    ):
+        yield OpenCode(url, model)

@@ -35,6 +35,13 @@ def write_recording(recording: Path, probes: list[Probe]) -> None:
 def write_project(root: Path, files: dict[str, str]) -> None:
     """Lay out a probe's files byte for byte, as the root of a repository."""
     (root / ".git").mkdir(parents=True)
+    write_files(root, files)
+
+
+def write_files(root: Path, files: dict[str, str]) -> None:
+    """A file that starts with `#!` is executable."""
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_bytes(text.encode())
+        if text.startswith("#!"):
+            (root / name).chmod(0o755)

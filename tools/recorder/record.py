@@ -1,17 +1,20 @@
-"""Run one runtime's probes and report what differs."""
+"""Run one runtime's probes and calls, and report what differs."""
 
 from collections import Counter
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import TypeVar
 
 from compare import Agentmd, changes
 from install import installed_version
 from probes import Probe, read_recording, write_recording
-from runtime import Observer, Runtime
+from runtime import Decide, Observer, Runtime
 from sandbox import RecorderError
+from trees import Call, Tree, read_trees, write_trees
 
 AGREES, DIFFERS, FAILED = 0, 1, 2
+Line = TypeVar("Line", Probe, Tree)
 
 
 @dataclass(frozen=True)
@@ -21,30 +24,77 @@ class Recorder:
     only: str
     write: bool
 
-    def recording(self, runtime: Runtime) -> Path:
+    def probe_file(self, runtime: Runtime) -> Path:
         return self.recordings / f"{runtime.name}.jsonl"
 
-    def chosen(self, probes: list[Probe]) -> list[Probe]:
-        return [probe for probe in probes if fnmatchcase(probe.id, self.only)]
+    def tree_file(self, runtime: Runtime) -> Path:
+        return self.recordings / f"decisions/{runtime.name}.jsonl"
+
+    def chosen(self, lines: list[Line]) -> list[Line]:
+        return [line for line in lines if fnmatchcase(line.id, self.only)]
+
+    def has_work(self, runtime: Runtime) -> bool:
+        probes = read_recording(self.probe_file(runtime)) if runtime.observer else []
+        return bool(self.chosen(probes) or self.chosen(read_trees(self.tree_file(runtime))))
 
     def record(self, runtime: Runtime, node_modules: Path) -> int:
         """Return the exit status for this runtime."""
         label = f"{runtime.name} {installed_version(runtime, node_modules)}"
-        probes = read_recording(self.recording(runtime))
+        return max(
+            self.record_probes(runtime, node_modules, label),
+            self.record_decisions(runtime, node_modules, label),
+        )
+
+    def record_probes(self, runtime: Runtime, node_modules: Path, label: str) -> int:
+        probes = read_recording(self.probe_file(runtime))
+        if not runtime.observer or not self.chosen(probes):
+            return AGREES
         with runtime.observer(node_modules) as observer:
             outcomes = Counter(self.run_probe(observer, p, label) for p in self.chosen(probes))
             if self.write:
-                write_recording(self.recording(runtime), probes)
+                write_recording(self.probe_file(runtime), probes)
             vocabulary = observer.vocabulary()
         stale = list(self.agentmd.stale_names(vocabulary))
         report(vocabulary.profile, stale)
-        print(
-            f"{label}: {outcomes[AGREES]} of {outcomes.total()} probes agree,"
-            f" {outcomes[DIFFERS]} differ, {outcomes[FAILED]} not observed;"
-            f" {len(stale)} stale names",
-            flush=True,
-        )
+        report(label, [f"{summary(outcomes, 'probes')}; {len(stale)} stale names"])
         return max(*outcomes, DIFFERS if stale else AGREES)
+
+    def record_decisions(self, runtime: Runtime, node_modules: Path, label: str) -> int:
+        trees = read_trees(self.tree_file(runtime))
+        if not runtime.decider or not self.chosen(trees):
+            return AGREES
+        outcomes: Counter[int] = Counter()
+        for tree in self.chosen(trees):
+            try:
+                with runtime.decider(node_modules, tree) as decide:
+                    statuses = [self.run_call(runtime, tree, call, decide) for call in tree.calls]
+            except (RecorderError, OSError) as error:
+                report(tree.id, [f"not observed: {error}"])
+                statuses = [FAILED] * len(tree.calls)
+            outcomes.update(statuses)
+            if self.write and FAILED not in statuses:
+                tree.runtime = label
+        if self.write:
+            write_trees(self.tree_file(runtime), trees)
+        report(label, [summary(outcomes, "decisions")])
+        return max(outcomes, default=AGREES)
+
+    def run_call(self, runtime: Runtime, tree: Tree, call: Call, decide: Decide) -> int:
+        subject = f"{tree.id}: {call}"
+        try:
+            observed = decide(call)
+        except (RecorderError, OSError) as error:
+            report(subject, [f"not observed: {error}"])
+            return FAILED
+        predicted = self.agentmd.decision(runtime, tree, call)
+        differs, has_changed = predicted != observed, call.decision != observed
+        if differs:
+            report(subject, [f"runtime {observed}, agentmd {predicted}"])
+        if has_changed and call.decision:
+            report(subject, [f"runtime {observed}, recording {call.decision}"])
+        if self.write:
+            call.decision = observed
+        return DIFFERS if differs or (has_changed and not self.write) else AGREES
 
     def run_probe(self, observer: Observer, probe: Probe, label: str) -> int:
         try:
@@ -58,6 +108,13 @@ class Recorder:
         if self.write:
             probe.runtime, probe.expect = label, observed
         return DIFFERS if differences or (changed and not self.write) else AGREES
+
+
+def summary(outcomes: Counter[int], noun: str) -> str:
+    return (
+        f"{outcomes[AGREES]} of {outcomes.total()} {noun} agree,"
+        f" {outcomes[DIFFERS]} differ, {outcomes[FAILED]} not observed"
+    )
 
 
 def report(subject: str, lines: list[str]) -> None:

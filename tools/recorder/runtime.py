@@ -7,6 +7,10 @@ from pathlib import Path
 from typing import Protocol
 
 from probes import Json, Probe
+from trees import Call, Tree
+
+# Makes one call in a tree, and returns the decision.
+Decide = Callable[[Call], str]
 
 
 @dataclass(frozen=True)
@@ -28,10 +32,13 @@ class Observer(Protocol):
 @dataclass(frozen=True)
 class Runtime:
     name: str
+    # As `agentmd can --runtime` takes it.
+    id: str
     npm_package: str
     default_version: str
-    # Takes the `node_modules` folder that holds the package.
-    observer: Callable[[Path], AbstractContextManager[Observer]]
+    # Both take the `node_modules` folder that holds the package.
+    observer: Callable[[Path], AbstractContextManager[Observer]] | None
+    decider: Callable[[Path, Tree], AbstractContextManager[Decide]] | None
 
 
 def capabilities(offered: Collection[str], classes: Mapping[str, set[str]]) -> dict[str, bool]:

@@ -15,6 +15,7 @@ from probes import write_project
 
 DUMMY_KEY = "dummy-not-a-key"
 TIME_LIMIT_SECONDS = 120
+TREE_TIME_LIMIT_SECONDS = 900
 
 Command = Sequence[str | Path]
 
@@ -26,6 +27,11 @@ class RecorderError(Exception):
 def in_new_network_namespace(command: Command) -> Command:
     bring_up_loopback = 'ip link set lo up && exec "$@"'
     return ["unshare", "--map-root-user", "--net", "sh", "-c", bring_up_loopback, "sh", *command]
+
+
+def unprivileged(command: Command) -> Command:
+    """The command as it runs for a user who is not root."""
+    return ["unshare", "--map-user=65534", "--map-group=65534", *command]
 
 
 def require_loopback_only() -> None:

@@ -1,0 +1,47 @@
+"""The runtimes that the recorder can start, at the versions that were recorded."""
+
+import claude_code
+import claude_code_decisions
+import copilot_cli
+import gemini_cli
+import opencode
+import opencode_decisions
+from runtime import Runtime
+
+RUNTIMES = {
+    runtime.name: runtime
+    for runtime in [
+        Runtime(
+            name="claude-code",
+            id="claude",
+            npm_package="@anthropic-ai/claude-code",
+            default_version="2.1.358",
+            observer=claude_code.observer,
+            decider=claude_code_decisions.decider,
+        ),
+        Runtime(
+            name="opencode",
+            id="opencode",
+            npm_package="opencode-ai",
+            default_version="1.19.5",
+            observer=opencode.observer,
+            decider=opencode_decisions.decider,
+        ),
+        Runtime(
+            name="gemini-cli",
+            id="gemini",
+            npm_package="@google/gemini-cli",
+            default_version="0.61.0",
+            observer=gemini_cli.observer,
+            decider=None,
+        ),
+        Runtime(
+            name="copilot-cli",
+            id="copilot",
+            npm_package="@github/copilot",
+            default_version="1.0.102",
+            observer=copilot_cli.observer,
+            decider=None,
+        ),
+    ]
+}
