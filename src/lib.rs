@@ -15,6 +15,9 @@ mod permission;
 mod profile;
 #[cfg(test)]
 mod properties;
+#[cfg(test)]
+#[allow(clippy::unwrap_used)]
+mod recorded_decisions;
 mod report;
 mod rules;
 mod syntax;

@@ -46,7 +46,7 @@ impl Script<'_> {
         for list in brush_parser::parse_tokens(&tokens, &options).ok()?.complete_commands {
             self.list(&list, within)?;
         }
-        Some(tokens.iter().map(Token::to_str).collect::<Vec<_>>().join(" "))
+        Some(spaced(&tokens))
     }
 
     fn list(&mut self, list: &ast::CompoundList, within: Constructs) -> Option<()> {
@@ -151,6 +151,7 @@ impl Script<'_> {
                 }
             }
             Compound::CaseClause(clause) => {
+                self.line.uses.add(Construct::Case);
                 self.word(&clause.value, inside)?;
                 lists.extend(clause.cases.iter().filter_map(|case| case.cmd.as_ref()));
             }
@@ -259,6 +260,21 @@ impl Script<'_> {
         let text: String = self.text.chars().take(last.end.index).skip(first.start.index).collect();
         text.trim().to_owned()
     }
+}
+
+fn spaced(tokens: &[Token]) -> String {
+    let mut kept: Vec<&Token> = Vec::new();
+    let mut rest = tokens.iter().peekable();
+    while let Some(token) = rest.next() {
+        let redirects = matches!(token, Token::Operator(operator, _) if operator.contains(['<', '>']));
+        if !redirects || rest.next_if(|target| matches!(target, Token::Word(..))).is_none() {
+            kept.push(token);
+            continue;
+        }
+        let touches = |last: &Token| last.location().end.index == token.location().start.index;
+        kept.pop_if(|last| last.to_str().parse::<u8>().is_ok() && touches(last));
+    }
+    kept.into_iter().map(Token::to_str).collect::<Vec<_>>().join(" ")
 }
 
 /// For a redirection, the span of its target.

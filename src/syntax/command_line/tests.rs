@@ -13,7 +13,7 @@ fn splits_at_operators_and_keeps_the_text() {
     assert_eq!(written("é  a&&b 'x;y'|c; d &\ne # f"), ["é  a", "b 'x;y'", "c", "d", "e"]);
     assert_eq!(written("for f in a; do b $f; done; if c; then d; fi"), ["b $f", "c", "d"]);
     assert_eq!(written("time A=1 b > c 2>&1"), ["time A=1 b > c 2>&1"]);
-    assert_eq!(line("curl x|sh").spaced, "curl x | sh");
+    assert_eq!(line("curl x 2>&1|sh > log").spaced, "curl x | sh");
 }
 
 #[test]

@@ -6,7 +6,7 @@ pub struct CommandLine {
     pub commands: Vec<SimpleCommand>,
     /// Everything that the line uses, at any depth.
     pub uses: Constructs,
-    /// The line without comments, and with one space between its words and operators.
+    /// The line without comments and redirections, and with one space between its words and operators.
     pub spaced: String,
 }
 
@@ -81,6 +81,8 @@ pub enum Construct {
     Loop,
     /// `if`, `case` and `[[ ]]`
     Condition,
+    /// A `case` also counts as a `Condition`.
+    Case,
     Function,
     Assignment,
     Redirection,

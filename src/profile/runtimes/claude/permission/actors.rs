@@ -182,7 +182,6 @@ fn offer_of(agent: Option<Agent>) -> Offer {
             let removed = listed(file, "disallowedTools").into_iter();
             offer.removed = removed.filter_map(|(entry, place)| Some((tools::canonical(entry)?, place))).collect();
             offer.own_servers = own_servers(file).into_iter().map(|server| server.name).collect();
-            offer.memory = memory(file);
         }
     }
     offer
@@ -191,16 +190,6 @@ fn offer_of(agent: Option<Agent>) -> Offer {
 fn requested_mode(file: &Applied) -> Option<ModeInForce> {
     let mode = Mode::named(file.settings.text("permissionMode"))?;
     Some(ModeInForce { mode, place: place_of(file, "permissionMode") })
-}
-
-fn memory(file: &Applied) -> Option<(String, Place)> {
-    let folder = match file.settings.text("memory") {
-        "project" => ".claude/agent-memory",
-        "user" => "~/.claude/agent-memory",
-        "local" => ".claude/agent-memory-local",
-        _ => return None,
-    };
-    Some((format!("{folder}/{}", file.settings.text("name")), place_of(file, "memory")?))
 }
 
 /// The servers that an agent's `mcpServers` defines, as opposed to those that it only names.

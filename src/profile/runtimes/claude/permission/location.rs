@@ -8,7 +8,7 @@ const HOME: &str = "\u{3}/\u{3}";
 
 const PROTECTED_FOLDERS: &[&str] =
     &[".git", ".claude", ".vscode", ".idea", ".husky", ".devcontainer", ".cargo", ".yarn", ".mvn"];
-const OPEN_CLAUDE_FOLDERS: &[&str] = &["worktrees", "agent-memory"];
+const MEMORY_FOLDERS: &[&str] = &[".claude/agent-memory", ".claude/agent-memory-local", "~/.claude/agent-memory"];
 const PROTECTED_FILES: &str = ".mcp.json .claude.json .gitconfig .gitmodules .bashrc .bash_profile .bash_login \
     .bash_aliases .bash_logout .zshrc .zprofile .zshenv .zlogin .zlogout .profile .envrc .npmrc .yarnrc .yarnrc.yml \
     .pnp.cjs .pnp.loader.mjs .pnpmfile.cjs bunfig.toml .bunfig.toml .bazelrc .bazelversion .bazeliskrc .ripgreprc \
@@ -66,12 +66,25 @@ impl Location {
         self.0.split_terminator('/').count()
     }
 
+    /// Whether it is a note in the memory of some agent, which every actor may read and write.
+    pub fn is_memory_note(&self) -> bool {
+        self.0.ends_with(".md") && self.is_in_memory()
+    }
+
+    fn is_in_memory(&self) -> bool {
+        self.0.contains("/.claude/agent-memory")
+            && MEMORY_FOLDERS.iter().any(|folder| self.is_within(&Self::of(folder)))
+    }
+
     /// Whether a change to it needs approval whatever the allow rules say.
     pub fn is_protected(&self) -> bool {
+        if self.is_in_memory() {
+            return false;
+        }
         let mut names = self.0.split('/').peekable();
         while let Some(name) = names.next() {
             let is_protected = match (name, names.peek()) {
-                (".claude", Some(next)) => !OPEN_CLAUDE_FOLDERS.contains(next),
+                (".claude", Some(next)) => *next != "worktrees",
                 (".config", Some(next)) => *next == "git",
                 (_, None) if PROTECTED_FILES.split(' ').any(|file| file == name) => true,
                 _ => PROTECTED_FOLDERS.contains(&name),

@@ -9,6 +9,8 @@ mod rule;
 mod rule_set;
 mod setup;
 mod standing;
+#[cfg(test)]
+mod tests;
 
 pub use actors::actors;
 pub use matcher::matcher_tools;

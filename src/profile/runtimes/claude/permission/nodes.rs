@@ -2,7 +2,7 @@
 
 use crate::permission::Place;
 use crate::profile::Applied;
-use crate::syntax::node::{Data, Entry, Node};
+use crate::syntax::node::{Entry, Node};
 use crate::text::Span;
 use std::collections::BTreeMap;
 
@@ -24,23 +24,6 @@ pub fn text_of<'a>(node: &'a Node, key: &str) -> Option<&'a str> {
 
 pub fn is_true(node: &Node, key: &str) -> bool {
     node.get(key).and_then(Node::boolean) == Some(true)
-}
-
-/// A text that is the same for equal maps, whatever their order and layout.
-pub fn fingerprint(node: &Node, left_out: &[&str]) -> String {
-    match &node.data {
-        Data::Scalar(text) => format!("{text:?}"),
-        Data::List(items) => format!("[{}]", items.iter().map(|item| fingerprint(item, &[]) + ",").collect::<String>()),
-        Data::Map(entries) => {
-            let is_empty =
-                |node: &Node| node.scalar().is_none() && node.items().is_empty() && node.entries().is_empty();
-            let kept =
-                distinct(entries).filter(|entry| !left_out.contains(&entry.key.as_str()) && !is_empty(&entry.value));
-            let pairs: Vec<_> =
-                kept.map(|entry| format!("{:?}:{}", entry.key, fingerprint(&entry.value, &[]))).collect();
-            format!("{{{}}}", pairs.join(","))
-        }
-    }
 }
 
 /// A `command` with its `args`.

@@ -4,7 +4,6 @@ use super::location::Location;
 use super::rule::{Base, PathPattern, Rule, Scope};
 use crate::permission::{Call, Decision, Place, wildcard_matches};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 
 pub struct Placed {
     pub rule: Rule,
@@ -100,22 +99,29 @@ impl RuleList {
             .filter(move |placed| matches!(&placed.rule.scope, Scope::Command(pattern) if pattern.matches(command)))
     }
 
-    /// As in a gitignore file: for the path and each folder above it, the last rule that matches counts.
-    /// Rules without a prefix count from each of `folders`.
+    /// As in a gitignore file, an exemption cancels the earlier matches of its own file on the same name, and not
+    /// those on a folder above that. Rules without a prefix count from each of `folders`.
     pub fn on_path(&self, tool: &str, location: &Location, folders: &[Location]) -> Option<&Placed> {
-        let mut by_depth = BTreeMap::new();
+        let mut matches: Vec<PathMatch> = Vec::new();
         for placed in self.on_part_of(tool) {
             let Scope::Path(pattern) = &placed.rule.scope else { continue };
-            for depth in matching_depths(pattern, &placed.place, location, folders) {
-                if pattern.is_exemption {
-                    by_depth.remove(&depth);
-                } else {
-                    by_depth.insert(depth, placed);
-                }
+            let depths = matching_depths(pattern, &placed.place, location, folders);
+            if pattern.is_exemption {
+                let is_nearby =
+                    |hit: &PathMatch| hit.base == pattern.base && hit.placed.place.path == placed.place.path;
+                matches.retain(|hit| !(is_nearby(hit) && depths.contains(&hit.depth)));
+            } else {
+                matches.extend(depths.into_iter().map(|depth| PathMatch { placed, base: pattern.base, depth }));
             }
         }
-        by_depth.into_values().next()
+        matches.first().map(|hit| hit.placed)
     }
+}
+
+struct PathMatch<'a> {
+    placed: &'a Placed,
+    base: Base,
+    depth: usize,
 }
 
 /// Counted from the root.

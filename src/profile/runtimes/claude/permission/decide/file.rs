@@ -9,6 +9,8 @@ use super::role::Role;
 use crate::permission::Decision::{Allow, Ask, Deny};
 use crate::permission::{Answer, Place};
 
+const MEMORY_IS_OPEN: &str = "notes in an agent's memory need no approval";
+
 pub fn read(role: &Role, path: &str) -> Answer {
     let location = Location::of(path);
     if let Some(rule) = role.path_rule(Deny, "Read", &location) {
@@ -36,7 +38,10 @@ pub fn read(role: &Role, path: &str) -> Answer {
     if role.is_judged() {
         return role.by_mode(Allow, "in this mode reading needs no approval");
     }
-    in_own_memory(role, &location).unwrap_or_else(|| role.asked("the path is outside the project"))
+    if location.is_memory_note() {
+        return Allow.by_default(MEMORY_IS_OPEN);
+    }
+    role.asked("the path is outside the project")
 }
 
 /// `tool` is Edit or Write.
@@ -53,6 +58,9 @@ pub fn change(role: &Role, tool: &str, path: &str) -> Answer {
     }
     if let Some(answer) = role.asked_or_bypassed(tool) {
         return answer;
+    }
+    if location.is_memory_note() {
+        return Allow.by_default(MEMORY_IS_OPEN);
     }
     if location.is_protected() {
         return role.asked_or_judged("the path is protected, whatever the allow rules say");
@@ -71,7 +79,7 @@ pub fn change(role: &Role, tool: &str, path: &str) -> Answer {
             return role.by_mode(Allow, "the mode accepts changes to files");
         }
     }
-    in_own_memory(role, &location).unwrap_or_else(|| role.asked("no rule allows this change"))
+    role.asked("no rule allows this change")
 }
 
 fn blocked_outside(role: &Role, block: Option<&Place>, location: &Location) -> Option<Answer> {
@@ -85,12 +93,4 @@ fn blocked_outside(role: &Role, block: Option<&Place>, location: &Location) -> O
 
 fn inside_rule<'a>(role: &'a Role, tool: &str) -> Option<&'a Placed> {
     role.lists(Allow).flat_map(|list| list.on_part_of(tool)).find(|placed| matches!(placed.rule.scope, Scope::Inside))
-}
-
-fn in_own_memory(role: &Role, location: &Location) -> Option<Answer> {
-    let (folder, place) = role.offer.memory.as_ref()?;
-    if !location.is_within(&Location::of(folder)) {
-        return None;
-    }
-    Some(Allow.at(place, "the path is in the agent's memory"))
 }

@@ -43,7 +43,6 @@ impl Steps for Role {
         let mut patterns: Vec<Call> = tools.flat_map(|tool| Rule::patterns_of_tool(tool)).collect();
         patterns.extend(self.own_rules.patterns());
         patterns.extend(offer.delegates.iter().flatten().cloned().map(Call::Agent));
-        patterns.extend(offer.memory.iter().map(|(folder, _)| Call::Write(format!("{folder}/*"))));
         patterns
     }
 }

@@ -70,11 +70,14 @@ pub fn mcp(role: &Role, server: &str, tool: &str) -> Answer {
     }
 }
 
-pub fn agent(role: &Role, name: &str) -> Answer {
+/// `*` stands for an agent that no rule names.
+pub fn agent(role: &Role, called: &str) -> Answer {
+    let known = role.setup.callable.agent(called);
+    let name = known.map_or(called, String::as_str);
     if let Some(rule) = rule_on(role, Deny, "Agent", |scope| matches!(scope, Scope::Name(denied) if denied == name)) {
         return rule.answer();
     }
-    if name != "*" && !role.setup.agents.contains(name) {
+    if known.is_none() && called != "*" {
         return Deny.by_default("there is no such agent");
     }
     if role.offer.delegates.as_ref().is_some_and(|delegates| !delegates.iter().any(|listed| listed == name)) {
@@ -87,8 +90,11 @@ pub fn agent(role: &Role, name: &str) -> Answer {
     if role.is_judged() { role.judged() } else { Allow.by_default("starting an agent needs no approval") }
 }
 
-pub fn skill(role: &Role, name: &str) -> Answer {
-    let name = name.strip_prefix('/').unwrap_or(name);
+/// `*` stands for a skill that grants nothing and that no rule names.
+pub fn skill(role: &Role, called: &str) -> Answer {
+    let called = called.strip_prefix('/').unwrap_or(called);
+    let skill = role.setup.callable.skill(called);
+    let name = skill.map_or(called, |skill| &skill.name);
     let on_name = |decision, name: &str| {
         rule_on(role, decision, "Skill", |scope| match scope {
             Scope::Name(exact) => exact == name,
@@ -97,26 +103,25 @@ pub fn skill(role: &Role, name: &str) -> Answer {
         })
     };
     let without_plugin = name.split_once(':').map_or(name, |(_, rest)| rest);
-    if let Some(rule) = on_name(Deny, name).or_else(|| on_name(Deny, without_plugin)) {
+    if let Some(rule) = [called, name, without_plugin].into_iter().find_map(|name| on_name(Deny, name)) {
         return rule.answer();
     }
-    let skill = role.setup.skills.get(name);
-    if name != "*" && skill.is_none() {
+    if skill.is_none() && called != "*" {
         return Deny.by_default("there is no such skill");
     }
-    if let Some(place) = skill.and_then(|skill| skill.hidden_by.as_ref()) {
-        return Deny.at(place, "only the user may start it");
+    if let Some(because) = skill.and_then(|skill| skill.is_hidden.clone()) {
+        return Answer { decision: Some(Deny), because };
     }
     if let Some(answer) = role.asked_or_bypassed("Skill") {
         return answer;
     }
-    let Some(place) = skill.and_then(|skill| skill.needs_approval_for.as_ref()) else {
+    let Some(because) = skill.and_then(|skill| skill.needs_approval.clone()) else {
         return Allow.by_default("a skill that grants nothing needs no approval");
     };
     match role.whole_rule(Allow, "Skill").or_else(|| on_name(Allow, name)) {
         Some(rule) => rule.answer(),
-        None if role.is_in(Mode::Auto) => role.judged(),
-        None => Ask.at(place, "a skill that pre-approves calls or has hooks needs approval"),
+        None if role.is_judged() => role.judged(),
+        None => Answer { decision: Some(Ask), because },
     }
 }
 

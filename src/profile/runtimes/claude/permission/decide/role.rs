@@ -28,8 +28,6 @@ pub struct Offer {
     /// The only agents that it may start.
     pub delegates: Option<Vec<String>>,
     pub own_servers: Vec<String>,
-    /// The folder of its `memory`, as a call spells it.
-    pub memory: Option<(String, Place)>,
 }
 
 impl Role {

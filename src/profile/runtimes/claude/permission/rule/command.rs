@@ -42,6 +42,10 @@ impl CommandPattern {
         if decision == Decision::Allow && spans_commands && !pattern.is_exact() {
             return Err(Void::inert("an allow rule with a `*` is tried on each command of a line, never on several"));
         }
+        let has_redirection = content.contains(" > ") || content.contains(" >> ");
+        if decision != Decision::Allow && has_redirection && !content.contains(['"', '\'']) && !pattern.is_exact() {
+            return Err(Void::inert("a rule with a `*` never sees redirections; an `Edit(path)` rule does"));
+        }
         Ok(pattern)
     }
 

@@ -20,7 +20,9 @@ impl Rule {
             Scope::Command(pattern) => command(pattern, self.decision),
             Scope::Path(pattern) if pattern.is_exemption => {
                 let glob = code(&pattern.glob);
-                return format!("Exempts {glob} from the rules above it, unless they cover a folder that holds it.");
+                return format!(
+                    "Exempts {glob} from the relative rules above it in this file, unless they cover a folder that holds it."
+                );
             }
             Scope::Path(pattern) => path(self, pattern),
             Scope::Domain(pattern) => domain(pattern.text()),

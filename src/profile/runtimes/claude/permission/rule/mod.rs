@@ -120,7 +120,7 @@ fn stand_in(name: &str, content: &str) -> Option<Void> {
 fn scope(tool: &str, written: &str, decision: Decision) -> Result<Scope, Void> {
     let content = written.replace("\\(", "(").replace("\\)", ")");
     match tool {
-        "Read" | "Edit" if content == "*" && decision == Decision::Allow => Ok(Scope::Inside),
+        "Read" | "Edit" | "Write" if content == "*" && decision == Decision::Allow => Ok(Scope::Inside),
         _ if content == "*" => Ok(Scope::Whole),
         "Bash" => CommandPattern::parse(&content, decision).map(Scope::Command),
         "Read" | "Edit" => PathPattern::parse(&content, decision).map(Scope::Path),

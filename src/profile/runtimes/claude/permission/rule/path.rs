@@ -168,6 +168,11 @@ fn unmatchable(content: &str, decision: Decision) -> Option<Void> {
     if content.starts_with('!') && decision == Decision::Allow {
         return Some(Void::inert("`!` exempts nothing from an allow rule"));
     }
+    if let Some(exempt) = content.strip_prefix('!')
+        && split_base(exempt).1 != exempt
+    {
+        return Some(Void::inert("after `!`, a prefix such as `./` or `/` is not understood"));
+    }
     if let Some(rest) = content.strip_prefix("$HOME/").or_else(|| content.strip_prefix("${HOME}/")) {
         return Some(Void::inert("variables are not expanded").instead(format!("~/{rest}")));
     }

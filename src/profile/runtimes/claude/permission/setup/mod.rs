@@ -1,5 +1,6 @@
 //! What a session's files say, compiled once and shared by all its actors.
 
+mod callable;
 pub mod definitions;
 pub mod mode;
 pub mod scopes;
@@ -7,14 +8,13 @@ pub mod servers;
 
 use super::super::tools::VOCABULARY;
 use super::location::Location;
-use super::nodes::place_of;
 use super::rule::Rule;
 use super::rule_set::RuleSet;
 use crate::permission::{Call, Decision, Place};
-use crate::profile::{Applied, Scene};
+use crate::profile::Scene;
+use callable::Callable;
 use definitions::{BUILT_IN_AGENTS, Definitions};
 use mode::Modes;
-use rustc_hash::{FxHashMap, FxHashSet};
 use scopes::{Found, Rank, Scopes};
 use servers::Servers;
 
@@ -43,8 +43,7 @@ pub struct Setup {
     pub has_sandbox: bool,
     pub sees_home: bool,
     pub servers: Servers,
-    pub agents: FxHashSet<String>,
-    pub skills: FxHashMap<String, SkillEntry>,
+    pub callable: Callable,
 }
 
 /// One of `additionalDirectories`.
@@ -53,14 +52,6 @@ pub struct Directory {
     pub location: Location,
     pub rank: Rank,
     pub place: Place,
-}
-
-#[derive(Default)]
-pub struct SkillEntry {
-    /// Its `disable-model-invocation`.
-    pub hidden_by: Option<Place>,
-    /// Its `allowed-tools` or `hooks`.
-    pub needs_approval_for: Option<Place>,
 }
 
 impl Setup {
@@ -86,8 +77,7 @@ impl Setup {
             has_sandbox: sandbox_approves(scopes).is_some(),
             sees_home: scene.sees_home,
             servers: Servers::of(scene, scopes),
-            agents: definitions.agents.keys().cloned().collect(),
-            skills: definitions.skills.iter().map(|(name, file)| (name.clone(), skill_entry(file))).collect(),
+            callable: Callable::of(definitions),
         }
     }
 
@@ -100,12 +90,7 @@ impl Setup {
         patterns.extend(BUILT_IN_DISTINCTIONS.iter().map(|call| Call::parse(call)));
         patterns.extend(VOCABULARY.tools.iter().filter(|tool| tool.can_be_held()).map(|tool| Call::parse(tool.name)));
         patterns.extend(BUILT_IN_AGENTS.iter().map(|agent| Call::Agent(agent.name.to_owned())));
-        // One skill of each sort shows what a rule on the whole tool does.
-        for needs_approval in [false, true] {
-            let is_of_sort = |skill: &SkillEntry| skill.needs_approval_for.is_some() == needs_approval;
-            let callable = self.skills.iter().filter(|(_, skill)| skill.hidden_by.is_none() && is_of_sort(skill));
-            patterns.extend(callable.map(|(name, _)| name).min().cloned().map(Call::Skill));
-        }
+        patterns.extend(Callable::sample_skills());
         for server in self.servers.started.keys().chain(self.servers.named()) {
             patterns.extend(Rule::patterns_of_tool(&format!("mcp__{server}__*")));
         }
@@ -131,18 +116,4 @@ fn directory(item: Found) -> Option<Directory> {
         return None;
     }
     Some(Directory { written: written.to_owned(), location: Location::of(written), rank: item.rank, place: item.place })
-}
-
-fn skill_entry(file: &Applied) -> SkillEntry {
-    let value = |key| file.settings.value(key);
-    let mut entry = SkillEntry::default();
-    if value("disable-model-invocation").is_true() {
-        entry.hidden_by = place_of(file, "disable-model-invocation");
-    }
-    if !value("allowed-tools").items().is_empty() {
-        entry.needs_approval_for = place_of(file, "allowed-tools");
-    } else if value("hooks").fields().iter().any(|event| event.value.is_set()) {
-        entry.needs_approval_for = place_of(file, "hooks");
-    }
-    entry
 }

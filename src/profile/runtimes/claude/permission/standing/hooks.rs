@@ -1,9 +1,10 @@
 //! The hooks of one file, as launches and as guards.
 
 use super::super::matcher::matcher_tools;
-use super::super::nodes::{command_line, distinct, entry_at, fingerprint, is_true, text_of};
+use super::super::nodes::{command_line, distinct, entry_at, is_true, text_of};
 use crate::permission::{Guard, Launch, LaunchKind, Place};
 use crate::profile::Applied;
+use crate::profile::servers::details;
 use crate::syntax::node::Node;
 use crate::text::path::file_name;
 
@@ -71,7 +72,7 @@ impl Hook<'_> {
             "" | "*" | ".*" => self.event.to_owned(),
             matcher => format!("{} {matcher}", self.event),
         };
-        let details = fingerprint(self.handler, NOT_DETAILS);
+        let details = details(self.handler, NOT_DETAILS);
         Launch { kind: LaunchKind::Hook, name, runs: self.runs.clone(), details, place: self.place.clone() }
     }
 

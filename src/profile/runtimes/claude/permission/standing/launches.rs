@@ -1,9 +1,10 @@
 //! What runs with no call, apart from hooks and servers.
 
-use super::super::nodes::{distinct, fingerprint, text_of};
+use super::super::nodes::{distinct, text_of};
 use super::super::setup::scopes::{Found, Scopes};
 use crate::permission::{Launch, LaunchKind, wildcard_matches};
-use crate::profile::Applied;
+use crate::profile::servers::details;
+use crate::profile::{Applied, load_time};
 use crate::text::Span;
 use std::collections::BTreeMap;
 
@@ -48,7 +49,7 @@ pub fn of_settings(scopes: &Scopes) -> Vec<Launch> {
         if POTENT_VARIABLES.split(' ').any(|pattern| wildcard_matches(pattern, &name.to_uppercase())) {
             // The value may be a credential, so it is only compared.
             let variable = launch(LaunchKind::Helper, &format!("env.{name}"), &format!("{name}=…"), &found);
-            launches.push(Launch { details: fingerprint(found.node, &[]), ..variable });
+            launches.push(Launch { details: found.node.scalar().unwrap_or_default().to_owned(), ..variable });
         }
     }
     for (name, found) in merged(scopes, "enabledPlugins") {
@@ -60,7 +61,7 @@ pub fn of_settings(scopes: &Scopes) -> Vec<Launch> {
         let Some(source) = found.node.get("source") else { continue };
         let address = ["repo", "url", "path", "package"].iter().find_map(|key| text_of(source, key));
         let marketplace = launch(LaunchKind::Plugin, &format!("marketplace {name}"), address.unwrap_or(name), &found);
-        launches.push(Launch { details: fingerprint(found.node, &[]), ..marketplace });
+        launches.push(Launch { details: details(found.node, &[]), ..marketplace });
     }
     launches
 }
@@ -77,26 +78,20 @@ fn merged<'a>(scopes: &Scopes<'a>, key: &str) -> BTreeMap<&'a str, Found<'a>> {
 /// The commands in the text of a skill or command: `` !`command` ``, and fenced blocks that open with `!`.
 pub fn at_load_time(file: &Applied) -> Vec<Launch> {
     let text = file.text;
-    let body = file.entries.last().map_or(0, |entry| entry.span().end);
-    let inline = enclosed(text, "!`", "`").filter(|span| {
-        let before = &text[..span.start - "!`".len()];
+    let mut launches = load_time::in_backticks(text, |span| file.place(span));
+    launches.retain(|launch| {
+        let before = &text[..launch.place.span.start - "!`".len()];
         before.is_empty() || before.ends_with(char::is_whitespace)
     });
-    let spans = inline.chain(enclosed(text, "```!", "```")).filter(|span| span.start >= body);
-    let launch = |span: Span| Launch {
-        kind: LaunchKind::LoadTime,
-        name: "on load".to_owned(),
-        runs: span.of(text).replace("\r\n", "\n"),
-        details: String::new(),
-        place: file.place(span),
-    };
-    spans.map(|span| span.trimmed(text)).filter(|span| !span.is_empty()).map(launch).collect()
-}
-
-/// The text between each opener and the closer that follows it.
-fn enclosed<'a>(text: &'a str, opener: &'a str, closer: &'a str) -> impl Iterator<Item = Span> + 'a {
-    text.match_indices(opener).filter_map(move |(at, _)| {
+    for (at, opener) in text.match_indices("```!") {
         let start = at + opener.len();
-        Some(Span::at(start, text[start..].find(closer)?))
-    })
+        let Some(length) = text[start..].find("```") else { break };
+        let span = Span::at(start, length).trimmed(text);
+        let runs = span.of(text).replace("\r\n", "\n");
+        let place = file.place(span);
+        launches.push(Launch { kind: LaunchKind::LoadTime, name: String::new(), runs, details: String::new(), place });
+    }
+    let body = file.entries.last().map_or(0, |entry| entry.span().end);
+    launches.retain(|launch| launch.place.span.start >= body);
+    launches
 }

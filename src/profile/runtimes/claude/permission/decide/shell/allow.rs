@@ -3,16 +3,26 @@
 use super::super::super::rule::{CommandPattern, Scope};
 use super::super::super::rule_set::Placed;
 use super::super::role::Role;
-use super::read_only::is_read_only;
-use super::wrappers::{is_safe, spelt, without_safe_wrappers};
+use super::read_only::{is_read_only, is_simple_sed};
+use super::wrappers::{READ_ONLY_WRAPPERS, SAFE_WRAPPERS, is_safe, spelt, without};
 use crate::permission::Answer;
 use crate::permission::Decision::Allow;
-use crate::syntax::command_line::{CommandLine, Construct, SimpleCommand};
+use crate::syntax::command_line::{CommandLine, Construct, Direction, SimpleCommand};
 
-const FILE_COMMANDS: &[&str] = &["mkdir", "touch", "rm", "rmdir", "cp", "sed"];
+const FILE_COMMANDS: &[&str] = &["mkdir", "touch", "rm", "rmdir", "cp"];
+/// Setting one of these changes what later commands run.
+const SHELL_VARIABLES: &[&str] = &["PATH", "HOME", "IFS", "LD_PRELOAD"];
 /// On a line with one of these, no command counts as read-only.
-const SPOIL_READ_ONLY: &[Construct] =
-    &[Construct::Loop, Construct::Condition, Construct::ErrorPipe, Construct::HereDocument, Construct::HomeVariable];
+const SPOIL_READ_ONLY: &[Construct] = &[
+    Construct::Loop,
+    Construct::Condition,
+    Construct::ErrorPipe,
+    Construct::HereDocument,
+    Construct::HomeVariable,
+    Construct::Tilde,
+    Construct::Assignment,
+    Construct::Negation,
+];
 /// Where a model judges, a rule that allows any arguments to one of these is dropped.
 const RUN_ANY_CODE: &str = "python,python2,python3,node,deno,tsx,ruby,perl,php,lua,bash,sh,zsh,fish,eval,exec,env,\
     xargs,sudo,ssh,npx,bunx,npm run,yarn run,pnpm run,bun run";
@@ -23,14 +33,25 @@ pub fn whole_line(role: &Role, text: &str) -> Option<Answer> {
     on_tool.or_else(|| rule_for(role, text, CommandPattern::is_exact)).map(Placed::answer)
 }
 
-pub fn command(role: &Role, line: &CommandLine, command: &SimpleCommand) -> Option<Answer> {
-    let Some(program) = command.words.first() else {
-        return Some(Allow.by_default("it runs no program"));
+/// Whether the line is simple enough for read-only commands to run unasked.
+pub fn counts_read_only(line: &CommandLine) -> bool {
+    let spoils = |command: &SimpleCommand| {
+        let has_here_string = command.redirections.iter().any(|one| one.direction == Direction::Text);
+        let redirects_both = command.written[command.unredirected.len()..].contains("&>");
+        has_here_string || redirects_both || command.words.first().is_some_and(|word| word.text == "time")
     };
+    !line.uses.has_any(SPOIL_READ_ONLY) && !line.commands.iter().any(spoils)
+}
+
+pub fn by_rule(role: &Role, command: &SimpleCommand) -> Option<Answer> {
+    if command.words.is_empty() {
+        let is_harmless = !command.assignments.iter().any(|one| SHELL_VARIABLES.contains(&one.name.as_str()));
+        return if is_harmless { Some(Allow.by_default("it runs no program")) } else { None };
+    }
     let is_open = |pattern: &CommandPattern| !pattern.is_exact();
     let safe = command.assignments.iter().take_while(|assignment| is_safe(assignment)).count();
     let unsafe_assignments = &command.assignments[safe..];
-    let words = if unsafe_assignments.is_empty() { without_safe_wrappers(&command.words) } else { &command.words };
+    let words = if unsafe_assignments.is_empty() { without(SAFE_WRAPPERS, &command.words) } else { &command.words };
     let is_wrapped = safe > 0 || words.len() < command.words.len();
 
     let mut rule = rule_for(role, &command.unredirected, CommandPattern::is_exact)
@@ -41,17 +62,24 @@ pub fn command(role: &Role, line: &CommandLine, command: &SimpleCommand) -> Opti
     if rule.is_none() && unsafe_assignments.is_empty() && words[0].text == "xargs" {
         rule = rule_for(role, &spelt(&[], &words[1..]), is_open);
     }
-    if let Some(rule) = rule {
-        return Some(rule.answer());
+    rule.map(Placed::answer)
+}
+
+pub fn as_read_only(command: &SimpleCommand) -> Option<Answer> {
+    if !is_read_only(without(READ_ONLY_WRAPPERS, &command.words)) {
+        return None;
     }
-    if unsafe_assignments.is_empty() && is_read_only(words) && !line.uses.has_any(SPOIL_READ_ONLY) {
-        return Some(Allow.by_default("the command only reads"));
+    Some(Allow.by_default("the command only reads"))
+}
+
+pub fn by_mode(role: &Role, command: &SimpleCommand) -> Option<Answer> {
+    let (program, arguments) = command.words.split_first()?;
+    let is_file_command =
+        FILE_COMMANDS.contains(&program.text.as_str()) || (program.text == "sed" && is_simple_sed(arguments));
+    if !is_file_command || !command.assignments.is_empty() || !role.mode.mode.accepts_edits() {
+        return None;
     }
-    let is_file_command = command.assignments.is_empty() && FILE_COMMANDS.contains(&program.text.as_str());
-    if is_file_command && role.mode.mode.accepts_edits() {
-        return Some(role.by_mode(Allow, "the mode accepts simple file commands"));
-    }
-    None
+    Some(role.by_mode(Allow, "the mode accepts simple file commands"))
 }
 
 fn rule_for<'a>(role: &'a Role, text: &str, counts: impl Fn(&CommandPattern) -> bool) -> Option<&'a Placed> {
@@ -61,6 +89,7 @@ fn rule_for<'a>(role: &'a Role, text: &str, counts: impl Fn(&CommandPattern) -> 
 }
 
 fn runs_any_code(pattern: &CommandPattern) -> bool {
-    let start = pattern.fixed_start().trim_end();
+    // Options change nothing: `python3 -m pytest *` is dropped too.
+    let start = pattern.fixed_start().split(" -").next().unwrap_or_default().trim_end();
     !pattern.is_exact() && (start.is_empty() || RUN_ANY_CODE.split(',').any(|program| program == start))
 }

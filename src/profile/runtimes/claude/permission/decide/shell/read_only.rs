@@ -3,10 +3,11 @@
 use super::operands::{is_in_place, positionals};
 use crate::syntax::command_line::{Construct, Word};
 
-const PROGRAMS: &str = "ls pwd cd cat head tail wc grep egrep rg echo printf which type whoami id hostname date uname \
-    uptime nproc ps df du stat file tree diff cmp comm cut tr nl tac rev column od strings base64 md5sum sha256sum jq \
-    basename dirname realpath readlink seq sleep test true false";
-const GIT_COMMANDS: &str = "status log diff show blame grep ls-files ls-remote rev-parse describe shortlog merge-base";
+const PROGRAMS: &str = "ls pwd cd cat head tail wc grep egrep fgrep echo printf which type whoami id groups locale \
+    uname uptime nproc free ps pgrep df du stat file diff cmp comm cut paste tr nl tac rev column fold fmt od hexdump \
+    strings base64 md5sum sha1sum sha256sum basename dirname realpath readlink seq expr sleep test true false";
+const GIT_COMMANDS: &str = "status log diff show blame grep ls-files rev-parse rev-list describe shortlog merge-base \
+    cat-file for-each-ref";
 const FIND_ACTIONS: &str = "-exec -execdir -ok -okdir -delete -fprint -fprint0 -fprintf -fls";
 /// With one of these, a further word is a pattern or a commit, and not a name to create.
 const GIT_FILTERS: &str = "-l --list --contains --no-contains --merged --no-merged --points-at";
@@ -22,12 +23,20 @@ pub fn is_read_only(words: &[Word]) -> bool {
     let arguments: Vec<&str> = rest.iter().map(|word| word.text.as_str()).collect();
     // A glob could expand to an option that writes.
     let has_glob = rest.iter().any(|word| word.uses.has(Construct::Glob));
+    let lacks = |options: &str| !arguments.iter().any(|word| is_among(word.split('=').next().unwrap_or(word), options));
     match program {
+        _ if rest.iter().any(|word| word.written == "{}") => false,
         "find" | "sort" | "sed" | "git" if has_glob => false,
         "find" => !find_acts(rest),
         "sort" => !arguments.iter().any(|word| word.starts_with("-o") || word.starts_with("--output")),
-        "uniq" => positionals(program, rest).is_empty(),
-        "sed" => sed_only_prints(&arguments),
+        "uniq" | "hostname" => positionals(program, rest).is_empty(),
+        "date" => lacks("-s --set"),
+        "tree" => lacks("-o"),
+        "rg" => lacks("--pre"),
+        "fd" => lacks("-x -X --exec --exec-batch"),
+        "jq" => lacks("-f --from-file"),
+        "xargs" => matches!(arguments[..], ["echo" | "wc" | "grep" | "head" | "tail", ..]),
+        "sed" => sed_only_prints(rest),
         "git" => git_only_reads(&arguments),
         "node" => matches!(arguments[..], ["-v" | "--version"]),
         "python" | "python3" => arguments == ["--version"],
@@ -40,20 +49,31 @@ pub fn find_acts(arguments: &[Word]) -> bool {
     arguments.iter().any(|word| is_among(&word.text, FIND_ACTIONS))
 }
 
-fn sed_only_prints(arguments: &[&str]) -> bool {
-    let (options, plain): (Vec<&str>, Vec<&str>) = arguments.iter().partition(|word| word.starts_with('-'));
-    let Some((script, files)) = plain.split_first() else { return false };
-    if options.iter().any(|option| is_in_place(option) || *option == "-f") {
+/// A substitution on any input, or `-n` with lines to print.
+pub fn is_simple_sed(arguments: &[Word]) -> bool {
+    let Some(script) = sed_script(arguments) else { return false };
+    let flags = script.rsplit(|c: char| script[1..].starts_with(c)).next().unwrap_or_default();
+    let substitutes = script.starts_with('s') && flags.chars().all(|c| "gpiImM".contains(c) || c.is_ascii_digit());
+    substitutes || sed_prints_lines(arguments)
+}
+
+fn sed_script(arguments: &[Word]) -> Option<&str> {
+    let script = arguments.iter().find(|word| !word.text.is_empty() && !word.text.starts_with('-'))?;
+    if script.text.is_char_boundary(1) { Some(&script.text) } else { None }
+}
+
+fn sed_prints_lines(arguments: &[Word]) -> bool {
+    let is_print = |step: &str| step.trim().trim_start_matches(|c: char| c.is_ascii_digit() || c == ',') == "p";
+    arguments.iter().any(|word| word.text == "-n")
+        && sed_script(arguments).is_some_and(|script| script.split(';').all(is_print))
+}
+
+fn sed_only_prints(arguments: &[Word]) -> bool {
+    if arguments.iter().any(|word| is_in_place(&word.text) || word.text == "-f") {
         return false;
     }
-    let is_print = |step: &str| step.trim().trim_start_matches(|c: char| c.is_ascii_digit() || c == ',') == "p";
-    if options.contains(&"-n") && script.split(';').all(is_print) {
-        return true;
-    }
-    let flags = script.rsplit('/').next().unwrap_or_default();
-    files.is_empty()
-        && script.starts_with("s/")
-        && flags.chars().all(|flag| "gpiImM".contains(flag) || flag.is_ascii_digit())
+    let has_no_file = arguments.iter().filter(|word| !word.text.starts_with('-')).count() == 1;
+    sed_prints_lines(arguments) || (has_no_file && is_simple_sed(arguments))
 }
 
 fn git_only_reads(arguments: &[&str]) -> bool {
@@ -61,7 +81,7 @@ fn git_only_reads(arguments: &[&str]) -> bool {
         return false;
     }
     match arguments {
-        ["stash" | "worktree", "list", ..] | ["config", "--get", ..] => true,
+        ["stash", "list" | "show", ..] | ["worktree", "list", ..] | ["ls-remote"] | ["config", "--get", ..] => true,
         ["reflog", rest @ ..] => !matches!(rest, ["expire" | "delete", ..]),
         ["branch" | "tag" | "remote", rest @ ..] => only_lists(rest),
         [command, ..] => is_among(command, GIT_COMMANDS),

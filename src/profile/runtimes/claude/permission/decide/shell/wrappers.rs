@@ -1,21 +1,27 @@
 //! Programs that run the rest of their line, and the spellings under which rules see a command.
 
-use crate::syntax::command_line::{Assignment, CommandLine, Construct, SimpleCommand, Word};
+use super::variables::Variables;
+use crate::syntax::command_line::{Assignment, CommandLine, SimpleCommand, Word};
 use crate::text::path::file_name;
 
-/// Allow rules and the list of read-only commands see through these.
-const SAFE_WRAPPERS: &[&str] = &["timeout", "time", "nice", "nohup", "stdbuf", "command"];
-/// Deny and ask rules see through these too.
-const OTHER_WRAPPERS: &[&str] = &["env", "sudo", "exec", "watch", "setsid", "xargs"];
+/// Allow rules see through these.
+pub const SAFE_WRAPPERS: &[&str] = &["timeout", "time", "nice", "nohup", "stdbuf", "command"];
+/// Path rules see through these.
+pub const PATH_WRAPPERS: &[&str] = &["timeout", "time", "nice", "nohup", "stdbuf", "command", "env"];
+/// The list of read-only commands sees through these.
+pub const READ_ONLY_WRAPPERS: &[&str] = &["timeout", "command"];
+/// Deny and ask rules see through these, and through the safe ones.
+const OTHER_WRAPPERS: &[&str] = &["env", "sudo", "exec", "watch", "setsid", "xargs", "ionice", "flock"];
 const MOST_WRAPPERS: usize = 8;
 
 const SAFE_VARIABLES: &str = "NODE_ENV CI TZ TERM NO_COLOR FORCE_COLOR RUST_LOG RUST_BACKTRACE GOOS GOARCH CGO_ENABLED \
-    PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE";
+    GO111MODULE PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE";
 
 fn options_with_values(wrapper: &str) -> &'static [&'static str] {
     match wrapper {
         "timeout" => &["-s", "-k", "--signal", "--kill-after"],
         "nice" | "watch" => &["-n"],
+        "ionice" => &["-c", "-n"],
         "stdbuf" => &["-i", "-o", "-e"],
         "env" => &["-u", "-C"],
         "sudo" => &["-u", "-g", "-h", "-p", "-C", "-D", "-R", "-T", "-U"],
@@ -28,7 +34,7 @@ fn options_with_values(wrapper: &str) -> &'static [&'static str] {
 /// The command that the first word runs, if that is one of `wrappers`.
 fn unwrapped<'a>(words: &'a [Word], wrappers: &[&str]) -> Option<&'a [Word]> {
     let (first, mut rest) = words.split_first()?;
-    let wrapper = first.text.as_str();
+    let wrapper = if wrappers == OTHER_WRAPPERS { file_name(&first.text) } else { &first.text };
     if !wrappers.contains(&wrapper) {
         return None;
     }
@@ -38,15 +44,15 @@ fn unwrapped<'a>(words: &'a [Word], wrappers: &[&str]) -> Option<&'a [Word]> {
             "-v" | "-V" if wrapper == "command" => return None,
             _ if options_with_values(wrapper).contains(&word) => 2,
             _ if word.starts_with('-') || (word.contains('=') && matches!(wrapper, "env" | "sudo")) => 1,
-            _ if wrapper == "timeout" && rest.len() > 1 => return Some(&rest[1..]),
+            _ if matches!(wrapper, "timeout" | "flock") && rest.len() > 1 => return Some(&rest[1..]),
             _ => return Some(rest),
         };
         rest = rest.get(skipped..)?;
     }
 }
 
-pub fn without_safe_wrappers(words: &[Word]) -> &[Word] {
-    let layers = std::iter::successors(Some(words), |words| unwrapped(words, SAFE_WRAPPERS));
+pub fn without<'a>(wrappers: &[&str], words: &'a [Word]) -> &'a [Word] {
+    let layers = std::iter::successors(Some(words), |words| unwrapped(words, wrappers));
     layers.take(MOST_WRAPPERS).last().unwrap_or(words)
 }
 
@@ -71,40 +77,20 @@ pub fn spelt(assignments: &[Assignment], words: &[Word]) -> String {
 /// Every text that deny and ask rules are tried on.
 pub fn spellings_to_restrict(line: &CommandLine) -> Vec<String> {
     let mut spellings = vec![line.spaced.clone()];
-    let mut variables: Vec<&Assignment> = Vec::new();
+    let mut variables = Variables::default();
     for command in &line.commands {
         spellings.push(spelt(&command.assignments, &command.words));
         for words in layers(&command.words) {
-            let text = words.iter().map(|word| filled_in(word, &variables)).collect::<Vec<_>>().join(" ");
+            let text = words.iter().map(|word| variables.fill_in(word)).collect::<Vec<_>>().join(" ");
             let program = text.split(' ').next().unwrap_or_default();
             spellings.push(text[program.len() - file_name(program).len()..].to_owned());
             spellings.push(text);
         }
-        variables.extend(&command.assignments);
+        variables.learn(command);
     }
     spellings.dedup();
     spellings.retain(|text| !text.is_empty());
     spellings
-}
-
-/// The word with the values of the variables that the line has set.
-fn filled_in(word: &Word, variables: &[&Assignment]) -> String {
-    const LONGEST_VALUE: usize = 200;
-    if !word.uses.has(Construct::Variable) {
-        return word.text.clone();
-    }
-    let mut pieces = word.text.split('$');
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let braced = piece.strip_prefix('{').and_then(|rest| rest.split_once('}'));
-        let name_length = piece.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(piece.len());
-        let (name, rest) = braced.unwrap_or(piece.split_at(name_length));
-        match variables.iter().rfind(|variable| variable.name == name) {
-            Some(variable) if variable.value.text.len() <= LONGEST_VALUE => text.extend([&variable.value.text, rest]),
-            _ => text.extend(["$", piece]),
-        }
-    }
-    text
 }
 
 /// The script that a command hands to `sh -c` or `bash -c`.
