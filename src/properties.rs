@@ -3,8 +3,9 @@
 use crate::analysis::compare::{Comparison, Gate};
 use crate::analysis::findings;
 use crate::analysis::fix::fixed_text;
-use crate::effective::{changes, widens};
+use crate::effective::Alone;
 use crate::ide::{self, View};
+use crate::model::File;
 use crate::profile::{PROFILES, Profile, Shape};
 use crate::testing::Case;
 use crate::text::{Span, apply_edits};
@@ -136,6 +137,11 @@ fn every_range_lies_in_its_document() {
     });
 }
 
+fn widens(before: &File, after: &File) -> bool {
+    let alone = |file: &File| Alone::new(file.effective(), &file.path, &file.text, &file.head.meant);
+    !alone(before).widenings(&alone(after)).is_empty()
+}
+
 #[test]
 fn a_fix_keeps_valid_yaml_valid_and_a_safe_one_never_widens() {
     for_each_case(|case, view| {
@@ -148,7 +154,8 @@ fn a_fix_keeps_valid_yaml_valid_and_a_safe_one_never_widens() {
                     "{} breaks the YAML",
                     fix.title
                 );
-                let stays_within = before.loads != Some(true) || (after.loads == Some(true) && !widens(before, after));
+                let stays_within =
+                    before.loads != Some(true) || (after.loads == Some(true) && !widens(view.file, fixed.file));
                 assert!(!fix.safe || stays_within, "{} widens", fix.title);
             });
         }
@@ -162,8 +169,8 @@ fn fixing_settles_and_safe_fixing_never_widens() {
             let Some((text, _)) = fixed_text(view.file, view.tree, view.policy, allows_unsafe) else { continue };
             with_view(case, &text, |fixed| {
                 assert_eq!(fixed_text(fixed.file, fixed.tree, fixed.policy, allows_unsafe), None, "after {text:?}");
-                let (before, after) = (view.file.effective(), fixed.file.effective());
-                assert!(allows_unsafe || before.loads != Some(true) || !widens(before, after), "{text:?}");
+                let before = view.file.effective();
+                assert!(allows_unsafe || before.loads != Some(true) || !widens(view.file, fixed.file), "{text:?}");
             });
         }
     });
@@ -172,14 +179,11 @@ fn fixing_settles_and_safe_fixing_never_widens() {
 #[test]
 fn comparing_a_tree_with_itself_finds_nothing() {
     for_each_case(|case, view| {
-        assert!(changes(view.file.effective(), view.file.effective()).is_empty());
+        assert!(!widens(view.file, view.file));
         let again = case.load().0;
         let same = Comparison::new([view.tree, &again.tree], view.policy, view.policy, &Gate::default());
         assert!(
-            same.passed()
-                && same.new_findings.is_empty()
-                && same.resolved_findings.is_empty()
-                && same.permissions.is_empty()
+            same.passed() && same.new_findings.is_empty() && same.resolved_findings.is_empty() && same.plan.is_empty()
         );
     });
 }

@@ -109,16 +109,12 @@ fn stand_in(path: String, text: String, claim: Claim, findings: Vec<Finding>) ->
 }
 
 /// What applies to `text` in the place of `file`, without running any rule.
-pub fn effective_of(file: &File, text: &str, policy: &Policy) -> Option<Effective> {
+pub fn effective_of(file: &File, text: &str, policy: &Policy) -> Option<(Frontmatter, Effective)> {
     let meant = Frontmatter::read(text, file.claim.format());
     let detection = detect(&file.claim, &file.path, &meant, file.link.is_some())?;
-    Some(Effective::of(Source {
-        path: &file.path,
-        text,
-        meant: &meant,
-        detection: &detection,
-        accepted: &policy.accepted,
-    }))
+    let source = Source { path: &file.path, text, meant: &meant, detection: &detection, accepted: &policy.accepted };
+    let effective = Effective::of(source);
+    Some((meant, effective))
 }
 
 fn detect(claim: &Claim, path: &str, meant: &Frontmatter, is_link: bool) -> Option<Detection> {

@@ -3,10 +3,9 @@
 use super::file::effective_of;
 use super::policy::Policy;
 use super::{Input, analyze, findings};
-use crate::effective::{Effective, widens};
+use crate::effective::Alone;
 use crate::finding::{Finding, Fix};
 use crate::model::{File, Tree};
-use crate::profile::Action;
 use crate::text::{Span, apply_edits};
 use std::collections::BTreeSet;
 
@@ -17,17 +16,21 @@ const MAX_ROUNDS: usize = 16;
 /// Withdraws `safe` from each fix after which the file would permit more.
 pub fn grade(findings: &mut [Finding], file: &File, policy: &Policy) {
     let mut budget = GRADING_BYTES.max(2 * file.head.reach);
-    for fix in
-        findings.iter_mut().flat_map(|finding| &mut finding.fixes).filter(|fix| fix.safe && is_in_head(fix, file))
-    {
+    let fixes = findings.iter_mut().flat_map(|finding| &mut finding.fixes);
+    for fix in fixes.filter(|fix| fix.safe && is_in_head(fix, file)) {
         let end = fix.edits.iter().map(|edit| edit.span.end).fold(file.head.reach, usize::max);
-        let after =
-            (end <= budget).then(|| effective_of(file, &apply_edits(&file.text[..end], &fix.edits), policy)).flatten();
-        fix.safe = after.as_ref().is_some_and(|after| is_within(file.effective(), after));
-        if !fix.safe && after.is_some_and(|after| after.loads == Some(true)) {
+        // A file that starts to load also starts the commands in its body.
+        let end = if file.effective().loads == Some(true) { end } else { file.text.len() };
+        if end > budget {
+            fix.safe = false;
+            continue;
+        }
+        budget -= end;
+        let effect = effect_of(file, &apply_edits(&file.text[..end], &fix.edits), policy);
+        fix.safe = effect == Effect::Within;
+        if effect == Effect::Widens {
             fix.title += " (widens permissions)";
         }
-        budget = budget.saturating_sub(end);
     }
 }
 
@@ -37,25 +40,32 @@ fn is_in_head(fix: &Fix, file: &File) -> bool {
 
 /// Whether `fixed`, in the place of `file`, permits no more than it does.
 pub fn keeps_within(file: &File, fixed: &str, policy: &Policy) -> bool {
-    effective_of(file, fixed, policy).is_some_and(|after| is_within(file.effective(), &after))
+    effect_of(file, fixed, policy) == Effect::Within
 }
 
-fn is_within(before: &Effective, after: &Effective) -> bool {
-    match (before.loads, after.loads) {
-        (Some(true), Some(true)) => !widens(before, after),
-        // It did nothing before, so bringing it to life is safe only if it can do no harm.
-        (_, Some(true)) => is_harmless(after),
-        (Some(true), _) => false,
-        _ => true,
-    }
+#[derive(PartialEq)]
+enum Effect {
+    Within,
+    Widens,
+    StopsLoading,
 }
 
-fn is_harmless(effective: &Effective) -> bool {
-    let grants = &effective.grants;
-    match grants.capabilities {
-        Some(can) => can.mutates() == Some(false) && can.mcp == Some(false),
-        None => grants.rules.iter().all(|rule| rule.action < Action::Allow),
+fn effect_of(file: &File, fixed: &str, policy: &Policy) -> Effect {
+    let Some((meant, after)) = effective_of(file, fixed, policy) else { return Effect::StopsLoading };
+    let before = file.effective();
+    if after.loads != Some(true) {
+        return if before.loads == Some(true) { Effect::StopsLoading } else { Effect::Within };
     }
+    // An agent that did nothing before may be brought to life only if it can do no harm.
+    if before.loads != Some(true)
+        && let Some(can) = after.grants.capabilities
+        && (can.mutates() != Some(false) || can.mcp != Some(false))
+    {
+        return Effect::Widens;
+    }
+    let earlier = Alone::new(before, &file.path, &file.text, &file.head.meant);
+    let widenings = earlier.widenings(&Alone::new(&after, &file.path, fixed, &meant));
+    if widenings.is_empty() { Effect::Within } else { Effect::Widens }
 }
 
 /// The text with every fix applied that needs no choice, and their number. `None` if there is none.

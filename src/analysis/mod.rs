@@ -7,6 +7,7 @@ mod file;
 mod findings;
 pub mod fix;
 pub mod inquiry;
+pub mod inventory;
 pub mod parallel;
 pub mod policy;
 mod report;
@@ -16,4 +17,4 @@ pub mod summary;
 
 pub use file::{Input, MAX_FILE_BYTES, Refusal, analyze, analyze_among, unchecked};
 pub use findings::findings;
-pub use report::{Located, Report, risk};
+pub use report::{Located, Report};

@@ -2,8 +2,8 @@
 
 use crate::effective::Accepted;
 use crate::finding::{Finding, Rule, Severity};
-use crate::permission::Decision;
 use crate::profile::Profile;
+pub use crate::rules::policy_violated::Limit;
 use crate::text::Span;
 use crate::text::path::ancestors;
 
@@ -104,20 +104,6 @@ pub struct Suppression {
     pub paths: Vec<PathPattern>,
     /// The configuration file, and the place in it.
     pub source: (&'static str, Span),
-}
-
-/// One entry of `policy`: calls that may get no wider answer than `at_most`.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Limit {
-    /// As `can` takes it. `*` is any text.
-    pub call: String,
-    pub at_most: Decision,
-    /// Globs on names, where `main` is the main session. Empty for every actor.
-    pub agents: Vec<String>,
-    pub except: Vec<String>,
-    pub reason: Option<String>,
-    /// Its `call` entry in the configuration file.
-    pub span: Span,
 }
 
 impl Policy {

@@ -1,13 +1,13 @@
 //! The result for a whole tree: inventory, findings, suppressions and score.
 
-use super::policy::{Policy, Suppression};
+use super::inventory::Inventory;
+use super::policy::{CONFIG_FILE, Policy, Suppression};
 use super::score::Score;
 use super::{findings, parallel, unchecked};
 use crate::finding::{Finding, Severity};
 use crate::model::{File, Tree};
-use crate::profile::{Capabilities, Kind};
 use crate::rules::input::{stale_suppression, unchecked_source};
-use crate::rules::workspace;
+use crate::rules::{policy_violated, workspace};
 use crate::text::path::is_within;
 use rustc_hash::FxHashSet;
 use std::cmp::Reverse;
@@ -30,6 +30,7 @@ pub struct Report<'a> {
     pub tree: &'a Tree,
     /// Riskiest first.
     pub files: Vec<&'a File>,
+    pub inventory: Inventory<'a>,
     /// By severity, path and place.
     pub findings: Vec<Located>,
     pub suppressed: Vec<(Located, &'a Suppression)>,
@@ -51,7 +52,7 @@ impl<'a> Report<'a> {
 
         let (mut active, mut suppressed) = (Vec::new(), Vec::new());
         let mut is_used = vec![false; policy.suppressions.len()];
-        for located in in_tree.chain(in_files) {
+        for located in in_tree.chain(in_files).chain(violations(tree, policy, only)) {
             match suppression_of(&located, tree, policy) {
                 Some(index) => {
                     is_used[index] = true;
@@ -66,8 +67,9 @@ impl<'a> Report<'a> {
         active.sort_by(|a, b| (a.finding.severity, a.path()).cmp(&(b.finding.severity, b.path())));
         let score = Score::of(active.iter().map(|located| (located.finding.rule, located.finding.severity)));
         let mut files: Vec<&File> = selected.into_iter().map(|file| &**file).collect();
-        files.sort_by_key(|file| Reverse(risk(file)));
-        Self { tree, files, findings: active, suppressed, score }
+        let inventory = Inventory::new(tree, &files);
+        files.sort_by_cached_key(|file| Reverse(inventory.summary(file).risk()));
+        Self { tree, files, inventory, findings: active, suppressed, score }
     }
 
     pub fn count(&self, severity: Severity) -> usize {
@@ -107,11 +109,19 @@ fn unchecked_sources(tree: &Tree, policy: &Policy, only: &[String]) -> Vec<Locat
     found
 }
 
-/// The inventory's order: higher comes first.
-pub fn risk(file: &File) -> impl Ord + use<> {
-    let grants = &file.effective().grants;
-    let Capabilities { shell, write, delegate, .. } = grants.capabilities.unwrap_or_default();
-    (file.kind() == Kind::Agent, grants.approval, [shell, write, delegate].map(|can| can == Some(true)))
+/// The violations of the policy in the files at or below the paths of `only`.
+fn violations(tree: &Tree, policy: &Policy, only: &[String]) -> Vec<Located> {
+    let found = policy_violated::check(&policy.limits, tree);
+    if found.is_empty() {
+        return Vec::new();
+    }
+    let source = policy.sources.iter().find(|(path, _)| *path == CONFIG_FILE);
+    let config = source.map(|(path, text)| Arc::new(unchecked((*path).to_owned(), text.clone(), false)));
+    let located = found.into_iter().filter_map(|violation| {
+        let file = violation.path.map_or(config.as_ref(), |path| tree.get(&path))?;
+        Some(Located { file: Some(file.clone()), finding: policy.adjust(violation.finding)? })
+    });
+    located.filter(|located| is_within(located.path().unwrap_or_default(), only)).collect()
 }
 
 fn stale_suppressions(policy: &Policy, is_used: &[bool]) -> Vec<Located> {

@@ -1,51 +1,151 @@
 //! What a file amounts to, in the few words that the inventory, the code lens, hover and `explain` share.
 
 use crate::effective::Effective;
-use crate::model::{File, Tree};
-use crate::profile::{Action, Activation, Kind, Origin, Setting};
+use crate::model::{File, Session, Tree};
+use crate::profile::{
+    Abilities, Activation, Approval, Capabilities, Kind, Origin, Patterns, Purpose, Refers, Setting, Star,
+};
+use crate::syntax::words::tool_and_pattern;
 use crate::text::{code_list, count};
 
-/// "can mutate", "read-only", "does not load", or when it applies.
+/// One reading of a file, with what it may do.
+pub struct Summary<'a> {
+    pub effective: &'a Effective,
+    pub abilities: Abilities,
+}
+
+impl<'a> Summary<'a> {
+    /// With the settings merged, under the reader that permits most. It is quick enough for a keystroke.
+    pub fn of(file: &'a File, tree: &'a Tree) -> Self {
+        if file.kind() != Kind::Agent {
+            return Self::as_written(file.effective());
+        }
+        Self::widest(file, Session::of(file, tree).abilities(file))
+    }
+
+    /// What the file's own keys say.
+    pub fn as_written(effective: &'a Effective) -> Self {
+        Self { effective, abilities: Abilities::as_written(&effective.grants) }
+    }
+
+    /// The file's own reading with these `abilities`, unless a runtime that shares its folder permits more.
+    pub fn widest(file: &'a File, abilities: Abilities) -> Self {
+        let mut widest = Self { effective: file.effective(), abilities };
+        for reader in file.head.readers.iter().filter(|reader| reader.settings.placement.is_joint) {
+            let other = Self::as_written(reader);
+            if other.risk() > widest.risk() {
+                widest = other;
+            }
+        }
+        widest
+    }
+
+    pub fn risk(&self) -> Risk {
+        let Capabilities { shell, write, delegate, .. } = self.abilities.capabilities.unwrap_or_default();
+        let holds = |held: Option<bool>| held == Some(true);
+        Risk {
+            is_agent: self.effective.profile.kind == Kind::Agent,
+            approval: self.abilities.approval,
+            shell: holds(shell),
+            write: holds(write),
+            delegate: holds(delegate),
+        }
+    }
+
+    /// "can mutate", "read-only", "does not load", or when it applies.
+    pub fn verdict(&self) -> &'static str {
+        match self.effective.loads {
+            Some(false) if self.effective.grants.disabled => return "disabled",
+            Some(false) => return "does not load",
+            None => return "unknown whether it loads",
+            Some(true) => {}
+        }
+        if let Some(can) = self.abilities.capabilities {
+            return match can.mutates() {
+                Some(true) => "can mutate",
+                // Nothing says what an MCP tool does.
+                Some(false) if can.mcp == Some(false) => "read-only",
+                _ => "unknown whether it can mutate",
+            };
+        }
+        match self.effective.grants.activation {
+            Some(Activation::Always) => "applies always",
+            Some(Activation::OnMatch) => "applies when a matching file is used",
+            Some(Activation::ByModel) => "applies when the model chooses it",
+            Some(Activation::Manual) => "applies only when called for",
+            None if matches!(self.effective.profile.kind, Kind::Agent | Kind::Settings) => "loads",
+            None => "unknown when it applies",
+        }
+    }
+
+    /// One line on what the file can do.
+    pub fn headline(&self) -> String {
+        let mut parts = vec![self.verdict().to_owned()];
+        if let Some(can) = self.abilities.capabilities {
+            let held: Vec<&str> =
+                can.named().into_iter().filter(|(_, held)| *held == Some(true)).map(|(name, _)| name).collect();
+            if !held.is_empty() {
+                parts.push(held.join(", "));
+            }
+            parts.extend(self.abilities.approval.map(|approval| approval.describe().to_owned()));
+            return parts.join(" · ");
+        }
+        for (purpose, verb) in [(Purpose::PreApprove, "pre-approves"), (Purpose::Deny, "denies")] {
+            let entries = listed_calls(self.effective, purpose);
+            if !entries.is_empty() {
+                parts.push(format!("{verb} {}", code_list(entries, "and")));
+            }
+        }
+        parts.join(" · ")
+    }
+
+    /// The headline with the tools, as plain text.
+    pub fn one_line(&self) -> String {
+        let tools = self.abilities.tools.as_ref().map_or(String::new(), |tools| format!(" · {}", tools.describe()));
+        (self.headline() + &tools).replace('`', "")
+    }
+}
+
+/// The inventory's order: higher comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Risk {
+    is_agent: bool,
+    approval: Option<Approval>,
+    shell: bool,
+    write: bool,
+    delegate: bool,
+}
+
 pub fn verdict(effective: &Effective) -> &'static str {
-    let grants = &effective.grants;
-    match (effective.loads, grants.capabilities, grants.activation) {
-        (Some(false), ..) if grants.disabled => "disabled",
-        (Some(false), ..) => "does not load",
-        (None, ..) => "unknown whether it loads",
-        (_, Some(can), _) => {
-            can.mutates().map_or("unknown whether it can mutate", |can| if can { "can mutate" } else { "read-only" })
-        }
-        (_, _, Some(Activation::Always)) => "applies always",
-        (_, _, Some(Activation::OnMatch)) => "applies when a matching file is used",
-        (_, _, Some(Activation::ByModel)) => "applies when the model chooses it",
-        (_, _, Some(Activation::Manual)) => "applies only when called for",
-        _ if effective.profile.kind == Kind::Agent => "loads",
-        _ => "unknown when it applies",
-    }
+    Summary::as_written(effective).verdict()
 }
 
-/// One line on what the file can do.
 pub fn headline(effective: &Effective) -> String {
-    let grants = &effective.grants;
-    let mut parts = vec![verdict(effective).to_owned()];
-    if let Some(can) = grants.capabilities {
-        let held: Vec<&str> =
-            can.named().into_iter().filter(|(_, held)| *held == Some(true)).map(|(name, _)| name).collect();
-        parts.extend((!held.is_empty()).then(|| held.join(", ")));
-        parts.extend(grants.approval.map(|approval| approval.describe().to_owned()));
-    } else {
-        for (action, verb) in [(Action::Allow, "pre-approves"), (Action::Deny, "denies")] {
-            let subjects = subjects(effective, action);
-            parts.extend((!subjects.is_empty()).then(|| format!("{verb} {}", code_list(subjects, "and"))));
-        }
-    }
-    parts.join(" · ")
+    Summary::as_written(effective).headline()
 }
 
-/// The calls that a skill or command pre-approves, or denies.
-pub fn subjects(effective: &Effective, action: Action) -> Vec<String> {
-    let rules = effective.grants.rules.iter().filter(|_| effective.profile.kind != Kind::Agent);
-    rules.filter(|rule| rule.action == action).map(|rule| rule.subject()).collect()
+/// The entries by which a skill or command pre-approves or denies calls, without those that do nothing.
+pub fn listed_calls(effective: &Effective, purpose: Purpose) -> Vec<String> {
+    if effective.profile.kind == Kind::Agent || effective.loads != Some(true) {
+        return Vec::new();
+    }
+    let mut entries = Vec::new();
+    for item in effective.items.iter().filter(|item| effective.settings.value(item.key.name).is_set()) {
+        let Refers::Tools(list) = item.words.refers else { continue };
+        let (tool, pattern) = tool_and_pattern(&item.text);
+        let pattern = pattern.filter(|pattern| *pattern != "*");
+        let is_known = match effective.profile.vocabulary {
+            _ if tool == "*" => list.star == Star::Everything,
+            Some(vocabulary) => vocabulary.knows(tool),
+            None => true,
+        };
+        let is_void =
+            pattern.is_some() && matches!(list.patterns, Patterns::Honoured { except } if except.contains(&tool));
+        if list.purpose == purpose && is_known && !is_void {
+            entries.push(if pattern.is_some() { item.text.replace(":*)", " *)") } else { tool.to_owned() });
+        }
+    }
+    entries
 }
 
 /// The permission keys that are worth a look: each with a value, or with something gone wrong.
@@ -73,7 +173,12 @@ pub fn notes(file: &File, tree: &Tree) -> Vec<String> {
             .tools
             .as_ref()
             .map_or(String::new(), |tools| format!(" · {}", crate::text::code(&tools.describe())));
-        format!("Also read by {} (`{}`): {}{tools}.", reader.profile.runtime.name, reader.profile.id, headline(reader))
+        format!(
+            "Also read by {} (`{}`): {}{tools}.",
+            reader.profile.runtime.name,
+            reader.profile.id,
+            Summary::as_written(reader).headline()
+        )
     }));
     for (runtime, sent) in tree.loadings(file) {
         let via = sent.via.as_ref().map_or(String::new(), |via| format!(" through {}", crate::text::code(&via.path)));

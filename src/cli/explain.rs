@@ -29,7 +29,7 @@ pub fn run(args: Args) -> Outcome {
     let file = report.files.first().ok_or_else(not_a_file)?;
     match args.format {
         Format::Text => print_styled(|out| explain::write(out, file, report.tree, &report.findings)),
-        Format::Json => print_json(&ExplanationJson::new(file, report.tree, &report.findings)),
+        Format::Json => print_json(&ExplanationJson::new(file, &report)),
     }?;
     Ok(true)
 }

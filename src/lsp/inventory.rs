@@ -3,7 +3,7 @@
 use super::roots::Root;
 use super::session::Session;
 use super::uri;
-use crate::analysis::{findings, risk, summary};
+use crate::analysis::{findings, summary};
 use crate::finding::Severity;
 use crate::ide::inventory::capabilities;
 use crate::model::File;
@@ -59,7 +59,7 @@ impl Inventory {
     pub fn of(session: &Session) -> Self {
         let all = session.roots.iter().flat_map(|root| root.project.tree.files().map(move |file| (root, file)));
         let mut agents: Vec<_> = all.filter(|(_, file)| file.kind() == Kind::Agent).collect();
-        agents.sort_by_key(|(_, file)| std::cmp::Reverse(risk(file)));
+        agents.sort_by_key(|(_, file)| std::cmp::Reverse(summary::Summary::as_written(file.effective()).risk()));
         // One workspace folder may lie inside another.
         let mut seen = rustc_hash::FxHashSet::default();
         let files = agents

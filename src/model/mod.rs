@@ -6,6 +6,7 @@ mod file;
 mod glob_search;
 mod landmarks;
 mod paths;
+mod scripts;
 mod session;
 pub mod tasks;
 mod tree;
@@ -15,6 +16,8 @@ pub use body::{Body, Diagram, Directive, Expectation, Invocation, Reference, Ref
 pub use file::{File, Head};
 pub use landmarks::Landmark;
 pub use paths::Paths;
-pub use session::{Answers, Context, Definition, Fate, Listings, Mention, Roster, Session};
+pub use session::{
+    Answers, Context, Definition, Fate, Listings, Mention, Roster, Session, can_start, delegates_worth_trying,
+};
 pub use tree::{Tree, project_of};
 pub use unchecked::Unchecked;

@@ -58,6 +58,10 @@ impl Call {
         }
     }
 
+    pub fn is_on_path(&self) -> bool {
+        matches!(self, Self::Read(_) | Self::Edit(_) | Self::Write(_))
+    }
+
     /// What tells it from other calls of its kind.
     pub fn input(&self) -> Cow<'_, str> {
         match self {

@@ -51,7 +51,7 @@ pub fn instances<'a>(patterns: impl IntoIterator<Item = &'a Call>) -> Vec<Candid
             let position = if is_natural_without_filler(pattern) { 0 } else { 1 };
             inputs.insert(position, input.replace('*', "").trim_end().to_owned());
         }
-        if input.contains('*') && is_path(pattern) {
+        if input.contains('*') && pattern.is_on_path() {
             inputs.push(input.replace('*', &format!("{FILLER}/{FILLER}")));
         }
         for input in inputs.into_iter().filter(|input| is_well_formed(pattern, input)) {
@@ -73,18 +73,16 @@ fn is_well_formed(pattern: &Call, input: &str) -> bool {
         Call::Mcp { .. } => !input.starts_with("__") && !input.ends_with("__"),
         Call::Fetch(_) => !input.contains("//.") && !input.contains("///") && input.contains("://"),
         // Taking the wildcard out of `*/a` must not make it absolute.
-        _ if is_path(pattern) => !input.ends_with('/') && (!input.starts_with('/') || pattern.input().starts_with('/')),
+        _ if pattern.is_on_path() => {
+            !input.ends_with('/') && (!input.starts_with('/') || pattern.input().starts_with('/'))
+        }
         _ => true,
     }
 }
 
-fn is_path(call: &Call) -> bool {
-    matches!(call, Call::Read(_) | Call::Edit(_) | Call::Write(_))
-}
-
 /// A rule on reading a path can bear on changing it, and the other way round.
 fn same_path_calls(call: Call) -> Vec<Call> {
-    if !is_path(&call) {
+    if !call.is_on_path() {
         return vec![call];
     }
     let path = call.input().into_owned();
@@ -124,5 +122,5 @@ pub fn overlaps(some: &[Call], all: &[Call]) -> Option<Vec<Call>> {
 }
 
 fn are_comparable(one: &Call, other: &Call) -> bool {
-    one.tool() == other.tool() || (is_path(one) && is_path(other))
+    one.tool() == other.tool() || (one.is_on_path() && other.is_on_path())
 }

@@ -25,6 +25,8 @@ pub enum LaunchKind {
     Plugin,
     /// A command in the text of a skill or command, which runs when that is loaded.
     LoadTime,
+    /// A file of the tree that a hook runs.
+    Script,
 }
 
 /// A hook that can stop calls of one tool. A hook on several tools is several guards.
@@ -75,6 +77,7 @@ impl LaunchKind {
             Self::Helper => "helper command",
             Self::Plugin => "plugin",
             Self::LoadTime => "load-time command",
+            Self::Script => "script",
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Compares actors: `permission::Comparer`, told which tools each side holds and who is there to be called.
 
 use super::{Actor, ActorKind, Class, Job, Runtime, ToolSet, Vocabulary};
-use crate::permission::{Call, Candidate, Change, Comparer, Direction, LaunchKind, Matter, Permissions};
+use crate::permission::{Call, Candidate, Change, Comparer, Direction, LaunchKind, Matter, Permissions, State};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 
@@ -47,6 +47,26 @@ impl<'a> Contrast<'a> {
             self.comparer
                 .compare(&before.permissions, &after.permissions, &tools, &self.samples, &|call| self.counts(call));
         fold_calls(&mut changes);
+        changes
+    }
+
+    /// Two runtimes share no tool names, keys or defaults, so only what the two files themselves decide is compared.
+    pub fn across_runtimes(&self, before: &Actor, after: &Actor) -> Vec<Change> {
+        let bare = |actor: &Actor| Actor {
+            tools: None,
+            permissions: Permissions { key_levels: Vec::new(), ..actor.permissions.clone() },
+            ..actor.clone()
+        };
+        let is_own = |state: &State, actor: &Actor| {
+            state.place.as_ref().zip(actor.place.as_ref()).is_some_and(|(a, b)| a.path == b.path)
+        };
+        let mut changes = self.changes(&bare(before), &bare(after));
+        changes.retain(|change| match change.call() {
+            None => true,
+            Some(Call::Tool(_) | Call::Skill(_)) => false,
+            Some(_) if change.before.shown == "deny" => is_own(&change.before, before),
+            Some(_) => change.after.shown == "allow" && change.witness().is_some() && is_own(&change.after, after),
+        });
         changes
     }
 

@@ -1,6 +1,6 @@
 //! The actors of a runtime whose steps were never observed. They decide from its documented facts, or answer unknown.
 
-use super::{Actor, ActorKind, Applied, Approval, Breadth, Class, Job, Kind, Scene, ToolSet, Vocabulary};
+use super::{Actor, ActorKind, Applied, Approval, Breadth, Job, Kind, Scene, ToolSet, Vocabulary};
 use crate::permission::{Answer, Because, Call, Decision, Permissions, Place, Steps, covers};
 use crate::syntax::words::tool_and_pattern;
 use crate::text::Span;
@@ -12,19 +12,35 @@ const OFFERED: &str = "it holds the tool; whether anyone is asked was not observ
 pub fn actors(scene: &Scene) -> Vec<Actor> {
     let permissions = Permissions::new(Skill { pre_approved: Vec::new() });
     let main = Actor { kind: ActorKind::Main, name: String::new(), place: None, tools: None, permissions };
-    let others = scene.files.iter().filter(|file| file.loads == Some(true)).filter_map(actor);
+    let others = scene.files.iter().filter(|file| file.loads == Some(true)).filter_map(|file| actor(file, scene));
     std::iter::once(main).chain(others).collect()
 }
 
-fn actor(file: &Applied) -> Option<Actor> {
+fn actor(file: &Applied, scene: &Scene) -> Option<Actor> {
     let (kind, permissions) = match file.profile.kind {
         Kind::Agent => (ActorKind::Agent, Permissions::new(Agent::of(file))),
+        Kind::Command if file.grants.tools.is_some() => {
+            (ActorKind::Skill, Permissions::new(Agent::of(runner(file, scene))))
+        }
         Kind::Skill | Kind::Command => (ActorKind::Skill, Permissions::new(Skill::of(file))),
         Kind::Rule | Kind::Instructions | Kind::Settings => return None,
     };
-    let written_name = file.settings.value("name").text();
-    let name = written_name.unwrap_or_else(|| name_by_place(&file.path)).to_owned();
-    Some(Actor { kind, name, place: Some(file.place(Span::default())), tools: file.grants.tools.clone(), permissions })
+    let tools = runner(file, scene).grants.tools.clone();
+    Some(Actor { kind, name: name_of(file).to_owned(), place: Some(file.place(Span::default())), tools, permissions })
+}
+
+fn name_of<'a>(file: &'a Applied) -> &'a str {
+    file.settings.value("name").text().unwrap_or_else(|| name_by_place(&file.path))
+}
+
+/// A prompt with no tools of its own has those of the agent that runs it.
+fn runner<'a>(file: &'a Applied<'a>, scene: &'a Scene) -> &'a Applied<'a> {
+    let wanted = file.settings.value("agent").texts().next();
+    if file.profile.kind != Kind::Command || wanted.is_none() || file.settings.value("tools").is_set() {
+        return file;
+    }
+    let mut agents = scene.files.iter().filter(|other| other.profile.kind == Kind::Agent && other.loads == Some(true));
+    agents.find(|agent| Some(name_of(agent)) == wanted).unwrap_or(file)
 }
 
 /// An agent is refused the tools that it lacks, and runs commands as its own approval key says.
@@ -45,11 +61,13 @@ impl Agent {
             let mut wanted = governing.filter(|setting| breadth.is_none() || setting.key.permission == breadth);
             wanted.find_map(|setting| setting.span).map(|span| file.place(span))
         };
+        let known = file.grants.tools.as_ref().zip(file.profile.vocabulary);
+        let by_tools = known.map(|(tools, vocabulary)| super::Capabilities::of(tools, vocabulary));
         let approval_key = written(Some(Breadth::Ranked));
         Self {
             tools: file.grants.tools.clone(),
             vocabulary: file.profile.vocabulary,
-            capabilities: file.grants.capabilities.unwrap_or_default(),
+            capabilities: file.grants.capabilities.or(by_tools).unwrap_or_default(),
             approval: file.grants.approval,
             tools_key: written(Some(Breadth::Granted)).or_else(|| written(None)),
             approval_key,
@@ -114,12 +132,7 @@ impl Steps for Agent {
 
     fn own_patterns(&self) -> Vec<Call> {
         let named = self.tools.iter().flat_map(|tools| tools.names.iter().chain(&tools.except));
-        // A tool of a class is tried as a call of that class, unless the class has several.
-        let is_whole_class = |name: &str| {
-            let tool = self.vocabulary.and_then(|vocabulary| vocabulary.resolve(name).next());
-            tool.is_some_and(|tool| tool.job.class() == Some(Class::Shell))
-        };
-        named.filter(|name| !is_whole_class(name)).map(|name| Call::Tool(name.clone())).collect()
+        named.map(|name| Call::Tool(name.clone())).collect()
     }
 }
 

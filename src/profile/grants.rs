@@ -1,6 +1,6 @@
 //! What a file permits, in terms that hold across runtimes.
 
-use super::{Class, GlobStyle, Standing, Surprise, Vocabulary};
+use super::{Class, GlobStyle, Standing, Surprise, Tool, Vocabulary};
 use crate::text::Span;
 use serde::Serialize;
 
@@ -37,21 +37,7 @@ impl Grants {
             names.sort();
             names.dedup();
         }
-        let holds = |class| {
-            let mut of_class = vocabulary.tools.iter().filter(|tool| tool.job.class() == Some(class));
-            Some(
-                of_class
-                    .any(|tool| tools.lists(tool.name) || (tool.standing == Standing::Usual && tools.holds(tool.name))),
-            )
-        };
-        let capabilities = Capabilities {
-            read: holds(Class::Read),
-            write: holds(Class::Write),
-            shell: holds(Class::Shell),
-            network: holds(Class::Network),
-            mcp: Some(mcp),
-            delegate: holds(Class::Delegate),
-        };
+        let capabilities = Capabilities { mcp: Some(mcp), ..Capabilities::of(&tools, vocabulary) };
         let approval = if capabilities.shell == Some(true) { approval } else { Approval::Refused };
         Self { tools: Some(tools), capabilities: Some(capabilities), approval: Some(approval), ..Self::default() }
     }
@@ -120,6 +106,21 @@ pub struct Capabilities {
 }
 
 impl Capabilities {
+    /// Every class but `mcp`, which no vocabulary lists.
+    pub fn of(tools: &ToolSet, vocabulary: &Vocabulary) -> Self {
+        let is_held =
+            |tool: &Tool| tools.lists(tool.name) || (tool.standing == Standing::Usual && tools.holds(tool.name));
+        let holds = |class| Some(vocabulary.tools.iter().any(|tool| tool.job.class() == Some(class) && is_held(tool)));
+        Self {
+            read: holds(Class::Read),
+            write: holds(Class::Write),
+            shell: holds(Class::Shell),
+            network: holds(Class::Network),
+            mcp: None,
+            delegate: holds(Class::Delegate),
+        }
+    }
+
     pub fn named(&self) -> [(&'static str, Option<bool>); 6] {
         let Self { read, write, shell, network, mcp, delegate } = *self;
         [("read", read), ("write", write), ("shell", shell), ("network", network), ("mcp", mcp), ("delegate", delegate)]

@@ -1,5 +1,6 @@
 //! What each runtime does with each kind of file, as static data with its evidence.
 
+mod abilities;
 pub mod contrast;
 pub mod detect;
 mod dialect;
@@ -34,6 +35,7 @@ mod synonyms;
 mod tools;
 mod value;
 
+pub use abilities::{Abilities, telling_commands};
 pub use dialect::{Bom, Closer, Dialect, Repair};
 pub use evidence::{Basis, Evidence, Fact, Outcome};
 pub use globs::{GlobStyle, without_braces};
@@ -64,6 +66,8 @@ pub struct Runtime {
     /// Its name under `runtimes:` in the configuration.
     pub id: &'static str,
     pub name: &'static str,
+    /// False for a specification or a guess, which has no main session.
+    pub is_product: bool,
     pub manifests: &'static [Manifest],
     pub plain_files: &'static [plain::PlainFile],
     /// Which text it gives to the model.
@@ -79,6 +83,11 @@ pub struct Runtime {
 }
 
 impl Runtime {
+    /// What stands in for a runtime where files follow a specification, or belong to nobody known.
+    pub const fn generic(id: &'static str, name: &'static str) -> Self {
+        Self { is_product: false, ..Self::new(id, name) }
+    }
+
     /// Whether it loads any text by itself, unlike a schema that several runtimes share.
     pub fn loads_text(&self) -> bool {
         let has_rules = |profile: &&Profile| profile.runtime.id == self.id && profile.kind == Kind::Rule;
@@ -89,6 +98,7 @@ impl Runtime {
         Self {
             id,
             name,
+            is_product: true,
             manifests: &[],
             plain_files: &[],
             loading: &loading::Loading::FROM_PROFILES,

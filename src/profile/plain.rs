@@ -3,7 +3,7 @@
 use super::{Basis, Evidence, Grants, Kind, Profile, Runtime, SizeLimit, runtimes};
 use crate::text::path::file_name;
 
-static ANY_RUNTIME: Runtime = Runtime::new("any", "Any runtime");
+static ANY_RUNTIME: Runtime = Runtime::generic("any", "Any runtime");
 const EVIDENCE: &Evidence = &Evidence::new(Basis::Observed, "Claude Code 2.1.358, Codex 0.177.3, Copilot CLI 1.0.102");
 
 pub static INSTRUCTIONS: Profile = Profile {

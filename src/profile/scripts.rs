@@ -117,17 +117,6 @@ impl Bases<'_> {
     }
 }
 
-/// Every path from the root that a word of the line could name, in any runtime. Not all of them are files.
-pub fn paths_in(line: &str, project: &str, plugin: Option<&str>) -> Vec<String> {
-    let mut variables = PROJECT_VARIABLES.map(|name| (name, project)).to_vec();
-    variables.extend(plugin.map(|folder| ("CLAUDE_PLUGIN_ROOT", folder)));
-    let bases = Bases { working: Some(project), variables: &variables };
-    let commands = command_line::parse(line).map(|line| line.commands).unwrap_or_default();
-    let words = commands.iter().flat_map(|command| &command.words).map(|word| word.text.as_str());
-    let is_path = |word: &&str| word.contains('/') || ENDINGS.iter().any(|ending| word.ends_with(ending));
-    words.filter(is_path).filter_map(|word| bases.resolve(word)).collect()
-}
-
 impl Script {
     /// The `command` or the item of `args` that names it, or else the definition itself.
     pub fn holder_in<'a>(&self, definition: &'a Node) -> &'a Node {

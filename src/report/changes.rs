@@ -1,14 +1,13 @@
 //! The permission changes of a comparison: one by one for programs, and by their cause for people.
 
-use crate::analysis::compare::{Comparison, FileChanges};
-use crate::effective::{Cause, Change, Direction};
-use crate::rules::change::permission_widened::{describe, describe_cause};
+use crate::analysis::compare::Comparison;
+use crate::permission::{Change, Direction};
+use crate::profile::contrast::TOOL;
+use crate::rules::change::{Line, PlanEntry, Risk, wording};
 use crate::rules::prose::redact;
-use crate::text::{LineIndex, code, shorten};
+use crate::text::{LineIndex, Span};
 use serde::Serialize;
 use std::borrow::Cow;
-
-const ABILITY_CHARACTERS: usize = 200;
 
 #[derive(Serialize)]
 pub struct ChangeJson<'a> {
@@ -17,6 +16,14 @@ pub struct ChangeJson<'a> {
     before: Cow<'a, str>,
     after: Cow<'a, str>,
     direction: Direction,
+    runtime: &'static str,
+    project: &'a str,
+    /// `None` for the main session.
+    agent: Option<&'a str>,
+    /// The other agents and skills that the same cause affects.
+    also_affects: Vec<&'a str>,
+    risk: Risk,
+    witness: Option<String>,
     tools: Vec<Cow<'a, str>>,
     /// The line of the head that is responsible.
     line: Option<usize>,
@@ -29,74 +36,102 @@ pub struct ChangeJson<'a> {
 }
 
 pub fn json<'a>(comparison: &'a Comparison<'a>) -> Vec<ChangeJson<'a>> {
-    let of_file = |one: &'a FileChanges<'a>| {
-        let [new, old] = [one.file, one.before.unwrap_or(one.file)].map(|file| LineIndex::new(&file.text));
-        one.changes.iter().map(move |change| ChangeJson {
-            path: &one.file.path,
+    let of_entry = |entry: &'a PlanEntry| entry.changes.iter().map(move |change| ChangeJson::new(entry, change));
+    comparison.plan.iter().flat_map(of_entry).collect()
+}
+
+impl<'a> ChangeJson<'a> {
+    fn new(entry: &'a PlanEntry, change: &'a Change) -> Self {
+        let first = &entry.affected[0];
+        Self {
+            path: &entry.cause.file.path,
             subject: redact(&change.subject),
-            before: redact(&change.before),
-            after: redact(&change.after),
+            before: redact(&change.before.shown),
+            after: redact(&change.after.shown),
             direction: change.direction,
-            tools: change.tools.iter().map(|tool| redact(tool)).collect(),
-            line: if let Cause::Written(span) = change.cause { Some(new.position(span.start).line) } else { None },
-            deleted_line: if let Cause::Deleted(span) = change.cause {
-                Some(old.position(span.start).line)
-            } else {
-                None
-            },
-            base_path: one.former_path(),
-            shadows: one.is_shadowing,
-            allowed: one.is_allowed && change.direction == Direction::Wider,
-        })
-    };
-    comparison.permissions.iter().flat_map(of_file).collect()
+            runtime: first.runtime.id,
+            project: if first.project.is_empty() { "." } else { &first.project },
+            agent: first.agent(),
+            also_affects: entry.affected[1..].iter().filter_map(|other| other.agent()).collect(),
+            risk: entry.risk,
+            witness: change.witness().map(|call| redact(&call.to_string()).into_owned()),
+            tools: change.subject.strip_prefix(TOOL).map(redact).into_iter().collect(),
+            line: written_line(entry),
+            deleted_line: deleted_line(entry),
+            base_path: entry.former_path(),
+            shadows: entry.is_stand_in,
+            allowed: entry.is_allowed,
+        }
+    }
 }
 
-/// What one cause does to one file. In `origin`, `effect` and `cause`, text from the tree stands in backticks.
-pub struct Row {
-    pub direction: Direction,
-    pub is_allowed: bool,
+fn line_of(text: &str, span: Span) -> usize {
+    LineIndex::new(&text[..span.start]).position(span.start).line
+}
+
+fn written_line(entry: &PlanEntry) -> Option<usize> {
+    let Line::Written(span) = entry.cause.line else { return None };
+    Some(line_of(&entry.cause.file.text, span))
+}
+
+fn deleted_line(entry: &PlanEntry) -> Option<usize> {
+    let Line::Deleted(span) = entry.cause.line else { return None };
+    Some(line_of(&entry.cause.before.as_ref()?.text, span))
+}
+
+/// One entry of the plan in words. In `who`, `origin`, `effects` and `cause`, text from the tree stands in backticks.
+pub struct Row<'a> {
+    pub entry: &'a PlanEntry,
+    /// "path:line".
     pub place: String,
-    /// The other file that it was compared with. Empty if there is none.
-    pub origin: String,
-    pub effect: String,
-    /// Empty if no one line is responsible.
-    pub cause: String,
+    pub who: String,
+    /// The other file that it was compared with.
+    pub origin: Option<String>,
+    pub effects: Vec<String>,
+    /// `None` if no one line is responsible.
+    pub cause: Option<String>,
 }
 
-impl Row {
+impl<'a> Row<'a> {
+    pub fn new(entry: &'a PlanEntry) -> Self {
+        let line = written_line(entry).map_or(String::new(), |line| format!(":{line}"));
+        Self {
+            entry,
+            place: format!("{}{line}", entry.cause.file.path),
+            who: wording::who(entry),
+            origin: wording::origin(entry),
+            effects: wording::effects(entry),
+            cause: wording::cause(entry),
+        }
+    }
+
     pub fn label(&self) -> &'static str {
-        if self.is_allowed { "wider, allowed" } else { self.direction.name() }
+        match (self.entry.direction, self.entry.risk) {
+            (Direction::Wider, Risk::Low) => "low risk",
+            (Direction::Wider, Risk::High) if self.entry.is_allowed => "accepted",
+            (direction, _) => direction.name(),
+        }
+    }
+
+    /// The flag that lets it through, ready for a shell. `None` if nothing has to.
+    pub fn acceptance(&self) -> Option<String> {
+        if self.entry.risk == Risk::Low || self.entry.is_allowed {
+            return None;
+        }
+        let glob = globset::escape(&self.entry.cause.file.path);
+        let is_plain = glob.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
+        let argument = if is_plain { glob } else { format!("'{}'", glob.replace('\'', r"'\''")) };
+        Some(format!("--allow-widening {argument}"))
     }
 }
 
-/// Widenings first.
-pub fn rows(comparison: &Comparison) -> Vec<Row> {
-    let mut rows = Vec::new();
-    for one in &comparison.permissions {
-        let lines = LineIndex::new(&one.file.text);
-        rows.extend(one.by_cause().map(|changes| row(one, changes, &lines)));
-    }
-    rows.sort_by_key(|row| (row.direction, row.is_allowed));
-    rows
+/// The widenings that need a look, riskiest first, and the rest.
+pub struct Rows<'a> {
+    pub widenings: Vec<Row<'a>>,
+    pub others: Vec<Row<'a>>,
 }
 
-fn row(one: &FileChanges, changes: &[Change], lines: &LineIndex) -> Row {
-    let Change { subject, before, after, direction, cause, .. } = &changes[0];
-    let whole_file = |can| format!("{subject}: `{}`", shorten(&redact(can), ABILITY_CHARACTERS));
-    let line =
-        if let Cause::Written(span) = cause { format!(":{}", lines.position(span.start).line) } else { String::new() };
-    let verb = if one.is_shadowing { "stands in for" } else { "was" };
-    Row {
-        direction: *direction,
-        is_allowed: one.is_allowed && *direction == Direction::Wider,
-        place: format!("{}{line}", one.file.path),
-        origin: one.former_path().map_or(String::new(), |path| format!("{verb} {}", code(&redact(path)))),
-        effect: match direction {
-            Direction::Added => whole_file(after),
-            Direction::Removed => whole_file(before),
-            Direction::Wider | Direction::Narrower => describe(changes),
-        },
-        cause: one.before.and_then(|before| describe_cause(before, one.file, *cause)).unwrap_or_default(),
-    }
+pub fn rows<'a>(comparison: &'a Comparison) -> Rows<'a> {
+    let (widenings, others) = comparison.plan.iter().map(Row::new).partition(|row| row.entry.risk == Risk::High);
+    Rows { widenings, others }
 }

@@ -1,4 +1,4 @@
-//! A comparison for a terminal, and as JSON.
+//! A comparison for a terminal, and as JSON. The text is a plan: the verdict, then one entry for each cause.
 
 use super::changes::{self, ChangeJson, Row, rows};
 use super::json::{FindingJson, ReportJson};
@@ -7,9 +7,8 @@ use super::view::place;
 use super::{Places, SCORE_NOTICE, View};
 use crate::analysis::compare::Comparison;
 use crate::analysis::{Located, Report};
-use crate::effective::Direction;
 use crate::finding::Severity;
-use crate::rules::change::{instruction_file_removed, permission_widened};
+use crate::rules::change::instruction_file_removed;
 use crate::rules::prose::redact;
 use serde::Serialize;
 use std::borrow::Cow;
@@ -17,32 +16,70 @@ use std::io::{self, Write};
 
 const RED: &str = "\x1b[1;31m";
 const GREEN: &str = "\x1b[1;32m";
-
+/// Past this many, a widening gets one line.
+const FULL_ENTRIES: usize = 12;
 pub const SETTINGS_NOTICE: &str = "The base's configuration decided this run. These apply once they are merged.";
 
 pub fn write(out: &mut dyn Write, comparison: &Comparison, base_name: &str) -> io::Result<()> {
     let (base, head) = (&comparison.base, &comparison.head);
-    text::findings(out, head.tree, comparison.new_findings.iter())?;
-    section(out, "Permission changes", rows(comparison).iter().map(row))?;
+    let view = View { report: head, comparison: Some((comparison, base_name)), folder: "" };
+    writeln!(out, "{}{}{RESET}", if view.passed() { GREEN } else { RED }, view.verdict())?;
+    writeln!(out, "{DIM}Compared with {}{RESET}\n", inert(base_name))?;
+
+    let rows = rows(comparison);
+    let (first, further) = rows.widenings.split_at(rows.widenings.len().min(FULL_ENTRIES));
+    first.iter().try_for_each(|row| entry(out, row))?;
+    section(out, "Further widenings", further.iter().map(line))?;
+    let other_findings = comparison.other_new_findings();
+    text::findings(
+        out,
+        head.tree,
+        other_findings.iter().copied().filter(|new| new.finding.severity != Severity::Info),
+    )?;
+    let is_removal = |new: &&Located| new.finding.rule.id == instruction_file_removed::RULE.id;
+    if !view.passed() && other_findings.iter().any(is_removal) {
+        writeln!(out, "If a removal is intended, accept it with `--allow-removal GLOB`\n")?;
+    }
+
+    section(out, "Other permission changes", rows.others.iter().map(line))?;
+    let notes = other_findings.iter().copied().filter(|new| new.finding.severity == Severity::Info);
+    section(out, "New notes", briefly(head, notes.collect()))?;
     section(out, "Moved", comparison.moves.iter().map(|(from, to)| inert(&format!("{from} → {to}"))))?;
-    section(out, "Allowed for this run", briefly(head, &comparison.allowed_findings))?;
-    section(out, "Resolved", briefly(base, &comparison.resolved_findings))?;
+    section(
+        out,
+        "Allowed for this run",
+        briefly(head, comparison.allowed_findings.iter().filter(is_removal).collect()),
+    )?;
+    section(out, "Resolved", briefly(base, comparison.resolved_findings.iter().collect()))?;
     text::suppressed(out, head)?;
     let settings = comparison.settings.iter().map(|change| {
         format!("{} {}: {}", if change.is_added { '+' } else { '-' }, change.setting, inert(&change.value))
     });
     section(out, &format!("Configuration changes.{RESET} {DIM}{SETTINGS_NOTICE}"), settings)?;
+    writeln!(out, "{DIM}{}. {SCORE_NOTICE}{RESET}", view.figures())
+}
 
-    let view = View { report: head, comparison: Some((comparison, base_name)), folder: "" };
-    writeln!(out, "Compared with {}\n{}. {DIM}{SCORE_NOTICE}{RESET}", inert(base_name), view.figures())?;
-    writeln!(out, "{}{}{RESET}", if view.passed() { GREEN } else { RED }, view.verdict())?;
-    for (rule, flag) in [(&permission_widened::RULE, "widening"), (&instruction_file_removed::RULE, "removal")] {
-        let fails = |new: &Located| new.finding.rule.id == rule.id && new.finding.severity == Severity::Error;
-        if !view.passed() && comparison.new_findings.iter().any(fails) {
-            writeln!(out, "If a {flag} is intended, accept it with `--allow-{flag} GLOB`")?;
-        }
+fn entry(out: &mut dyn Write, row: &Row) -> io::Result<()> {
+    let colour = if row.entry.is_allowed { BOLD } else { RED };
+    let origin = row.origin.as_ref().map_or(String::new(), |origin| format!(" {DIM}({}){RESET}", inert(origin)));
+    writeln!(out, "{colour}{}{RESET}  {BOLD}{}{RESET}{origin}", row.label(), inert(&row.place))?;
+    let mut field = |name: &str, value: &str| writeln!(out, "  {DIM}{name:6}{RESET}  {}", inert(value));
+    field("Who", &row.who)?;
+    for (index, effect) in row.effects.iter().enumerate() {
+        field(if index == 0 { "Change" } else { "" }, effect)?;
     }
-    Ok(())
+    if let Some(cause) = &row.cause {
+        field("Cause", cause)?;
+    }
+    if let Some(flag) = row.acceptance() {
+        field("Accept", &flag)?;
+    }
+    writeln!(out)
+}
+
+fn line(row: &Row) -> String {
+    let [place, who, effects] = [&row.place, &row.who, &row.effects.join("; ")].map(|text| inert(text));
+    format!("{:8}  {place}  {DIM}{who}:{RESET} {effects}", row.label())
 }
 
 fn section(out: &mut dyn Write, title: &str, lines: impl ExactSizeIterator<Item = String>) -> io::Result<()> {
@@ -54,16 +91,9 @@ fn section(out: &mut dyn Write, title: &str, lines: impl ExactSizeIterator<Item 
     writeln!(out)
 }
 
-fn row(row: &Row) -> String {
-    let colour = if row.direction == Direction::Wider { RED } else { "" };
-    let [place, origin, effect] = [&row.place, &row.origin, &row.effect].map(|text| inert(text));
-    let origin = if origin.is_empty() { origin } else { format!(" {DIM}({origin}){RESET}") };
-    format!("{colour}{:8}{RESET}  {place}{origin}  {}", row.label(), effect.replace('`', ""))
-}
-
-fn briefly<'a>(report: &'a Report, findings: &'a [Located]) -> impl ExactSizeIterator<Item = String> {
+fn briefly<'a>(report: &'a Report, findings: Vec<&'a Located>) -> impl ExactSizeIterator<Item = String> {
     let mut places = Places::new(report.tree);
-    findings.iter().map(move |located| {
+    findings.into_iter().map(move |located| {
         inert(&format!("{}  {}: {}", place(located, &mut places), located.finding.rule.id, located.finding.message))
     })
 }

@@ -10,11 +10,15 @@ use std::io::{self, Write};
 pub fn write(out: &mut dyn Write, file: &File, tree: &Tree, findings: &[Located]) -> io::Result<()> {
     let (effective, profile) = (file.effective(), file.profile());
     writeln!(out, "{BOLD}{}{RESET}", inert(&file.path))?;
+    let summary = summary::Summary::of(file, tree);
     if file.head.is_claimed {
         writeln!(out, "Profile {}, because {}.", profile.id, effective.settings.placement.reason)?;
-        writeln!(out, "{BOLD}{}{RESET}", inert(&summary::headline(effective)))?;
+        writeln!(out, "{BOLD}{}{RESET}", inert(&summary.headline()))?;
     }
-    if let Some(tools) = &effective.grants.tools {
+    if let Some(place) = &summary.abilities.approval_place {
+        writeln!(out, "Approval of commands is decided at {}.", inert(&super::Places::new(tree).label(place)))?;
+    }
+    if let Some(tools) = &summary.abilities.tools {
         writeln!(out, "Tools: {}", inert(&tools.describe()))?;
     }
     let pre_approval =

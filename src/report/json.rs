@@ -1,12 +1,14 @@
 //! The JSON contract. Fields may be added, and never change or go.
 
 use super::{Places, Range, TOOL, Tool};
+use crate::analysis::inventory::Overview;
 use crate::analysis::score::Deduction;
+use crate::analysis::summary::Summary;
 use crate::analysis::{Located, Report, summary};
 use crate::effective::Effective;
 use crate::finding::{Fix, Severity};
-use crate::model::{File, Tree};
-use crate::profile::{Action, Activation, Approval, Capabilities, Evidence, Kind, Origin, ToolSet, Value};
+use crate::model::File;
+use crate::profile::{Activation, Approval, Capabilities, Evidence, Kind, Origin, Purpose, ToolSet, Value};
 use crate::rules::prose::redact;
 use crate::text::LineIndex;
 use serde::ser::{Serialize, Serializer};
@@ -28,7 +30,8 @@ pub struct ReportJson<'a> {
     schema_version: u32,
     tool: Tool,
     #[serde(serialize_with = "files")]
-    files: &'a [&'a File],
+    files: &'a Report<'a>,
+    sessions: Vec<SessionJson<'a>>,
     findings: Vec<FindingJson<'a>>,
     suppressed: Vec<SuppressedJson<'a>>,
     score: u32,
@@ -46,14 +49,27 @@ impl<'a> ReportJson<'a> {
             expires: suppression.expires.as_deref(),
         });
         let (score, grade, deductions) = (report.score.points, report.score.grade, &report.score.deductions);
-        let (files, suppressed) = (&report.files, suppressed.collect());
-        Self { schema_version: SCHEMA_VERSION, tool: TOOL, files, findings, suppressed, score, grade, deductions }
+        let (files, suppressed) = (report, suppressed.collect());
+        let sessions =
+            report.inventory.sessions.iter().map(|overview| SessionJson::new(overview, &mut places)).collect();
+        Self {
+            schema_version: SCHEMA_VERSION,
+            tool: TOOL,
+            files,
+            sessions,
+            findings,
+            suppressed,
+            score,
+            grade,
+            deductions,
+        }
     }
 }
 
 /// One at a time, so that a large inventory is never in memory twice.
-fn files<S: Serializer>(files: &&[&File], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(files.iter().map(|file| FileJson::new(file, file.effective(), false)))
+fn files<S: Serializer>(report: &&Report, serializer: S) -> Result<S::Ok, S::Error> {
+    let summary = |file| Summary { effective: File::effective(file), abilities: report.inventory.abilities(file) };
+    serializer.collect_seq(report.files.iter().map(|file| FileJson::new(file, summary(file))))
 }
 
 #[derive(serde::Serialize)]
@@ -122,7 +138,7 @@ pub struct FileJson<'a> {
     kind: Option<Kind>,
     loads: Option<bool>,
     settings: SettingsJson<'a>,
-    tools: Option<&'a ToolSet>,
+    tools: Option<ToolSet>,
     capabilities: Option<Capabilities>,
     approval: Option<Approval>,
     activation: Option<Activation>,
@@ -130,22 +146,65 @@ pub struct FileJson<'a> {
 }
 
 impl<'a> FileJson<'a> {
-    pub fn new(file: &'a File, effective: &'a Effective, has_evidence: bool) -> Self {
-        let (grants, profile) = (&effective.grants, Some(effective.profile).filter(|_| file.head.is_claimed));
+    pub fn new(file: &'a File, Summary { effective, abilities }: Summary<'a>) -> Self {
+        let profile = if file.head.is_claimed { Some(effective.profile) } else { None };
         Self {
             path: &file.path,
             profile: profile.map(|profile| profile.id),
             kind: profile.map(|profile| profile.kind),
             loads: effective.loads,
-            settings: SettingsJson { file, effective, has_evidence },
-            tools: grants.tools.as_ref(),
-            capabilities: grants.capabilities,
-            approval: grants.approval,
-            activation: grants.activation,
-            pre_approved: summary::subjects(effective, Action::Allow)
+            settings: SettingsJson { file, effective, has_evidence: false },
+            tools: abilities.tools,
+            capabilities: abilities.capabilities,
+            approval: abilities.approval,
+            activation: effective.grants.activation,
+            pre_approved: summary::listed_calls(effective, Purpose::PreApprove)
                 .iter()
                 .map(|subject| redact(subject).into_owned())
                 .collect(),
+        }
+    }
+
+    fn with_evidence(mut self) -> Self {
+        self.settings.has_evidence = true;
+        self
+    }
+}
+
+/// A runtime's main session.
+#[derive(serde::Serialize)]
+struct SessionJson<'a> {
+    runtime: &'static str,
+    project: &'a str,
+    approval: Option<Approval>,
+    unasked: Vec<String>,
+    launches: Vec<LaunchJson<'a>>,
+}
+
+#[derive(serde::Serialize)]
+struct LaunchJson<'a> {
+    kind: &'static str,
+    name: Cow<'a, str>,
+    runs: Cow<'a, str>,
+    path: &'a str,
+    line: Option<usize>,
+}
+
+impl<'a> SessionJson<'a> {
+    fn new(overview: &'a Overview, places: &mut Places) -> Self {
+        let launches = overview.launches.iter().map(|launch| LaunchJson {
+            kind: launch.kind.noun(),
+            name: redact(&launch.name),
+            runs: redact(&launch.runs),
+            path: &launch.place.path,
+            line: places.line(&launch.place),
+        });
+        Self {
+            runtime: overview.runtime.id,
+            project: if overview.project.is_empty() { "." } else { &overview.project },
+            approval: overview.abilities.approval,
+            unasked: overview.unasked.iter().map(|(pattern, _)| redact(&pattern.to_string()).into_owned()).collect(),
+            launches: launches.collect(),
         }
     }
 }
@@ -198,13 +257,20 @@ pub struct ExplanationJson<'a> {
 }
 
 impl<'a> ExplanationJson<'a> {
-    pub fn new(file: &'a File, tree: &'a Tree, findings: &'a [Located]) -> Self {
+    pub fn new(file: &'a File, report: &'a Report<'a>) -> Self {
+        let (tree, findings) = (report.tree, &report.findings);
+        let own = Summary { effective: file.effective(), abilities: report.inventory.abilities(file) };
         let mut places = Places::new(tree);
         Self {
-            file: FileJson::new(file, file.effective(), true),
+            file: FileJson::new(file, own).with_evidence(),
             reason: file.effective().settings.placement.reason,
             matching_files: tree.matching(file).map(Iterator::count),
-            readers: file.head.readers.iter().map(|reader| FileJson::new(file, reader, true)).collect(),
+            readers: file
+                .head
+                .readers
+                .iter()
+                .map(|reader| FileJson::new(file, Summary::as_written(reader)).with_evidence())
+                .collect(),
             findings: findings.iter().map(|located| FindingJson::new(located, &mut places)).collect(),
         }
     }

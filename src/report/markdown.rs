@@ -3,11 +3,10 @@
 use super::changes::{Row, rows};
 use super::comparison::SETTINGS_NOTICE;
 use super::text::inert;
-use super::view::{noun, pieces, place};
-use super::{Places, SCORE_NOTICE, TOOL, View};
+use super::view::{Shown, noun, pieces, place};
+use super::{Places, SCORE_NOTICE, TOOL, View, inventory};
 use crate::analysis::compare::Comparison;
 use crate::analysis::{Located, Report};
-use crate::effective::Direction;
 use crate::finding::Severity;
 use crate::model::File;
 use crate::profile::Kind;
@@ -19,16 +18,12 @@ use std::io::{self, Write};
 const MAX_ROWS: usize = 50;
 const CELL_CHARACTERS: usize = 200;
 
-#[derive(Clone, Copy, PartialEq)]
-enum Shown {
-    Open,
-    Folded,
-}
-
 pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
     writeln!(out, "## {} agentmd · {}\n", if view.passed() { "✅" } else { "❌" }, view.verdict())?;
     let against = view.comparison.map_or(String::new(), |(_, name)| format!(" · compared with {}", code(name)));
-    writeln!(out, "{}{against}\n", view.figures())?;
+    if view.comparison.is_none() {
+        writeln!(out, "{}\n", view.figures())?;
+    }
     let report = view.report;
     match view.comparison {
         Some((comparison, _)) => changes(out, comparison)?,
@@ -36,9 +31,13 @@ pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
             let (notes, others): (Vec<_>, Vec<_>) =
                 report.findings.iter().partition(|located| located.finding.severity == Severity::Info);
             findings(out, ("Findings", Shown::Open), report, others)?;
+            let sessions = report.inventory.sessions.iter().collect();
+            table(out, ("Main sessions", Shown::Open), ["Runtime", "What it may do"], sessions, |session| {
+                [sentence(&inventory::title(session)), sentence(&inventory::describe(session).join("; "))]
+            })?;
             let agents = report.files.iter().copied().filter(|file| file.kind() == Kind::Agent);
             let columns = ["Agent", "Read", "Write", "Shell", "Network", "MCP", "Delegate", "Approval"];
-            table(out, ("Agents, riskiest first", Shown::Open), columns, agents.collect(), agent)?;
+            table(out, ("Agents, riskiest first", Shown::Open), columns, agents.collect(), |file| agent(file, report))?;
             findings(out, ("Notes", Shown::Folded), report, notes)?;
         }
     }
@@ -54,19 +53,23 @@ pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
             [path, rule, reason, suppression.expires.clone().unwrap_or_default()]
         },
     )?;
+    if view.comparison.is_some() {
+        writeln!(out, "{}{against}\n", view.figures())?;
+    }
     writeln!(out, "<sub>{SCORE_NOTICE} {TOOL}</sub>")
 }
 
 fn changes(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
-    let (more, less): (Vec<Row>, Vec<Row>) =
-        rows(comparison).into_iter().partition(|row| row.direction <= Direction::Added);
-    let columns = ["Change", "Where", "Effect", "Cause"];
-    table(out, ("More is permitted", Shown::Open), columns, more, permission)?;
-    // The table above already has those.
-    let is_other = |located: &&Located| located.finding.rule.id != permission_widened::RULE.id;
+    let rows = rows(comparison);
+    if !rows.widenings.is_empty() {
+        writeln!(out, "### More is permitted\n")?;
+    }
+    rows.widenings.iter().take(MAX_ROWS).try_for_each(|row| entry(out, row))?;
+    left_out(out, rows.widenings.len())?;
     let (base, head) = (&comparison.base, &comparison.head);
-    findings(out, ("New findings", Shown::Open), head, comparison.new_findings.iter().filter(is_other).collect())?;
-    let allowed = comparison.allowed_findings.iter().filter(is_other);
+    findings(out, ("New findings", Shown::Open), head, comparison.other_new_findings())?;
+    let allowed =
+        comparison.allowed_findings.iter().filter(|located| located.finding.rule.id != permission_widened::RULE.id);
     findings(out, ("Allowed for this run", Shown::Open), head, allowed.collect())?;
     let settings = comparison.settings.iter().collect();
     table(out, ("Configuration changes", Shown::Open), ["Change", "Setting", "Value"], settings, |change| {
@@ -75,25 +78,44 @@ fn changes(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
     if !comparison.settings.is_empty() {
         writeln!(out, "{SETTINGS_NOTICE}\n")?;
     }
-    table(out, ("Less is permitted", Shown::Folded), columns, less, permission)?;
+    let columns = ["Change", "Where", "Who", "Effect"];
+    table(out, ("Other permission changes", Shown::Folded), columns, rows.others, |row| {
+        [row.label().into(), code(&row.place), sentence(&row.who), sentence(&row.effects.join("; "))]
+    })?;
     table(out, ("Moved", Shown::Folded), ["From", "To"], comparison.moves.clone(), |(from, to)| [from, to].map(code))?;
     findings(out, ("Resolved", Shown::Folded), base, comparison.resolved_findings.iter().collect())
 }
 
-fn permission(row: Row) -> [String; 4] {
-    let label = if row.direction == Direction::Wider && !row.is_allowed { "🔴 **wider**" } else { row.label() };
-    let origin = if row.origin.is_empty() { String::new() } else { format!("<br>{}", sentence(&row.origin)) };
-    [label.into(), code(&row.place) + &origin, sentence(&row.effect), sentence(&row.cause)]
+fn entry(out: &mut dyn Write, row: &Row) -> io::Result<()> {
+    let mark = if row.entry.is_allowed { "🟡 accepted" } else { "🔴 **wider**" };
+    let origin = row.origin.as_ref().map_or(String::new(), |origin| format!(" ({})", sentence(origin)));
+    writeln!(out, "{mark} {}{origin}\n", code(&row.place))?;
+    writeln!(out, "- **Who:** {}", sentence(&row.who))?;
+    writeln!(out, "- **Change:** {}", sentence(&row.effects.join("; ")))?;
+    if let Some(cause) = &row.cause {
+        writeln!(out, "- **Cause:** {}", sentence(cause))?;
+    }
+    if let Some(flag) = row.acceptance() {
+        writeln!(out, "- **To accept it:** {}", code(&flag))?;
+    }
+    writeln!(out)
 }
 
-fn agent(file: &File) -> [String; 8] {
-    let effective = file.effective();
-    let held = effective.grants.capabilities.unwrap_or_default().named().map(|(_, held)| match held {
+fn left_out(out: &mut dyn Write, total: usize) -> io::Result<()> {
+    if total <= MAX_ROWS {
+        return Ok(());
+    }
+    writeln!(out, "\nAnd {} more. `--format html` and `--format json` list them all.\n", total - MAX_ROWS)
+}
+
+fn agent(file: &File, report: &Report) -> [String; 8] {
+    let summary = report.inventory.summary(file);
+    let held = summary.abilities.capabilities.unwrap_or_default().named().map(|(_, held)| match held {
         Some(true) => "✔",
-        None if effective.loads != Some(false) => "?",
+        None if summary.effective.loads != Some(false) => "?",
         _ => "",
     });
-    let approval = effective.grants.approval.map_or(crate::analysis::summary::verdict(effective), |one| one.describe());
+    let approval = summary.abilities.approval.map_or(summary.verdict(), |approval| approval.describe());
     let [read, write, shell, network, mcp, delegate] = held.map(String::from);
     [code(&file.path), read, write, shell, network, mcp, delegate, approval.into()]
 }
@@ -132,9 +154,7 @@ fn table<T, const COLUMNS: usize>(
     }
     writeln!(out, "| {} |\n|{}", columns.join(" | "), "---|".repeat(COLUMNS))?;
     items.into_iter().take(MAX_ROWS).map(cells).try_for_each(|cells| writeln!(out, "| {} |", cells.join(" | ")))?;
-    if total > MAX_ROWS {
-        writeln!(out, "\nAnd {} more. `--format html` and `--format json` list them all.", total - MAX_ROWS)?;
-    }
+    left_out(out, total)?;
     writeln!(out, "{}", if shown == Shown::Folded { "\n</details>\n" } else { "" })
 }
 

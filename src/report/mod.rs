@@ -12,6 +12,7 @@ pub mod feedback;
 pub mod github;
 pub mod history;
 pub mod html;
+mod inventory;
 pub mod json;
 pub mod markdown;
 mod places;

@@ -1,14 +1,13 @@
 //! Reports for a terminal. Colours are stripped further out where there is none.
 
+use super::inventory::Detail;
 use super::snippet::Snippets;
 use super::{SCORE_NOTICE, TOOL, repeats};
-use crate::analysis::{Located, Report, summary};
-use crate::effective::Effective;
+use crate::analysis::{Located, Report};
 use crate::finding::Severity;
-use crate::model::{File, Tree};
-use crate::profile::{Kind, Origin, Setting};
+use crate::model::Tree;
 use crate::rules::prose::redact;
-use crate::text::{count, printable, shorten};
+use crate::text::{count, printable};
 use anstream::adapter::strip_str;
 use std::io::{self, Write};
 use std::time::Duration;
@@ -43,7 +42,7 @@ pub fn check(out: &mut dyn Write, report: &Report, shows_info: bool, took: Durat
         }
     }
     suppressed(out, report)?;
-    inventory(out, &report.files)?;
+    super::inventory::write(out, report, if shows_info { Detail::Verbose } else { Detail::Brief })?;
     super::context::write_totals(out, report.tree)?;
 
     let [errors, warnings, infos] =
@@ -130,49 +129,6 @@ pub fn suppressed(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         )?;
     }
     writeln!(out)
-}
-
-fn inventory(out: &mut dyn Write, files: &[&File]) -> io::Result<()> {
-    let (agents, others) = files.split_at(files.partition_point(|file| file.kind() == Kind::Agent));
-    for (title, files) in [("Agents, riskiest first", agents), ("Other instruction files", others)] {
-        if files.is_empty() {
-            continue;
-        }
-        writeln!(out, "{BOLD}{title}{RESET}")?;
-        let width = files.iter().map(|file| file.path.chars().count()).filter(|&width| width <= 60).max().unwrap_or(0);
-        for file in files {
-            let (effective, profile) =
-                (file.effective(), if file.head.is_claimed { file.profile().id } else { "no profile" });
-            let headline = inert(&summary::headline(effective).replace('`', ""));
-            writeln!(out, "  {:width$}  {DIM}{profile}{RESET}  {headline}", inert(&file.path))?;
-            if file.kind() == Kind::Agent && effective.loads == Some(true) {
-                writeln!(out, "      {}", inert(&applied(effective)))?;
-            }
-        }
-        writeln!(out)?;
-    }
-    Ok(())
-}
-
-/// An agent's tools, permission keys and model.
-fn applied(effective: &Effective) -> String {
-    let tools = effective.grants.tools.as_ref().map(|tools| {
-        let origin = effective.settings.get("tools").map_or(Origin::Absent, |setting| setting.origin);
-        pair("tools", &tools.describe(), origin)
-    });
-    let is_told = |setting: &Setting| tools.is_some() && setting.key.name == "tools";
-    let keys = summary::permission_settings(effective).filter(|setting| !is_told(setting));
-    let keys = keys.chain(effective.settings.get("model").filter(|model| model.value.is_set()));
-    let pairs = keys.map(|setting| pair(setting.key.name, &setting.value.to_string(), setting.origin));
-    tools.iter().cloned().chain(pairs).collect::<Vec<_>>().join("; ")
-}
-
-fn pair(key: &str, value: &str, origin: Origin) -> String {
-    let pair = format!("{key}: {}", shorten(&redact(value), 200));
-    match origin {
-        Origin::Written | Origin::Absent => pair,
-        origin => format!("{pair} ({})", origin.describe()),
-    }
 }
 
 /// Rows in aligned columns.

@@ -56,6 +56,13 @@ impl<'a> View<'a> {
     }
 }
 
+/// Whether a section of a page starts open.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shown {
+    Open,
+    Folded,
+}
+
 pub fn noun(severity: Severity) -> &'static str {
     if severity == Severity::Info { "note" } else { severity.name() }
 }

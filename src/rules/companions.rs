@@ -7,12 +7,16 @@ use std::collections::BTreeSet;
 
 type Wanted = fn(&Tree, &Paths) -> Vec<String>;
 
-static WANTED: &[Wanted] =
-    &[dead_command::companions, dead_path::companions, of_runtimes, super::settings::scripts_of_hooks];
+static WANTED: &[Wanted] = &[dead_command::companions, dead_path::companions, of_runtimes, of_hooks];
 
 /// The paths for `Tree::companions`.
 pub fn wanted(tree: &Tree, paths: &Paths) -> BTreeSet<String> {
     WANTED.iter().flat_map(|wanted| wanted(tree, paths)).filter(|path| paths.is_file(path)).collect()
+}
+
+/// A script's text tells whether its hook can stop a call, and the gate compares it.
+fn of_hooks(tree: &Tree, paths: &Paths) -> Vec<String> {
+    tree.files().flat_map(|file| file.hook_scripts(paths)).collect()
 }
 
 fn of_runtimes(tree: &Tree, _: &Paths) -> Vec<String> {

@@ -4,6 +4,7 @@ pub mod change;
 pub mod companions;
 pub mod frontmatter;
 pub mod input;
+pub mod policy_violated;
 pub mod prose;
 pub mod settings;
 pub mod workspace;
@@ -12,7 +13,12 @@ use crate::finding::Rule;
 
 pub fn all() -> impl Iterator<Item = &'static Rule> {
     let on_keys = frontmatter::rules().chain(settings::rules());
-    on_keys.chain(prose::rules()).chain(workspace::rules()).chain(change::RULES).chain(input::RULES)
+    on_keys
+        .chain(prose::rules())
+        .chain(workspace::rules())
+        .chain([&policy_violated::RULE])
+        .chain(change::RULES)
+        .chain(input::RULES)
 }
 
 /// Whether a rule is about how a file is saved, which an editor's buffer does not show.

@@ -1,9 +1,10 @@
 //! Which file of the head is which file of the base.
 
+use super::sides::Sides;
 use crate::model::{File, Tree};
 use crate::profile::Kind;
 use crate::text::lines;
-use crate::text::path::{ancestors, file_name, parent};
+use crate::text::path::{below, file_name, join, parent};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::hash::Hash;
@@ -37,6 +38,42 @@ impl<'a> Pairing<'a> {
         pairing.by_similarity();
         pairing.pairs.sort_by_key(|(_, after)| &after.path);
         pairing
+    }
+
+    /// Each file that was added, removed or changed, or that a runtime now reads differently.
+    pub fn edited(&self) -> impl Iterator<Item = Sides<Option<&'a Arc<File>>>> {
+        let pairs = self.pairs.iter().filter(|(before, after)| is_edited(before, after));
+        let changed = pairs.map(|&(before, after)| Sides { before: Some(before), after: Some(after) });
+        let removed = self.removed.iter().map(|&file| Sides { before: Some(file), after: None });
+        changed.chain(removed).chain(self.added.iter().map(|&file| Sides { before: None, after: Some(file) }))
+    }
+
+    pub fn unedited(&self) -> impl Iterator<Item = Sides<Option<&'a Arc<File>>>> {
+        let pairs = self.pairs.iter().filter(|(before, after)| !is_edited(before, after));
+        pairs.map(|&(before, after)| Sides { before: Some(before), after: Some(after) })
+    }
+
+    /// The removed files that are gone for good. A skill's texts may move with it to where they are not checked.
+    pub fn deleted(&self, head: &Tree) -> Vec<&'a Arc<File>> {
+        let skills =
+            self.pairs.iter().filter(|(before, after)| before.kind() == Kind::Skill && before.path != after.path);
+        let new_folders: FxHashMap<&str, &str> =
+            skills.map(|(before, after)| (parent(&before.path), parent(&after.path))).collect();
+        let has_moved = |file: &File| {
+            let mut folders = crate::text::path::ancestors(&file.path);
+            let moved_to = folders.find_map(|folder| join(new_folders.get(folder)?, below(&file.path, folder)?));
+            moved_to.zip(head.paths()).is_some_and(|(path, paths)| paths.is_file(&path))
+        };
+        // A text that is no longer imported, or that a link led to, is still there.
+        let is_still_there = |file: &File| {
+            head.paths().is_some_and(|paths| paths.is_file(&file.path)) && file.kind() == Kind::Instructions
+        };
+        let is_instructions = |file: &File| file.kind() != Kind::Settings;
+        self.removed
+            .iter()
+            .copied()
+            .filter(|file| is_instructions(file) && !has_moved(file) && !is_still_there(file))
+            .collect()
     }
 
     fn by<K: Hash + Eq>(&mut self, key: impl Fn(&'a File) -> Option<K>) {
@@ -92,48 +129,34 @@ impl<'a> Pairing<'a> {
     }
 }
 
+fn is_edited(before: &Arc<File>, after: &Arc<File>) -> bool {
+    let is_same = || {
+        before.path == after.path
+            && before.text == after.text
+            && before.claim == after.claim
+            && before.link == after.link
+    };
+    !Arc::ptr_eq(before, after) && !is_same()
+}
+
 /// Kinds of file whose permissions can be compared.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Family {
+enum Family {
     Agent,
     /// Skills and commands, which a user calls alike.
     Callable,
     Text,
+    Settings,
 }
 
 impl Family {
-    pub fn of(file: &File) -> Self {
+    fn of(file: &File) -> Self {
         match file.kind() {
             Kind::Agent => Self::Agent,
             Kind::Skill | Kind::Command => Self::Callable,
-            Kind::Rule | Kind::Instructions | Kind::Settings => Self::Text,
+            Kind::Rule | Kind::Instructions => Self::Text,
+            Kind::Settings => Self::Settings,
         }
-    }
-}
-
-/// A tree's agents, skills and commands, by the names that they answer to and where.
-pub struct Names<'a>(FxHashMap<(Family, &'static str, Option<&'a str>, &'a str), &'a Arc<File>>);
-
-impl<'a> Names<'a> {
-    pub fn new(tree: &'a Tree) -> Self {
-        let mut names = FxHashMap::default();
-        for file in tree.files().filter(|file| file.effective().loads == Some(true)) {
-            let Some(name) = name(file) else { continue };
-            let anywhere = file.profile().override_folder.map(|_| None);
-            for place in anywhere.into_iter().chain([Some(home(file))]) {
-                names.entry((Family::of(file), file.profile().runtime.id, place, name)).or_insert(file);
-            }
-        }
-        Self(names)
-    }
-
-    /// What answers to a file's name where it lies: one in the same project or one above, or one in a plugin.
-    pub fn answering_for(&self, file: &'a File) -> Option<&'a Arc<File>> {
-        let (name, home) = (name(file)?, home(file));
-        let is_in_project = !file.effective().settings.placement.in_plugin;
-        let further = ancestors(home).map(Some).chain([None]).filter(|_| is_in_project);
-        let mut places = [Some(home)].into_iter().chain(further);
-        places.find_map(|place| self.0.get(&(Family::of(file), file.profile().runtime.id, place, name)).copied())
     }
 }
 
@@ -145,7 +168,10 @@ fn name(file: &File) -> Option<&str> {
     };
     // A command's `name` is only a label.
     let written = file.name().filter(|_| file.kind() != Kind::Command);
-    (Family::of(file) != Family::Text).then(|| written.unwrap_or(by_place))
+    match Family::of(file) {
+        Family::Agent | Family::Callable => Some(written.unwrap_or(by_place)),
+        Family::Text | Family::Settings => None,
+    }
 }
 
 /// The project or plugin that a file belongs to. Where subfolders are part of a name, the file's own folder.

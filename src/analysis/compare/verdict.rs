@@ -7,7 +7,6 @@ use crate::rules::change::{instruction_file_removed, permission_widened};
 use crate::text::count;
 use rustc_hash::FxHashSet;
 
-const POLICY_VIOLATED: &str = "policy-violated";
 /// What `fail_on_new_errors` switches: each of these is a new finding that is an error.
 const NEW_ERRORS: [FailOn; 3] = [FailOn::Widening, FailOn::Error, FailOn::Removal];
 
@@ -98,7 +97,7 @@ impl Gate {
 /// `None` for a violation of the policy, which no flag or list can let through.
 fn kind_of(located: &Located) -> Option<FailOn> {
     let rule = located.finding.rule.id;
-    if rule == POLICY_VIOLATED {
+    if rule == crate::rules::policy_violated::RULE.id {
         None
     } else if rule == permission_widened::RULE.id {
         Some(FailOn::Widening)

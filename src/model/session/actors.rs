@@ -1,28 +1,14 @@
 //! Who acts in a session, with settings, agent and parent merged.
 
-use super::Session;
 use super::members::Group;
+use super::{Roster, Session};
 use crate::effective::Effective;
 use crate::model::File;
-use crate::permission::{Answer, Call, Decision};
-use crate::profile::{Actor, ActorKind, Applied, Kind, Mistake, Owner, Review, Scene};
+use crate::profile::detect::manifest_at;
+use crate::profile::{Abilities, Actor, Applied, Kind, Mistake, Owner, Review, Scene};
 use crate::text::path::parent;
+use std::borrow::Cow;
 use std::sync::Arc;
-
-/// Trying every agent for every other would be quadratic.
-const TRIED_DELEGATES: usize = 64;
-
-/// The actors of one session.
-pub struct Roster {
-    /// The main session comes first.
-    pub actors: Vec<Actor>,
-}
-
-/// An agent that another can start, and that gets a wider answer than that other.
-pub struct Delegate<'a> {
-    pub agent: &'a Actor,
-    pub answer: &'a Answer,
-}
 
 impl<'a> Session<'a> {
     /// Every actor. It takes time in proportion to the session's files.
@@ -34,9 +20,40 @@ impl<'a> Session<'a> {
 
     /// The actors that the settings and one file make, which is enough to say what that file may do itself.
     pub fn roster_with(&self, file: &'a File) -> Roster {
+        self.roster_with_all(&[file])
+    }
+
+    pub fn roster_with_all(&self, files: &[&'a File]) -> Roster {
         let groups = self.groups();
         let settings = groups.iter().flat_map(|group| &group.settings).map(|member| member.0.as_ref());
-        self.roster_of(settings.filter(|other| other.path != file.path).chain([file]))
+        let given: Vec<&str> =
+            files.iter().filter(|file| file.kind() == Kind::Settings).map(|file| &*file.path).collect();
+        self.roster_of(settings.filter(|other| !given.contains(&other.path.as_str())).chain(files.iter().copied()))
+    }
+
+    /// The actor that a file defines. One whose name another file has taken is worked out by itself.
+    pub fn actor_of<'r>(&self, file: &'a File, roster: &'r Roster) -> Option<Cow<'r, Actor>> {
+        if file.reading_by(self.runtime)?.loads != Some(true) {
+            return None;
+        }
+        let alone = || self.roster_with(file).defined_by(file).cloned().map(Cow::Owned);
+        roster.defined_by(file).map(Cow::Borrowed).or_else(alone)
+    }
+
+    /// What an agent may do, with the settings merged. It is quick enough for a keystroke.
+    pub fn abilities(&self, file: &'a File) -> Abilities {
+        let roster = self.roster_with(file);
+        match roster.defined_by(file) {
+            Some(actor) if file.kind() == Kind::Agent => roster.abilities(actor, Some(file)),
+            _ => Abilities::as_written(&file.effective().grants),
+        }
+    }
+
+    /// Whether some settings file of the runtime's counts here, other than a plugin's manifest.
+    pub fn has_settings(&self) -> bool {
+        let groups = self.groups();
+        let mut settings = groups.iter().flat_map(|group| &group.settings).map(|member| &member.0);
+        settings.any(|file| file.reading_by(self.runtime).is_some() && manifest_at(&file.path).is_none())
     }
 
     /// What a file's profile finds in it, beside the settings of the user, the project and its own plugin.
@@ -56,7 +73,7 @@ impl<'a> Session<'a> {
     }
 
     fn roster_of(&self, files: impl Iterator<Item = &'a File>) -> Roster {
-        Roster { actors: self.in_scene(files, |scene| scene.actors(self.runtime)) }
+        Roster::new(self.runtime, self.in_scene(files, |scene| scene.actors(self.runtime)))
     }
 
     fn in_scene<T>(&self, files: impl Iterator<Item = &'a File>, ask: impl FnOnce(&Scene) -> T) -> T {
@@ -93,40 +110,4 @@ const HOME: &str = "~";
 
 fn is_in_home(path: &str) -> bool {
     crate::text::path::below(parent(path), HOME).is_some() || parent(path) == HOME
-}
-
-impl Roster {
-    pub fn main(&self) -> &Actor {
-        &self.actors[0]
-    }
-
-    /// The main session and each agent.
-    pub fn callers(&self) -> impl Iterator<Item = &Actor> {
-        self.actors.iter().filter(|actor| actor.kind != ActorKind::Skill)
-    }
-}
-
-/// The callers of a roster with their answers to one call, widest first.
-pub struct Answers<'a>(pub Vec<(&'a Actor, Answer)>);
-
-impl<'a> Answers<'a> {
-    pub fn new(roster: &'a Roster, call: &Call) -> Self {
-        let mut all: Vec<_> = roster.callers().map(|actor| (actor, actor.permissions.decide(call))).collect();
-        all.sort_by_key(|(_, answer)| std::cmp::Reverse(answer.breadth()));
-        Self(all)
-    }
-
-    /// The agents that `actor` can start and that get a wider answer than its `own`, widest first.
-    pub fn through<'b>(&'b self, actor: &'b Actor, own: &'b Answer) -> impl Iterator<Item = Delegate<'b>> {
-        let wider = self.0.iter().take_while(|(_, answer)| answer.breadth() > own.breadth());
-        let agents = wider.filter(|(other, _)| other.kind == ActorKind::Agent);
-        // An actor that is refused the first few has no such tool, or a list that its own rules spell out.
-        let listed: Vec<Call> = actor.permissions.steps.own_patterns();
-        let names_any = listed.iter().any(|pattern| matches!(pattern, Call::Agent(name) if name != "*"));
-        let tried = if names_any { usize::MAX } else { TRIED_DELEGATES };
-        agents.take(tried).filter_map(|(agent, answer)| {
-            let start = actor.permissions.decide(&Call::Agent(agent.name.clone()));
-            if start.decision == Some(Decision::Deny) { None } else { Some(Delegate { agent, answer }) }
-        })
-    }
 }

@@ -1,7 +1,7 @@
 //! Which files lie in which project or plugin, so that no session has to scan the tree.
 
 use crate::model::{File, project_of};
-use crate::profile::{Kind, Runtime};
+use crate::profile::{Kind, Runtime, Sample};
 use crate::text::path::{ancestors, below};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -48,7 +48,8 @@ impl Members {
     }
 
     fn place_of<'a>(&mut self, file: &'a File) -> Option<(&mut BTreeMap<String, Group>, &'a str)> {
-        if file.kind() == Kind::Instructions {
+        let is_exhibit = file.effective().settings.placement.sample == Some(Sample::Exhibit);
+        if file.kind() == Kind::Instructions || is_exhibit {
             return None;
         }
         match &file.claim.plugin {

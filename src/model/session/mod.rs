@@ -4,13 +4,14 @@ mod actors;
 mod loaded;
 mod members;
 mod names;
+mod roster;
 mod survey;
 mod texts;
 
-pub use actors::{Answers, Roster};
 pub use loaded::{Context, Listings};
 pub use members::Members;
 pub use names::{Definition, Mention};
+pub use roster::{Answers, Roster, can_start, delegates_worth_trying};
 pub use survey::{Fate, Surveys};
 
 use super::{File, Tree};

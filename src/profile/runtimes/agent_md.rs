@@ -2,7 +2,7 @@
 
 use super::prelude::*;
 
-static RUNTIME: Runtime = Runtime::new("agent-md", "The runtime");
+static RUNTIME: Runtime = Runtime::generic("agent-md", "The runtime");
 const REPORTED: &Evidence = &Evidence::new(Basis::Reported, "a practitioner's schema for one Antigravity version");
 
 const POLICIES: Choices = Choices::exact(&[

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use crate::text::path::{file_name, parent};
 
-static RUNTIME: Runtime = Runtime::new("agent-skills", "A conforming runtime");
+static RUNTIME: Runtime = Runtime::generic("agent-skills", "A conforming runtime");
 const SPECIFICATION: &Evidence = &Evidence::new(Basis::Documented, "https://agentskills.io/specification");
 
 pub const SHARED_FOLDER: &[&str] = &[".agents/skills"];

@@ -6,12 +6,14 @@ use super::changes::{Row, rows};
 use super::comparison::SETTINGS_NOTICE;
 use super::snippet::Snippets;
 use super::text::inert;
-use super::view::{noun, pieces, place};
-use super::{Places, SCORE_NOTICE, TOOL, View};
+use super::view::{Shown, noun, pieces, place};
+use super::{Places, SCORE_NOTICE, TOOL, View, inventory};
 use crate::analysis::compare::Comparison;
-use crate::analysis::{Located, Report, summary};
+use crate::analysis::{Located, Report};
 use crate::finding::Severity;
+use crate::permission::Direction;
 use crate::profile::Kind;
+use crate::rules::change::Risk;
 use std::io::{self, Write};
 
 pub(super) const STYLE: &str = include_str!("style.css");
@@ -25,10 +27,16 @@ pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
     let (report, verdict) = (view.report, view.verdict());
     writeln!(out, "{HEAD}\n<title>agentmd · {verdict}</title>\n<style>\n{STYLE}</style>")?;
     let (grade, points) = (report.score.grade, report.score.points);
+    // A good grade beside "Failed" would say two things at once.
+    let badge = if view.passed() {
+        format!(r#"<div class="grade {grade}"><b>{grade}</b>{points}</div>"#)
+    } else {
+        String::new()
+    };
     let against = view.comparison.map_or(String::new(), |(_, name)| format!("<p>Compared with {}</p>", escape(name)));
     writeln!(
         out,
-        r#"<header class="{}"><div class="grade {grade}"><b>{grade}</b>{points}</div>
+        r#"<header class="{}">{badge}
 <div><p class="tool">agentmd</p><h1>{verdict}</h1><p>{}</p>{against}</div></header><main>"#,
         if view.passed() { "passed" } else { "failed" },
         view.figures(),
@@ -37,55 +45,104 @@ pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
     match view.comparison {
         Some((comparison, _)) => {
             changes(out, comparison)?;
-            matrix::write(out, agents, &comparison.permissions)?;
-            findings(out, "New findings", true, report, &comparison.new_findings)?;
-            findings(out, "Allowed for this run", true, report, &comparison.allowed_findings)?;
-            findings(out, "Resolved", false, &comparison.base, &comparison.resolved_findings)?;
-            findings(out, "All findings of the head", false, report, &report.findings)?;
-            table(out, "Moved", false, ["From", "To"], &comparison.moves, |(from, to)| [code(from), code(to)])?;
+            matrix::write(out, agents, report, &comparison.plan)?;
+            findings(out, "Allowed for this run", Shown::Folded, report, &comparison.allowed_findings)?;
+            findings(out, "Resolved", Shown::Folded, &comparison.base, &comparison.resolved_findings)?;
+            findings(out, "All findings of the head", Shown::Folded, report, &report.findings)?;
+            table(out, "Moved", Shown::Folded, ["From", "To"], &comparison.moves, |(from, to)| [code(from), code(to)])?;
         }
         None => {
-            matrix::write(out, agents, &[])?;
+            table(
+                out,
+                "Main sessions",
+                Shown::Open,
+                ["Runtime", "What it may do"],
+                &report.inventory.sessions,
+                |session| {
+                    let clauses = inventory::describe(session)
+                        .iter()
+                        .map(|clause| format!("<p>{}</p>", escape(clause)))
+                        .collect();
+                    [escape(&inventory::title(session)), clauses]
+                },
+            )?;
+            matrix::write(out, agents, report, &[])?;
             let notes = report.findings.partition_point(|located| located.finding.severity != Severity::Info);
-            findings(out, "Findings", true, report, &report.findings[..notes])?;
-            findings(out, "Notes", false, report, &report.findings[notes..])?;
+            findings(out, "Findings", Shown::Open, report, &report.findings[..notes])?;
+            findings(out, "Notes", Shown::Folded, report, &report.findings[notes..])?;
         }
     }
-    table(out, "Deductions", true, ["Category", "Findings", "Points", "At most"], &report.score.deductions, |one| {
-        [format!("{:?}", one.category), one.findings.to_string(), format!("−{}", one.applied), one.cap.to_string()]
-    })?;
-    table(out, "Other instruction files", agents.is_empty(), ["File", "Profile", "Effect"], others, |file| {
-        let profile = if file.head.is_claimed { file.profile().id } else { "no profile" };
-        [code(&file.path), profile.to_owned(), sentence(&summary::headline(file.effective()))]
-    })?;
-    table(out, "Suppressed", false, ["Where", "Rule", "Reason", "Until"], &report.suppressed, |(located, why)| {
-        let until = why.expires.clone().unwrap_or_default();
-        [code(located.path().unwrap_or("(tree)")), why.rule.to_owned(), escape(&why.reason), until]
-    })?;
+    table(
+        out,
+        "Deductions",
+        Shown::Open,
+        ["Category", "Findings", "Points", "At most"],
+        &report.score.deductions,
+        |one| {
+            [format!("{:?}", one.category), one.findings.to_string(), format!("−{}", one.applied), one.cap.to_string()]
+        },
+    )?;
+    table(
+        out,
+        "Other files",
+        if agents.is_empty() && view.comparison.is_none() { Shown::Open } else { Shown::Folded },
+        ["File", "Profile", "Effect"],
+        others,
+        |file| {
+            let profile = if file.head.is_claimed { file.profile().id } else { "no profile" };
+            [code(&file.path), profile.to_owned(), sentence(&report.inventory.summary(file).headline())]
+        },
+    )?;
+    table(
+        out,
+        "Suppressed",
+        Shown::Folded,
+        ["Where", "Rule", "Reason", "Until"],
+        &report.suppressed,
+        |(located, why)| {
+            let until = why.expires.clone().unwrap_or_default();
+            [code(located.path().unwrap_or("(tree)")), why.rule.to_owned(), escape(&why.reason), until]
+        },
+    )?;
     writeln!(out, "</main><footer><p>{SCORE_NOTICE}</p><p>{TOOL}</p></footer>\n</html>")
 }
 
+fn entry(out: &mut dyn Write, row: &Row) -> io::Result<()> {
+    let class = match (row.entry.direction, row.entry.risk) {
+        (Direction::Wider, Risk::High) if !row.entry.is_allowed => "wider",
+        (Direction::Wider, _) => "warning",
+        (direction, _) => direction.name(),
+    };
+    let origin = row.origin.as_ref().map_or(String::new(), |origin| format!("<small>{}</small>", sentence(origin)));
+    write!(out, r#"<article><p class="lead">{} {}{origin}</p><dl>"#, tag(class, row.label()), code(&row.place))?;
+    write!(out, "<dt>Who<dd>{}<dt>Change", sentence(&row.who))?;
+    row.effects.iter().try_for_each(|effect| write!(out, "<dd>{}", sentence(effect)))?;
+    if let Some(cause) = &row.cause {
+        write!(out, "<dt>Cause<dd>{}", sentence(cause))?;
+    }
+    if let Some(flag) = row.acceptance() {
+        write!(out, "<dt>Accept<dd>{}", code(&flag))?;
+    }
+    writeln!(out, "</dl></article>")
+}
+
 fn changes(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
-    table(out, "Permission changes", true, ["Change", "Where", "Effect", "Cause"], &rows(comparison), |row: &Row| {
-        let label = tag(if row.is_allowed { "warning" } else { row.direction.name() }, row.label());
-        let [origin, effect, cause] = [&row.origin, &row.effect, &row.cause].map(|text| sentence(text));
-        [
-            label,
-            format!("{}<small>{origin}</small>", code(&row.place)),
-            format!("<p>{effect}</p>"),
-            format!("<p>{cause}</p>"),
-        ]
-    })?;
-    table(out, "Configuration changes", true, ["Change", "Setting", "Value"], &comparison.settings, |change| {
+    let rows = rows(comparison);
+    let entries = |out: &mut dyn Write, rows: &[Row]| rows.iter().try_for_each(|row| entry(out, row));
+    section(out, "More is permitted", Shown::Open, rows.widenings.len(), |out| entries(out, &rows.widenings))?;
+    let new_findings: Vec<Located> = comparison.other_new_findings().into_iter().cloned().collect();
+    findings(out, "New findings", Shown::Open, &comparison.head, &new_findings)?;
+    section(out, "Other permission changes", Shown::Folded, rows.others.len(), |out| entries(out, &rows.others))?;
+    table(out, "Configuration changes", Shown::Open, ["Change", "Setting", "Value"], &comparison.settings, |change| {
         let verb = if change.is_added { "added" } else { "removed" };
         [tag(verb, verb), code(change.setting), escape(&change.value)]
     })?;
     if comparison.settings.is_empty() { Ok(()) } else { writeln!(out, r#"<p class="aside">{SETTINGS_NOTICE}</p>"#) }
 }
 
-fn findings(out: &mut dyn Write, title: &str, is_open: bool, report: &Report, all: &[Located]) -> io::Result<()> {
+fn findings(out: &mut dyn Write, title: &str, shown: Shown, report: &Report, all: &[Located]) -> io::Result<()> {
     let (mut places, mut snippets) = (Places::new(report.tree), Snippets::new(report.tree));
-    section(out, title, is_open, all.len(), |out| {
+    section(out, title, shown, all.len(), |out| {
         for located in all {
             let (finding, severity) = (&located.finding, noun(located.finding.severity));
             let (rule, place) = (finding.rule.id, code(&place(located, &mut places)));
@@ -109,14 +166,14 @@ fn findings(out: &mut dyn Write, title: &str, is_open: bool, report: &Report, al
 fn section(
     out: &mut dyn Write,
     title: &str,
-    is_open: bool,
+    shown: Shown,
     items: usize,
     content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     if items == 0 {
         return Ok(());
     }
-    let open = if is_open { " open" } else { "" };
+    let open = if shown == Shown::Open { " open" } else { "" };
     writeln!(out, r#"<details{open}><summary><h2>{title}</h2><span>{items}</span></summary><div class="card">"#)?;
     content(out)?;
     writeln!(out, "</div></details>")
@@ -125,14 +182,18 @@ fn section(
 fn table<T, const COLUMNS: usize>(
     out: &mut dyn Write,
     title: &str,
-    is_open: bool,
+    shown: Shown,
     columns: [&str; COLUMNS],
     items: &[T],
     cells: impl Fn(&T) -> [String; COLUMNS],
 ) -> io::Result<()> {
-    section(out, title, is_open, items.len(), |out| {
+    section(out, title, shown, items.len(), |out| {
         writeln!(out, "<table><thead><tr><th>{}<tbody>", columns.join("<th>"))?;
-        items.iter().try_for_each(|item| writeln!(out, "<tr><td>{}", cells(item).join("<td>")))?;
+        items.iter().try_for_each(|item| {
+            let labelled =
+                columns.iter().zip(cells(item)).map(|(column, cell)| format!(r#"<td data-label="{column}">{cell}"#));
+            writeln!(out, "<tr>{}", labelled.collect::<String>())
+        })?;
         writeln!(out, "</table>")
     })
 }

@@ -1,9 +1,13 @@
 //! Rules on how a file differs from its earlier self. Only `diff` and `compare` run them, and none is scored.
 
 pub mod directive_polarity_flip;
+mod entry;
 pub mod instruction_file_removed;
 pub mod permission_widened;
 pub mod prohibition_removed;
+pub mod wording;
+
+pub use entry::{Affected, Cause, Line, PlanEntry, Risk};
 
 use super::prose::redact;
 use crate::finding::Rule;

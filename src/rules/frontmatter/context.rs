@@ -1,7 +1,8 @@
 //! What frontmatter rules see, and the wording and severities that they share.
 
-use crate::effective::{Direction, Effective, Fault, Flaw, Item, Reading, Resolved, Source, changes};
+use crate::effective::{Alone, Effective, Fault, Flaw, Item, Reading, Resolved, Source};
 use crate::finding::{Finding, Rule, Severity};
+use crate::profile::contrast::TOOL;
 use crate::profile::{Fact, Key, Kind, Outcome, Profile, Refers, Setting, Support, SurpriseKind, ToolList};
 use crate::syntax::amend;
 use crate::text::{Span, code_list, line_around};
@@ -113,9 +114,11 @@ impl<'a> Context<'a> {
 
     /// The tools that the applied reading holds beyond the meant one, as a clause.
     pub fn gains(&self) -> String {
-        let changes = changes(&Effective::as_meant(self.source), self.effective());
-        let gained = changes.iter().filter(|change| change.direction == Direction::Wider);
-        let tools: Vec<&str> = gained.filter_map(|change| change.subject.strip_prefix("tool ")).collect();
+        let Source { path, text, meant, .. } = self.source;
+        let as_meant = Alone::new(&Effective::as_meant(self.source), path, text, meant);
+        let gained = as_meant.widenings(&Alone::new(self.effective(), path, text, meant));
+        let mut tools: Vec<&str> = gained.iter().filter_map(|change| change.subject.strip_prefix(TOOL)).collect();
+        tools.sort_unstable();
         if tools.is_empty() { String::new() } else { format!(", which grants {}", code_list(tools, "and")) }
     }
 

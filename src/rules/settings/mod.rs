@@ -62,21 +62,6 @@ fn finding(mistake: Mistake, file: &File) -> Option<Finding> {
     Some(Finding { severity, related, fixes, ..Finding::new(rule, span, message).about(span.of(&file.text)) })
 }
 
-/// The scripts that the hooks of settings files name. Their text tells whether a hook can stop a call.
-pub fn scripts_of_hooks(tree: &Tree, _: &Paths) -> Vec<String> {
-    let mut wanted = Vec::new();
-    for file in tree.files().filter(|file| file.is_data()) {
-        let Some(hooks) = file.head.meant.entry("hooks") else { continue };
-        let plugin = file.claim.plugin.as_ref().map(|plugin| plugin.folder.as_str());
-        hooks.value.walk(&mut |node| {
-            let arguments = node.get("args").map(Node::items).unwrap_or_default();
-            let lines = node.get("command").into_iter().chain(arguments).filter_map(Node::string);
-            wanted.extend(lines.flat_map(|line| scripts::paths_in(line, project_of(file), plugin)));
-        });
-    }
-    wanted
-}
-
 /// What every rule here needs.
 mod prelude {
     pub use crate::finding::{Finding, Rule, Severity};
