@@ -45,6 +45,7 @@ fn commits_that_changed_permissions_or_the_score_are_listed_newest_first() {
     assert_eq!(all["commits"][0]["permission_changes"][0]["direction"], "narrower");
     assert_eq!(all["commits"][3]["permission_changes"][0]["direction"], "wider");
     assert_eq!(all["trend"], json!({ "from": 100, "to": 82, "delta": -18, "widened": 1, "narrowed": 1, "quiet": 1 }));
+    assert_eq!(all["commits"][1]["new_rule_counts"], json!({ "curl-pipe-shell": 1 }));
     assert_eq!(all["end"], "first-commit");
     assert_eq!(each(&history(&repo, &["--all"]), "subject")[3], "prose");
     assert!(repo.run(&["history"]).out.contains("\nScore 100 → 82 (-18) since "));

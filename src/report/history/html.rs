@@ -16,7 +16,10 @@ pub fn write(out: &mut dyn Write, timeline: &Timeline) -> io::Result<()> {
         r#"<div class="history"><p class="tool">agentmd history</p><h1>{}</h1>"#,
         escape(&timeline.score_trend())
     )?;
-    writeln!(out, r#"<p class="remarks">{}</p><main>"#, sentence(&timeline.remarks().join(" ")))?;
+    for remark in timeline.remarks() {
+        writeln!(out, r#"<p class="remark">{}</p>"#, sentence(&remark))?;
+    }
+    writeln!(out, "<main>")?;
     chart::write(out, timeline)?;
     if !timeline.commits.is_empty() {
         writeln!(out, r#"<ol class="commits">"#)?;
@@ -35,6 +38,9 @@ fn commit(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
     let (subject, author, day) = (escape(&entry.subject), escape(&entry.author), escape(day(&entry.date)));
     writeln!(out, r#"<li><p class="title"><b>{subject}</b><span class="{movement}">{}</span></p>"#, entry.standing())?;
     writeln!(out, "<small><code>{}</code> · {day} · {author}</small>", short(&entry.commit))?;
+    if let Some(reasons) = entry.score_reasons() {
+        writeln!(out, r#"<div class="effect"><span class="tag">score</span><p>{}</p></div>"#, sentence(&reasons))?;
+    }
     let (open, folded) = entry.effects.split_at(entry.effects.len().min(OPEN_EFFECTS));
     effects(out, open)?;
     if !folded.is_empty() {

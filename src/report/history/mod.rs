@@ -7,12 +7,17 @@ pub mod text;
 
 use super::json::SCHEMA_VERSION;
 use super::{TOOL, Tool};
-use crate::analysis::score::Score;
+use crate::analysis::Located;
+use crate::analysis::score::{Score, cost};
+use crate::finding::{Finding, Severity};
+use crate::rules::change;
 use crate::rules::prose::redact;
+use crate::text::path::is_within;
 use crate::text::{code, count, prefix};
 use crate::workspace::git::Step;
 use effects::{Effect, Effects};
 use serde::Serialize;
+use std::collections::BTreeMap;
 
 /// Which commits and changes are wanted.
 pub struct Selection<'a> {
@@ -46,6 +51,8 @@ pub struct Timeline {
     scores: Vec<Point>,
 }
 
+type RuleCounts = BTreeMap<&'static str, usize>;
+
 #[derive(Serialize)]
 struct Entry {
     commit: String,
@@ -57,6 +64,9 @@ struct Entry {
     grade: Option<char>,
     /// `None` if the commit or its parent has no score.
     delta: Option<i64>,
+    /// The rules whose findings moved the score.
+    new_rule_counts: RuleCounts,
+    resolved_rule_counts: RuleCounts,
     permission_changes: Vec<serde_json::Value>,
     #[serde(skip)]
     effects: Vec<Effect>,
@@ -106,7 +116,8 @@ impl Timeline {
     pub fn add(&mut self, step: &Step, selection: &Selection) {
         let before = step.before.score.as_ref().map(|score| score.points);
         let after = step.after.score.as_ref().map(|score| score.points);
-        let Effects { json, effects } = Effects::of(&step.comparison(), selection);
+        let comparison = step.comparison();
+        let Effects { json, effects } = Effects::of(&comparison, selection);
         let is_quiet = effects.is_empty() && (before == after || selection.agent.is_some());
         let is_touched = step.touches(selection.only);
         if is_quiet && before == after && !is_touched {
@@ -139,6 +150,8 @@ impl Timeline {
             score: after,
             grade: step.after.score.as_ref().map(|score| score.grade),
             delta: difference(before, after),
+            new_rule_counts: scored_rules(&comparison.new_findings, selection),
+            resolved_rule_counts: scored_rules(&comparison.resolved_findings, selection),
             permission_changes: json,
             effects,
         });
@@ -163,10 +176,12 @@ impl Timeline {
     fn remarks(&self) -> Vec<String> {
         let Trend { widened, narrowed, quiet, .. } = self.trend;
         let whose = self.agent.as_ref().map_or(String::new(), |agent| format!(" of {}", code(agent)));
-        let mut remarks =
-            vec![format!("Permissions{whose} widened in {} and narrowed in {narrowed}.", count(widened, "commit"))];
+        let mut remarks = vec![match (widened, narrowed) {
+            (0, 0) => format!("No commit widened or narrowed the permissions{whose}."),
+            _ => format!("{} widened the permissions{whose}, and {narrowed} narrowed them.", count(widened, "commit")),
+        }];
         if quiet > 0 && self.agent.is_none() {
-            remarks.push(format!("{} touched the files, and changed neither.", count(quiet, "other commit")));
+            remarks.push(format!("{} touched the files without such an effect.", count(quiet, "other commit")));
         }
         match self.end {
             End::FirstCommit => {}
@@ -180,6 +195,24 @@ impl Timeline {
 }
 
 impl Entry {
+    /// "new: `dead-path` (2); resolved: `sudo`". `None` unless findings moved the score.
+    fn score_reasons(&self) -> Option<String> {
+        if matches!(self.delta, None | Some(0)) {
+            return None;
+        }
+        let name = |(rule, number): (&&str, &usize)| match number {
+            1 => format!("`{rule}`"),
+            _ => format!("`{rule}` ({number})"),
+        };
+        let mut reasons = Vec::new();
+        for (label, counts) in [("new", &self.new_rule_counts), ("resolved", &self.resolved_rule_counts)] {
+            if !counts.is_empty() {
+                reasons.push(format!("{label}: {}", Vec::from_iter(counts.iter().map(name)).join(", ")));
+            }
+        }
+        if reasons.is_empty() { None } else { Some(reasons.join("; ")) }
+    }
+
     /// "B 89 (-11)".
     fn standing(&self) -> String {
         let Some((grade, score)) = self.grade.zip(self.score) else { return "no files".to_owned() };
@@ -188,6 +221,19 @@ impl Entry {
             Some(delta) => format!("{grade} {score} ({delta:+})"),
         }
     }
+}
+
+fn scored_rules(findings: &[Located], selection: &Selection) -> RuleCounts {
+    let mut counts = RuleCounts::new();
+    for located in findings.iter().filter(|located| is_within(located.path().unwrap_or_default(), selection.only)) {
+        let Finding { rule, severity, .. } = located.finding;
+        // Any error keeps the grade below A, but one about the change itself belongs to neither tree.
+        let is_scored = cost(rule, severity) > 0 || severity == Severity::Error;
+        if is_scored && !change::RULES.iter().any(|of_change| of_change.id == rule.id) {
+            *counts.entry(rule.id).or_default() += 1;
+        }
+    }
+    counts
 }
 
 fn difference(before: Option<u32>, after: Option<u32>) -> Option<i64> {

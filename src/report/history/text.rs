@@ -26,6 +26,9 @@ fn commit(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
     let (id, day, standing) = (short(&entry.commit), inert(day(&entry.date)), entry.standing());
     let (subject, author) = (inert(&shorten(&entry.subject, SUBJECT_CHARACTERS)), inert(&entry.author));
     writeln!(out, "{BOLD}{id}{RESET}  {day}  {BOLD}{standing:11}{RESET}  {subject} {DIM}({author}){RESET}")?;
+    if let Some(reasons) = entry.score_reasons() {
+        writeln!(out, "  {DIM}score{RESET}     {reasons}")?;
+    }
     for effect in entry.effects.iter().take(EFFECTS_PER_COMMIT) {
         let colour = if effect.is_wider() {
             RED
