@@ -112,3 +112,20 @@ fn the_generated_configuration_is_valid_with_its_examples_too() {
     repo.write(CONFIG, examples.iter().fold(text, |text, start| text.replace(&format!("# {start}"), start)));
     assert!(repo.read(CONFIG).contains("\n    at_most: ask\n") && complaints(&repo).is_empty());
 }
+
+#[test]
+fn the_change_that_vendors_the_action_passes() {
+    let vendor = |folder: &str| {
+        let repo = Repo::new(&[]);
+        repo.write(&format!("{folder}/action.yml"), include_str!("../action.yml"));
+        repo.write(&format!("{folder}/examples/team/.claude/agents/a.md"), named("a", "disalowedTools: Write"));
+        repo
+    };
+    for folder in ["tools/agentmd", ".github/actions/gate"] {
+        let repo = vendor(folder);
+        assert_eq!(repo.run(&["init", "--action", &format!("./{folder}")]).status, 0);
+        assert_eq!(repo.diff().is_quiet().0["head"]["files"].as_array().unwrap().len(), 1);
+        assert_eq!(repo.run(&["check", "--format", "json"]).json()["files"].as_array().unwrap().len(), 1);
+    }
+    assert_eq!(vendor(".claude/agents").diff().0["head"]["files"].as_array().unwrap().len(), 2);
+}

@@ -121,3 +121,15 @@ fn a_subject_stays_text() {
         assert!(!out.contains('\u{1b}') && !out.contains(&token), "{out}");
     }
 }
+
+#[test]
+fn a_setting_counts_for_each_agent_that_it_affects() {
+    let writer = named("writer", "tools: Write");
+    let repo = Repo::new(&[(AGENT, &named("reviewer", "tools: Bash")), (".claude/agents/writer.md", &writer)]);
+    commit(repo.write(".claude/settings.json", r#"{"permissions": {"allow": ["Bash(git push *)"]}}"#), "push");
+    let reviewers = history(&repo, &["--agent", "reviewer"]);
+    assert_eq!(each(&reviewers, "subject"), json!(["push", "change"]));
+    assert_eq!(reviewers["commits"][0]["permission_changes"][0]["witness"], "Bash(git push)");
+    assert_eq!(each(&history(&repo, &["--agent", "main"]), "subject"), json!(["push"]));
+    assert_eq!(each(&history(&repo, &["--agent", "writer"]), "subject"), json!(["change"]));
+}

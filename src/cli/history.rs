@@ -2,7 +2,7 @@ use super::Outcome;
 use super::output::{print, print_json, print_styled, remark};
 use super::progress::Progress;
 use crate::profile::Kind;
-use crate::report::history::{End, Selection, Timeline, html, text};
+use crate::report::history::{End, MAIN_SESSION, Selection, Timeline, html, text};
 use crate::text::code;
 use crate::text::spelling::near_miss;
 use crate::workspace::git::{History, Repository};
@@ -91,7 +91,7 @@ fn walk(repository: &Repository, selection: &Selection, limit: Option<NonZeroUsi
 
 /// A misspelt name would otherwise look like an agent that never changed. It may still be a built-in one.
 fn doubt_name(agent: &str, known: &BTreeSet<String>) {
-    if agent == "main" || known.contains(agent) {
+    if agent == MAIN_SESSION || known.contains(agent) {
         return;
     }
     let meant = near_miss(agent, known.iter().map(String::as_str));

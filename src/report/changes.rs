@@ -41,7 +41,7 @@ pub fn json<'a>(comparison: &'a Comparison<'a>) -> Vec<ChangeJson<'a>> {
 }
 
 impl<'a> ChangeJson<'a> {
-    fn new(entry: &'a PlanEntry, change: &'a Change) -> Self {
+    pub fn new(entry: &'a PlanEntry, change: &'a Change) -> Self {
         let first = &entry.affected[0];
         Self {
             path: &entry.cause.file.path,

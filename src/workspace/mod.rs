@@ -14,6 +14,7 @@ mod prune;
 mod reader;
 mod scope;
 mod source;
+mod vendored;
 mod walk;
 pub mod write;
 

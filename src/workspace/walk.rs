@@ -4,6 +4,7 @@ use super::error::Unsafe;
 use super::links::Surroundings;
 use super::prune::{self, Folder, Treatment};
 use super::source::{Entry, EntryKind, Listing, Source};
+use super::vendored;
 use crate::analysis::policy::Policy;
 use crate::model::Unchecked;
 use crate::profile::detect::{is_runtime_folder, may_be_claimed};
@@ -147,7 +148,8 @@ impl Walker<'_> {
         let listed = Folder { path, full: &full, holds, is_in_project: folder.is_in_project };
         let own = listed.treatment(|| self.ignores.has_folder(path));
         let is_excluded = self.walk.policy.exclude.iter().any(|pattern| pattern.covers_folder(path));
-        own.max(folder.treatment).max(if is_excluded { Treatment::Index } else { Treatment::Check })
+        let is_left_out = is_excluded || vendored::is_sample_folder(self.walk.source, path);
+        own.max(folder.treatment).max(if is_left_out { Treatment::Index } else { Treatment::Check })
     }
 
     /// Anything but a plain file.

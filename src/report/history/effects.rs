@@ -2,51 +2,65 @@
 
 use super::Selection;
 use crate::analysis::compare::Comparison;
-use crate::report::changes;
-use crate::text::code;
-use crate::text::path::{is_within, name_by_place};
+use crate::permission::Direction;
+use crate::report::changes::{ChangeJson, Row};
+use crate::rules::change::{PlanEntry, Risk};
+use crate::text::path::is_within;
 use serde_json::Value;
+
+/// What `--agent` calls the main session.
+pub const MAIN_SESSION: &str = "main";
 
 pub struct Effects {
     /// As the gate prints them.
     pub json: Vec<Value>,
-    /// For people, widenings first.
+    /// For people: one for each cause, riskiest first.
     pub effects: Vec<Effect>,
 }
 
-/// In `what`, text from the tree stands in backticks.
+/// In `who` and `what`, text from the tree stands in backticks.
 pub struct Effect {
-    /// `wider`, `narrower`, `added` or `removed`.
-    pub direction: String,
+    pub direction: Direction,
+    pub risk: Risk,
+    pub label: &'static str,
     pub place: String,
-    pub what: String,
+    pub who: String,
+    pub what: Vec<String>,
 }
 
 impl Effect {
-    pub fn is_wider(&self) -> bool {
-        self.direction == "wider"
+    fn new(entry: &PlanEntry) -> Self {
+        let row = Row::new(entry);
+        let label = row.label();
+        Self { direction: entry.direction, risk: entry.risk, label, place: row.place, who: row.who, what: row.effects }
     }
 
-    pub fn is_narrower(&self) -> bool {
-        self.direction == "narrower"
+    /// One that would fail the gate.
+    pub fn is_widening(&self) -> bool {
+        self.risk == Risk::High
+    }
+
+    pub fn is_narrowing(&self) -> bool {
+        self.direction == Direction::Narrower
     }
 }
 
 impl Effects {
     pub fn of(comparison: &Comparison, selection: &Selection) -> Self {
-        let field = |change: &Value, name: &str| change[name].as_str().unwrap_or_default().to_owned();
-        let is_wanted = |change: &Value| {
-            let path = field(change, "path");
-            let is_about = |agent: &str| change["agent"] == agent || name_by_place(&path) == agent;
-            is_within(&path, selection.only) && selection.agent.is_none_or(is_about)
-        };
-        let all = changes::json(comparison).into_iter().filter_map(|change| serde_json::to_value(change).ok());
-        let json: Vec<Value> = all.filter(is_wanted).collect();
-        let effects = json.iter().map(|change| {
-            let [subject, before, after] = ["subject", "before", "after"].map(|name| code(&field(change, name)));
-            let what = format!("{subject}: {before} → {after}");
-            Effect { direction: field(change, "direction"), place: field(change, "path"), what }
-        });
-        Self { effects: effects.collect(), json }
+        let mut json = Vec::new();
+        let mut effects = Vec::new();
+        for entry in comparison.plan.iter().filter(|entry| is_selected(entry, selection)) {
+            let changes = entry.changes.iter().map(|change| ChangeJson::new(entry, change));
+            json.extend(changes.filter_map(|change| serde_json::to_value(change).ok()));
+            effects.push(Effect::new(entry));
+        }
+        Self { json, effects }
     }
+}
+
+fn is_selected(entry: &PlanEntry, selection: &Selection) -> bool {
+    let mut names = entry.affected.iter().map(|affected| affected.agent().unwrap_or(MAIN_SESSION));
+    // A plugin's agent is called `plugin:name`, and answers to its own name too.
+    let affects = |agent: &str| names.any(|name| name == agent || name.rsplit(':').next() == Some(agent));
+    is_within(&entry.cause.file.path, selection.only) && selection.agent.is_none_or(affects)
 }

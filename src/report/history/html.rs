@@ -2,6 +2,7 @@
 
 use super::effects::Effect;
 use super::{Entry, Timeline, chart, day, short};
+use crate::permission::Direction;
 use crate::report::html::{HEAD, STYLE, escape, sentence};
 use crate::report::{SCORE_NOTICE, TOOL};
 use std::io::{self, Write};
@@ -52,10 +53,18 @@ fn commit(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
 }
 
 fn effects(out: &mut dyn Write, effects: &[Effect]) -> io::Result<()> {
-    for Effect { direction, place, what } in effects {
-        let (place, what) = (escape(place), sentence(what));
-        let tag = format!(r#"<span class="tag {direction}">{direction}</span>"#);
-        writeln!(out, r#"<div class="effect">{tag}<p>{what}<small>{place}</small></p></div>"#)?;
+    for effect in effects {
+        let class = if effect.is_widening() {
+            "wider"
+        } else if effect.direction == Direction::Wider {
+            "note"
+        } else {
+            effect.direction.name()
+        };
+        let (who, place) = (sentence(&effect.who), escape(&effect.place));
+        write!(out, r#"<div class="effect"><span class="tag {class}">{}</span><div><p>{who}</p>"#, effect.label)?;
+        effect.what.iter().try_for_each(|what| write!(out, "<p>{}</p>", sentence(what)))?;
+        writeln!(out, "<small>{place}</small></div></div>")?;
     }
     Ok(())
 }

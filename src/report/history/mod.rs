@@ -5,6 +5,8 @@ mod effects;
 pub mod html;
 pub mod text;
 
+pub use effects::MAIN_SESSION;
+
 use super::json::SCHEMA_VERSION;
 use super::{TOOL, Tool};
 use crate::analysis::Located;
@@ -125,7 +127,7 @@ impl Timeline {
         }
 
         let commit = &step.commit;
-        let is_widening = effects.iter().any(Effect::is_wider);
+        let is_widening = effects.iter().any(Effect::is_widening);
         let day = day(&commit.date).to_owned();
         self.scores.push(Point {
             time: commit.time,
@@ -137,7 +139,7 @@ impl Timeline {
         self.trend.from = before.or(after).or(self.trend.from);
         self.trend.delta = difference(self.trend.from, self.trend.to);
         self.trend.widened += usize::from(is_widening);
-        self.trend.narrowed += usize::from(effects.iter().any(Effect::is_narrower));
+        self.trend.narrowed += usize::from(effects.iter().any(Effect::is_narrowing));
         self.trend.quiet += usize::from(is_quiet);
         if is_quiet && !selection.lists_quiet_commits {
             return;

@@ -1,5 +1,6 @@
 //! A timeline for a terminal.
 
+use super::effects::Effect;
 use super::{Entry, Timeline, day, short};
 use crate::report::text::{BOLD, DIM, RESET, inert};
 use crate::text::shorten;
@@ -9,7 +10,7 @@ const RED: &str = "\x1b[1;31m";
 const GREEN: &str = "\x1b[32m";
 const SUBJECT_CHARACTERS: usize = 72;
 /// A commit that adds a hundred skills should not bury the others.
-const EFFECTS_PER_COMMIT: usize = 8;
+const EFFECTS_PER_COMMIT: usize = 6;
 
 pub fn write(out: &mut dyn Write, timeline: &Timeline) -> io::Result<()> {
     for entry in &timeline.commits {
@@ -30,18 +31,23 @@ fn commit(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
         writeln!(out, "  {DIM}score{RESET}     {reasons}")?;
     }
     for effect in entry.effects.iter().take(EFFECTS_PER_COMMIT) {
-        let colour = if effect.is_wider() {
-            RED
-        } else if effect.is_narrower() {
-            GREEN
-        } else {
-            DIM
-        };
-        let (place, what) = (inert(&effect.place), inert(&effect.what));
-        writeln!(out, "  {colour}{:8}{RESET}  {what}  {DIM}{place}{RESET}", effect.direction)?;
+        write_effect(out, effect)?;
     }
     match entry.effects.len().saturating_sub(EFFECTS_PER_COMMIT) {
         0 => Ok(()),
         more => writeln!(out, "  {DIM}and {more} more, which `--format html` and `--format json` list{RESET}"),
     }
+}
+
+fn write_effect(out: &mut dyn Write, effect: &Effect) -> io::Result<()> {
+    let colour = if effect.is_widening() {
+        RED
+    } else if effect.is_narrowing() {
+        GREEN
+    } else {
+        DIM
+    };
+    let (who, place) = (inert(&effect.who), inert(&effect.place));
+    writeln!(out, "  {colour}{:8}{RESET}  {who}  {DIM}{place}{RESET}", effect.label)?;
+    effect.what.iter().try_for_each(|what| writeln!(out, "{:12}{}", "", inert(what)))
 }
