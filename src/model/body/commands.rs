@@ -119,7 +119,7 @@ impl Reader<'_> {
             WRAPPERS.has(&word.text) || Runner::of(&word.text) == Some(Runner::Package) || word.text.starts_with('-')
         };
         let mut rest = words.iter().skip_while(is_wrapper).peekable();
-        let is_interpreted = rest.next_if(|word| INTERPRETERS.has(&word.text)).is_some();
+        let is_interpreted = rest.next_if(|word| INTERPRETERS.has(&word.text)).is_some() || is_wrapper(&&words[0]);
         let mut operands = rest.filter(|word| !word.text.starts_with('-'));
         let Some(first) = operands.next() else { return };
         let runs_tests = TEST_RUNNERS.has(&first.text) || first.text == "test";
