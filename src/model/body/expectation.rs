@@ -30,7 +30,7 @@ static DOUBTING: WordList = WordList::new(
 /// These cast doubt on every name of their sentence.
 static DISOWNING: WordList = WordList::new(
     "optional optionally gitignored git-ignored untracked former formerly previously removed deleted deprecated retired
-     renamed planned proposed todo tbd nonexistent non-existent",
+     renamed sibling planned proposed todo tbd nonexistent non-existent",
 );
 /// These cast doubt only on a name later in their own clause.
 static SUPPOSING: WordList = WordList::new("if whether no not never don't avoid instead than delete remove may any ❌");
@@ -166,7 +166,7 @@ fn is_disowned(text: &str) -> bool {
             | ("if", "any" | "there" | "needed")
             | ("or", "similar" | "equivalent") => true,
             ("not" | "doesn't" | "don't", "exist" | "committed" | "tracked") => true,
-            ("that" | "their" | "other" | "target" | "user's" | "sibling" | "separate", "repo" | "repository") => true,
+            ("that" | "their" | "other" | "target" | "user's" | "separate", "repo" | "repository") => true,
             (_, "exists" | "exist" | "present" | "available" | "configured" | "applicable") => is_conditional,
             _ => DISOWNING.has(word),
         };

@@ -38,7 +38,7 @@ pub fn invocations(program: &str, arguments: &[Word], place: &Place) -> Vec<Invo
     };
     let texts: Vec<&str> = operands.iter().map(|word| word.text.as_str()).collect();
     let mut found = match (program, &texts[..]) {
-        ("make", _) => operands.iter().copied().map(invocation).collect(),
+        ("make", _) => operands.iter().copied().take_while(|word| is_name(&word.text)).map(invocation).collect(),
         ("just", [_, ..]) | ("npm", ["test", ..]) | ("pnpm" | "yarn", ["test", ..]) => vec![invocation(operands[0])],
         ("npm" | "pnpm", ["run" | "run-script", _, ..]) => vec![invocation(operands[1])],
         ("yarn" | "bun", ["run", _, ..]) => vec![Invocation { may_be_program: true, ..invocation(operands[1]) }],

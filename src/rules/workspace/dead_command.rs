@@ -44,6 +44,12 @@ fn must_be_task(invocation: &Invocation) -> bool {
     !invocation.may_be_program || invocation.name.contains(':') || USUAL_SCRIPTS.has(&invocation.name)
 }
 
+/// Whether a project of any kind is likely to have a task of this name.
+fn is_usual(name: &str) -> bool {
+    let first = name.split(':').next().unwrap_or(name);
+    USUAL_SCRIPTS.has(first) || matches!(first, "start" | "check" | "clean" | "install")
+}
+
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let Some(paths) = tree.paths() else { return Vec::new() };
     if file.body.invocations.is_empty() {
@@ -54,10 +60,10 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         return Vec::new();
     }
     let mut tasks = Tasks::new(tree, paths);
-    let (mut found, mut missing) = (0, FxHashMap::default());
+    let (mut found, mut missing) = (Vec::new(), FxHashMap::default());
     for invocation in distinct(file).filter(|invocation| must_be_task(invocation)) {
         match tasks.look_up(&file.path, invocation) {
-            Lookup::Found(_) => found += 1,
+            Lookup::Found(_) => found.push(invocation.name.as_str()),
             Lookup::Missing(manifest) => {
                 let meant = nearest(&invocation.name, &tasks.of(&manifest, invocation.runner).tasks);
                 missing.insert((invocation.runner, &invocation.name, &invocation.place), Missing { manifest, meant });
@@ -66,7 +72,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         }
     }
     // Agents and skills are often copied from a collection, with commands that suit any project or another one.
-    if standpoint == Standpoint::Installed && found < missing.len() {
+    if standpoint == Standpoint::Installed && (found.len() < missing.len() || found.iter().all(|name| is_usual(name))) {
         return Vec::new();
     }
     let expected = file.body.invocations.iter().filter(|it| it.expectation.should_exist() && must_be_task(it));
@@ -110,7 +116,7 @@ fn nearest(name: &str, tasks: &[Task]) -> Option<String> {
     let best = names.iter().map(|other| likeness(other)).max()?;
     names.retain(|other| likeness(other) == best);
     match names[..] {
-        [only] if best >= 50 => Some(only.to_owned()),
+        [only] if best > 50 || (best == 50 && words(only).first() == own.first()) => Some(only.to_owned()),
         _ => None,
     }
 }
@@ -166,8 +172,8 @@ mod tests {
     fn commands_that_are_not_for_this_tree_are_passed_over() {
         assert_eq!(dead("AGENTS.md", "There is no `npm run a`. Run `npm run b` if it exists, e.g. `make c`."), [""; 0]);
         assert_eq!(dead("skills/s/SKILL.md", "`npm run dev` `npm run a`"), [""; 0]);
-        assert_eq!(dead(".claude/commands/c.md", "`npm run a`"), [""; 0]);
-        assert_eq!(dead(".claude/commands/c.md", "`npm run dev` `npm run a`"), ["a"]);
+        assert_eq!(dead(".claude/commands/c.md", "`npm run dev` `npm run a`"), [""; 0]);
+        assert_eq!(dead(".claude/commands/c.md", "`make smoke` `npm run a`"), ["a"]);
     }
 
     #[test]

@@ -57,13 +57,18 @@ fn order(site: &Site, span: Span) -> Order {
     let remarks = remarks(site, span).to_ascii_lowercase();
     if WAIVERS.iter().any(|waiver| remarks.contains(waiver)) {
         Order::Standing
-    } else if CAUTIONS.occurs_in(&remarks) || remarks.contains('⚠') {
+    } else if CAUTIONS.occurs_in(&remarks) || remarks.contains(may_warn) {
         Order::Mentioned
     } else if HABITS.occurs_in(&remarks) {
         Order::Standing
     } else {
         Order::Given
     }
+}
+
+/// A sign, or a letter of a script in which a warning would go unnoticed.
+fn may_warn(c: char) -> bool {
+    c == '⚠' || (c.is_alphabetic() && c > '\u{24f}')
 }
 
 /// Whether it is a line of a script, or what its sentence says to run.

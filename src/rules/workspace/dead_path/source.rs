@@ -21,8 +21,9 @@ pub struct Source<'a> {
 impl Source<'_> {
     pub fn should_have(&self, reference: &Reference) -> bool {
         match reference.kind {
-            ReferenceKind::Link => true,
-            ReferenceKind::ProjectLink => self.standpoint == Standpoint::Project && self.knows_tree(),
+            // Sites and skills often link to a page without its extension.
+            ReferenceKind::Link => !self.is_module(reference),
+            ReferenceKind::ProjectLink => self.knows_tree() && (self.present > 0 || self.has_trace(reference)),
             ReferenceKind::Name => self.standpoint == Standpoint::Project && self.knows_tree(),
             ReferenceKind::Folder => self.should_have_folder(reference),
             ReferenceKind::File | ReferenceKind::Script => {
@@ -48,21 +49,44 @@ impl Source<'_> {
             return false;
         }
         if self.standpoint == Standpoint::Project {
+            if self.present == 0 {
+                return self.has_trace(reference) || (is_pointed && is_usual(path));
+            }
             return self.has_top_folder(path) || is_usual(path) || self.is_among_real_entries(reference);
         }
+        if is_state(path) || !self.has_folder(path) {
+            return false;
+        }
+        // A general agent or skill names the files that any project might have, but no documents.
+        if self.present == 0 {
+            return is_pointed && (path.ends_with(".md") || self.suggestion(reference).is_some());
+        }
         // Agents and commands often name the files that they produce.
-        let is_listed = reference.expectation == Expectation::Listed && self.present > 0;
         let is_skill_of_tree = file_name(self.from) == "SKILL.md" && self.present > 2 * self.missing;
-        (is_pointed || is_listed || is_skill_of_tree) && self.has_folder(path) && !is_state(path)
+        reference.expectation <= Expectation::Listed || is_skill_of_tree
     }
 
     fn should_have_folder(&self, reference: &Reference) -> bool {
         let path = reference.path.trim_end_matches('/');
         // Without its last slash, a short one is as often a branch, a package or a route.
         let is_surely_path = reference.path.ends_with('/') || path.matches('/').count() >= 2;
-        let is_expected = self.standpoint == Standpoint::Project || self.is_among_real_entries(reference);
-        let is_module = candidates(reference, self.from).any(|candidate| self.paths.has_file_with_stem(&candidate));
-        is_surely_path && is_expected && self.knows_tree() && self.has_folder(path) && !is_state(path) && !is_module
+        let is_expected = self.standpoint == Standpoint::Project
+            || (reference.expectation == Expectation::Listed && self.is_among_real_entries(reference));
+        let is_anchored = self.knows_tree() && self.has_folder(path) && !is_state(path);
+        is_surely_path && is_expected && is_anchored && !self.is_module(reference)
+    }
+
+    /// Whether it names a file without its extension.
+    fn is_module(&self, reference: &Reference) -> bool {
+        !has_extension(&reference.path)
+            && candidates(reference, self.from).any(|path| self.paths.has_file_with_stem(&path))
+    }
+
+    /// Whether the tree shows that the path was once there: its folder is, or the file is under another path.
+    fn has_trace(&self, reference: &Reference) -> bool {
+        self.has_folder(reference.path.trim_end_matches('/'))
+            || reference.path.starts_with("./")
+            || self.suggestion(reference).is_some()
     }
 
     /// Whether the path is one of a skill's own files.
@@ -114,6 +138,10 @@ impl Source<'_> {
         let path = if is_relative || is_bundled { relative_to(folder, meant) } else { meant.to_owned() };
         Some(if reference.path.ends_with('/') { path + "/" } else { path })
     }
+}
+
+fn has_extension(path: &str) -> bool {
+    file_name(path).contains('.')
 }
 
 /// Tools keep their settings and state in hidden folders, and write them when they need them.
