@@ -8,7 +8,8 @@ use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 /// A suggestion is not worth a scan of a huge folder.
-const SIBLINGS_COMPARED: usize = 256;
+const SIBLINGS_COMPARED: usize = 100;
+const NEIGHBOURS_COMPARED: usize = 8;
 /// A file of such a name in another folder is another file.
 const COMMON_NAMES: [&str; 5] = ["readme.md", "agents.md", "claude.md", "gemini.md", "package.json"];
 
@@ -117,7 +118,7 @@ impl Paths {
     /// The one existing path that a missing one most likely means: a near name in its folder, or the file moved.
     pub fn likely_meant(&self, missing: &str) -> Option<&str> {
         let name = file_name(missing);
-        let siblings = self.children(parent(missing)).take(SIBLINGS_COMPARED);
+        let siblings = self.siblings(missing).into_iter();
         let mut candidates: Vec<&str> = siblings.filter(|path| is_near(name, file_name(path))).take(2).collect();
         let mut suffix = Some(missing);
         while let Some(ending) = suffix
@@ -133,6 +134,17 @@ impl Paths {
             return None;
         }
         Some(only)
+    }
+
+    /// What lies in the folder of a path. Of a huge folder, only the names that sort next to it.
+    fn siblings(&self, path: &str) -> Vec<&str> {
+        let all: Vec<&str> = self.children(parent(path)).take(SIBLINGS_COMPARED + 1).collect();
+        if all.len() <= SIBLINGS_COMPARED {
+            return all;
+        }
+        let place = self.entries.partition_point(|(entry, _)| entry.as_str() < path);
+        let around = self.entries[place.saturating_sub(NEIGHBOURS_COMPARED)..].iter().take(2 * NEIGHBOURS_COMPARED);
+        around.map(|(entry, _)| entry.as_str()).filter(|entry| parent(entry) == parent(path)).collect()
     }
 
     /// A path through a link to a folder exists too, even where discovery does not go that way.
@@ -198,6 +210,13 @@ mod tests {
         assert!(paths.has_file_with_stem("a/guide") && !paths.has_file_with_stem("a/gui"));
         assert_eq!(paths.children("").collect::<Vec<_>>(), ["a", "a-b", "b", "y.md"]);
         assert_eq!(paths.children("a").collect::<Vec<_>>(), ["a/guide.md", "a/x", "a/y.md"]);
+    }
+
+    #[test]
+    fn a_near_name_is_found_in_a_huge_folder() {
+        let names = (0..500).map(|number| format!("d/{number:03}.md")).chain(["d/zebra.md".to_owned()]);
+        let paths = Paths::new(names.map(|name| (name, false)).collect());
+        assert_eq!(paths.likely_meant("d/zerba.md"), Some("d/zebra.md"));
     }
 
     #[test]

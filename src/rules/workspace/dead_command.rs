@@ -4,7 +4,7 @@ use crate::finding::Category;
 use crate::model::tasks::{Lookup, Task, Tasks};
 use crate::model::{Invocation, Paths, Runner};
 use crate::syntax::english::words::WordList;
-use crate::text::spelling::{near_miss, words};
+use crate::text::spelling::{fold, near_miss, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub static RULE: Rule = Rule {
@@ -73,7 +73,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     }
     // Agents and skills are often copied from a collection, with commands that suit any project or another one.
     if standpoint == Standpoint::Installed && (found.len() < missing.len() || found.iter().all(|name| is_usual(name))) {
-        return Vec::new();
+        missing.retain(|(_, name, _), missing| missing.meant.as_deref().is_some_and(|meant| fold(meant) == fold(name)));
     }
     let expected = file.body.invocations.iter().filter(|it| it.expectation.should_exist() && must_be_task(it));
     let dead = expected.filter_map(|it| Some(missing.get(&(it.runner, &it.name, &it.place))?.finding(it)));

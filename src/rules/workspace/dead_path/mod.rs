@@ -100,6 +100,11 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
 /// The entries that are gone from a folder that is still there, each with its whole path.
 fn missing_entries<'a>(diagram: &'a Diagram, file: &File, paths: &Paths) -> Vec<(&'a Reference, String)> {
     let Some(top) = top_of(diagram, file.source(), paths) else { return Vec::new() };
+    // Outside a skill's own folder, a few usual names are no sign that a general text draws this very tree.
+    let is_own = file.describes_project() || standpoint::skill_folder(file.source(), paths) == Some(&top);
+    if !is_own && diagram.entries.len() < FEWEST_ENTRIES {
+        return Vec::new();
+    }
     let entries = diagram
         .entries
         .iter()

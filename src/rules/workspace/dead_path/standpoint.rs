@@ -3,9 +3,6 @@
 use crate::model::{File, Paths};
 use crate::text::path::{ancestors, file_name, join, parent};
 
-/// An instruction file in one of these describes the project that it will be copied to.
-const TEMPLATE_FOLDERS: [&str; 6] = ["assets", "template", "templates", "examples", "fixtures", "samples"];
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standpoint {
     /// It says how things are here: `AGENTS.md`, a rule.
@@ -14,15 +11,14 @@ pub enum Standpoint {
     Installed,
     /// One that the tree offers to other projects.
     Published,
+    /// A fixture, or a text that describes the project that it will be copied to.
     Template,
 }
 
 impl Standpoint {
     pub fn of(file: &File, paths: &Paths) -> Self {
-        // Below a runtime's own folder such names only group agents and skills.
         let folders = || parent(&file.path).split('/');
-        let mut outer = folders().take_while(|folder| !folder.starts_with('.') && *folder != "skills");
-        if outer.any(|folder| TEMPLATE_FOLDERS.contains(&folder)) {
+        if file.effective().settings.placement.sample.is_some() {
             Self::Template
         } else if file.describes_project() && skill_folder(&file.path, paths).is_none() {
             Self::Project
