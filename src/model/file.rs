@@ -4,9 +4,10 @@ use super::Body;
 use crate::effective::Effective;
 use crate::finding::Finding;
 use crate::profile::detect::Claim;
-use crate::profile::{Activation, Kind, Placement, Profile, Runtime};
+use crate::profile::{Activation, Kind, Location, Placement, Profile, Runtime};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::node::Entry;
+use crate::text::path::parent;
 use crate::text::{Span, line_around};
 use std::sync::Arc;
 
@@ -128,7 +129,7 @@ impl File {
     /// The folder within which its name has to be its own.
     pub fn scope(&self) -> &str {
         match self.effective().settings.placement.below {
-            below if below == 0 || self.profile().subfolders_qualify_names => crate::text::path::parent(&self.path),
+            below if below == 0 || self.profile().subfolders_qualify_names => parent(&self.path),
             below => &self.path[..self.path.len().saturating_sub(below)],
         }
     }
@@ -155,4 +156,16 @@ impl File {
             .chain(&self.body.findings)
             .any(|f| f.rule.category == crate::finding::Category::Secret)
     }
+}
+
+/// The folder that holds the runtime's folder, such as the one above `.claude/rules`.
+pub fn project_of(file: &File) -> &str {
+    let placement = &file.effective().settings.placement;
+    if placement.folder == Location::HERE && !placement.in_plugin {
+        return parent(&file.path);
+    }
+    if placement.folder.is_empty() || placement.in_plugin {
+        return "";
+    }
+    &file.path[..file.path.len().saturating_sub(placement.below + placement.folder.len() + 2)]
 }

@@ -5,19 +5,21 @@ mod directives;
 mod file;
 mod glob_search;
 mod landmarks;
+mod members;
 mod paths;
 mod scripts;
 mod session;
+mod survey;
 pub mod tasks;
 mod tree;
 mod unchecked;
 
 pub use body::{Body, Diagram, Directive, Expectation, Invocation, Reference, ReferenceKind, Runner, is_usual};
-pub use file::{File, Head};
+pub use file::{File, Head, project_of};
 pub use landmarks::Landmark;
 pub use paths::Paths;
 pub use session::{
-    Answers, Context, Definition, Fate, Listings, Mention, Roster, Session, can_start, delegates_worth_trying,
+    Answers, Context, Definition, Listings, Mention, Roster, Session, can_start, delegates_worth_trying,
 };
-pub use tree::{Tree, project_of};
+pub use tree::Tree;
 pub use unchecked::Unchecked;

@@ -1,11 +1,12 @@
 //! The files of one root, indexed so that no rule has to scan them all for each file.
 
 use super::directives::DirectiveIndex;
+use super::members::Members;
 use super::paths::Paths;
-use super::session::{Members, Surveys};
-use super::{Directive, File, Unchecked};
-use crate::profile::{Kind, Location, Runtime};
-use crate::text::path::{name_by_place, parent};
+use super::survey::Surveys;
+use super::{Directive, File, Unchecked, project_of};
+use crate::profile::{Kind, Runtime};
+use crate::text::path::{file_name, name_by_place};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
@@ -31,6 +32,7 @@ pub struct Tree {
     named: FxHashMap<Kind, PathsByKey>,
     rivals: PathsByKey,
     links_by_target: PathsByKey,
+    plain_by_name: PathsByKey,
     guidance: BTreeSet<String>,
     directives: DirectiveIndex,
 }
@@ -135,7 +137,16 @@ impl Tree {
         if let Some(target) = &file.link {
             update(&mut self.links_by_target, target, &file.path);
         }
+        if file.kind() == Kind::Instructions && file.describes_project() {
+            update(&mut self.plain_by_name, file_name(&file.path), &file.path);
+        }
         self.surveys.forget_file(file);
+    }
+
+    /// Those of a runtime's own names, such as `CLAUDE.md`, that some file has.
+    pub(super) fn own_plain_names(&self, runtime: &Runtime) -> impl Iterator<Item = &'static str> {
+        let names = runtime.plain_files.iter().filter(|plain| plain.is_own).map(|plain| plain.name);
+        names.filter(|name| self.plain_by_name.get(name).next().is_some())
     }
 
     /// The rules and plain files that describe the project.
@@ -186,18 +197,6 @@ impl Tree {
         let (style, globs) = rule.effective().grants.globs.as_ref()?;
         self.paths()?.search().matches_any(*style, project_of(rule), globs)
     }
-}
-
-/// The folder that holds the runtime's folder, such as the one above `.claude/rules`.
-pub fn project_of(file: &File) -> &str {
-    let placement = &file.effective().settings.placement;
-    if placement.folder == Location::HERE && !placement.in_plugin {
-        return parent(&file.path);
-    }
-    if placement.folder.is_empty() || placement.in_plugin {
-        return "";
-    }
-    &file.path[..file.path.len().saturating_sub(placement.below + placement.folder.len() + 2)]
 }
 
 /// A skill also answers to its folder's name, and a command, or an agent without a name, to its file's.

@@ -1,9 +1,9 @@
 //! Who acts in a session, with settings, agent and parent merged.
 
-use super::members::Group;
 use super::{Roster, Session};
 use crate::effective::Effective;
 use crate::model::File;
+use crate::model::members::Group;
 use crate::profile::detect::manifest_at;
 use crate::profile::{Abilities, Actor, Applied, Kind, Mistake, Owner, Review, Scene};
 use crate::text::path::parent;

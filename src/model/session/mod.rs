@@ -1,22 +1,18 @@
 //! A session is one runtime started in one project folder. It alone says what that runtime sees there.
 
 mod actors;
+mod fates;
 mod loaded;
-mod members;
 mod names;
 mod roster;
-mod survey;
 mod texts;
 
 pub use loaded::{Context, Listings};
-pub use members::Members;
 pub use names::{Definition, Mention};
 pub use roster::{Answers, Roster, can_start, delegates_worth_trying};
-pub use survey::{Fate, Surveys};
 
 use super::{File, Tree};
-use crate::profile::{Runtime, plain};
-use crate::text::path::file_name;
+use crate::profile::Runtime;
 
 #[derive(Clone, Copy)]
 pub struct Session<'a> {
@@ -48,9 +44,7 @@ impl Tree {
         if !self.runtimes.is_empty() {
             return self.lists(runtime);
         }
-        let is_own = |file: &&File| plain::owner(&file.path).is_some_and(|owner| owner.id == runtime.id);
-        let is_shared = |file: &File| file_name(&file.path).eq_ignore_ascii_case("AGENTS.md");
-        self.members.has_files_of(runtime) || self.guidance().filter(is_own).any(|file| !is_shared(file))
+        self.members.has_files_of(runtime) || self.own_plain_names(runtime).any(|name| name != "AGENTS.md")
     }
 
     /// The sessions of each runtime in use.
