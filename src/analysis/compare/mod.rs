@@ -49,9 +49,9 @@ impl<'a> Comparison<'a> {
         let pairing = Pairing::new(base_tree, head_tree);
         let paths = pairing.pairs.iter().map(|(before, after)| (before.path.as_str(), after.path.as_str()));
         let moves: Vec<(&str, &str)> = paths.filter(|(from, to)| from != to).collect();
-        let origins: Moves = moves.iter().map(|&(from, to)| (to, from)).collect();
+        let origins = origins(&pairing);
         let (base, mut head) = (Report::new(base_tree, policy, &[]), Report::new(head_tree, policy, &[]));
-        if !moves.is_empty() {
+        if !origins.is_empty() {
             let findings = std::mem::take(&mut head.findings);
             head.findings = unsuppressed(findings, &origins, policy, &mut head);
             head.score =
@@ -92,6 +92,24 @@ impl<'a> Comparison<'a> {
     }
 }
 
+/// Findings are placed where a text is stored, so a text that moves and leaves a link behind has moved too.
+fn origins<'a>(pairing: &Pairing<'a>) -> Moves<'a> {
+    let mut origins = Moves::default();
+    for (before, after) in &pairing.pairs {
+        if before.source() != after.source() && after.link.is_some() {
+            origins.insert(after.source(), before.source());
+        }
+    }
+    for (before, after) in pairing.pairs.iter().filter(|(_, after)| after.link.is_none()) {
+        if before.source() == after.source() {
+            origins.remove(after.source());
+        } else {
+            origins.insert(after.source(), before.source());
+        }
+    }
+    origins
+}
+
 /// A suppression follows its file, so one for the base's path counts too. What it covers is added to `head`.
 fn unsuppressed<'a>(
     findings: Vec<Located>,
@@ -129,9 +147,11 @@ fn removals<'a>(
 
 fn directives<'a>(pairing: &'a Pairing<'a>) -> Vec<Found<'a>> {
     use prohibition_removed::prohibitions;
-    let is_edited =
-        |(before, after): &&pairing::Pair| after.head.is_read && after.link.is_none() && before.text != after.text;
-    let edited: Vec<_> = pairing.pairs.iter().filter(is_edited).collect();
+    let is_edited = |(before, after): &&pairing::Pair| after.head.is_read && before.text != after.text;
+    let mut edited: Vec<_> = pairing.pairs.iter().filter(is_edited).collect();
+    // One text is compared once, however many links lead to it.
+    edited.sort_by_key(|(_, after)| (after.source(), after.link.is_some()));
+    edited.dedup_by_key(|(_, after)| after.source());
     if edited.iter().all(|(before, _)| before.body.directives.is_empty()) {
         return Vec::new();
     }
