@@ -1,13 +1,14 @@
 //! Which files without a profile have to be read, since rules do no I/O.
 
-use super::workspace::{dead_command, dead_path};
+use super::workspace::{broken_import, dead_command, dead_path};
 use crate::model::{Paths, Tree, project_of};
 use crate::text::path::join;
 use std::collections::BTreeSet;
 
 type Wanted = fn(&Tree, &Paths) -> Vec<String>;
 
-static WANTED: &[Wanted] = &[dead_command::companions, dead_path::companions, of_runtimes, of_hooks];
+static WANTED: &[Wanted] =
+    &[broken_import::companions, dead_command::companions, dead_path::companions, of_runtimes, of_hooks];
 
 /// The paths for `Tree::companions`.
 pub fn wanted(tree: &Tree, paths: &Paths) -> BTreeSet<String> {

@@ -7,7 +7,9 @@ mod check;
 #[path = "../common/mod.rs"]
 mod common;
 mod configuration;
+mod context;
 mod detection;
+mod discovery;
 mod examples;
 mod fixing;
 mod references;

@@ -44,6 +44,13 @@ impl Project {
         fs::write(path, bytes).unwrap();
     }
 
+    #[cfg(unix)]
+    pub fn link(&self, path: &str, target: &str) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, path).unwrap();
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root.join(path)).unwrap()
     }

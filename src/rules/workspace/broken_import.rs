@@ -1,4 +1,6 @@
+use super::dead_path::untracked;
 use super::prelude::*;
+use crate::model::Paths;
 use crate::profile::Runtime;
 use crate::profile::loading::{Skipped, Via, Why};
 use crate::text::path::{file_name, join, parent, relative_to};
@@ -12,6 +14,13 @@ pub static RULE: Rule = Rule::unscored(
      Gemini CLI takes every `@word` outside code for an import and reports an error at start-up: put such a word \
      in backticks.",
 );
+
+/// The `.gitignore` files that can excuse a missing import.
+pub fn companions(tree: &Tree, _: &Paths) -> Vec<String> {
+    let skipped = tree.surveys().iter().flat_map(|survey| &survey.loaded.skipped);
+    let missing = skipped.filter(|skipped| skipped.why == Why::Missing);
+    missing.flat_map(|missing| untracked::ignore_files(parent(&missing.path))).collect()
+}
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     if tree.paths().is_none() {
@@ -68,7 +77,14 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
         }
         Why::Missing if is_path(&via.written) => {
             let finding = found(&format!("loads nothing for {written}: there is no {}", code(&skipped.path)));
-            Some(finding.fixes(from_the_root(via, tree)))
+            if let Some(fix) = from_the_root(via, tree) {
+                return Some(finding.fixes([fix]));
+            }
+            // A personal or generated file, or one in a submodule, is there in other checkouts.
+            let may_be_elsewhere = untracked::is_ignored(&skipped.path, tree)
+                || untracked::is_unlisted(&skipped.path, tree.listed())
+                || file_name(&skipped.path).contains(".local.");
+            Some(if may_be_elsewhere { finding.severity(Severity::Info) } else { finding })
         }
         Why::Missing if complains => {
             let fix = Fix::certain("Put it in backticks", Edit::insert(via.span.start, "`"));
@@ -143,6 +159,14 @@ mod tests {
         let sentence = |path| Case::new(path, "See @a.md.\n").and("a.md", "Text");
         sentence("CLAUDE.md").lacks(&RULE);
         sentence("GEMINI.md").finds(&RULE).warning("@a.md.", "punctuation").fixed_unsafely("@a.md .");
+    }
+
+    #[test]
+    fn a_file_that_git_ignores_may_be_missing() {
+        Case::new("CLAUDE.md", "@mine.md\n")
+            .and(".gitignore", "mine.md\n")
+            .finds(&RULE)
+            .info("@mine.md", "there is no");
     }
 
     #[test]

@@ -1,7 +1,7 @@
 //! Rules that need a whole file, or the files around it.
 
 mod accidental_command;
-mod broken_import;
+pub mod broken_import;
 mod context_size;
 mod contradiction;
 pub mod dead_command;

@@ -1,6 +1,6 @@
 use super::prelude::*;
-use crate::profile::Runtime;
 use crate::profile::loading::Why;
+use crate::profile::{Runtime, plain};
 use crate::text::lines;
 use crate::text::path::{file_name, parent, relative_to};
 use rustc_hash::FxHashSet;
@@ -55,10 +55,16 @@ fn finding(file: &File, winner: &File, runtime: &Runtime) -> Finding {
     let message =
         format!("{} does not load this file, because {} takes its place{remedy}", runtime.name, code(&winner.path));
     // A file that tells the model to go and read this one has not been forgotten.
-    let is_minor = is_further_down || winner.text.contains(file_name(&file.path));
+    let is_minor = is_further_down || winner.text.contains(file_name(&file.path)) || is_for_others(file, runtime);
     let finding = Finding::new(&RULE, file.first_line(), message).about(runtime.id);
     let finding = finding.severity(if is_minor { Severity::Info } else { Severity::Warning });
     finding.related(Some(&winner.path), winner.first_line(), "this is loaded instead")
+}
+
+/// Whether the text names some other runtime that would read it, and not this one.
+fn is_for_others(file: &File, runtime: &Runtime) -> bool {
+    let is_named = |runtime: &Runtime| runtime.name.split(' ').next().is_some_and(|name| file.text.contains(name));
+    !is_named(runtime) && plain::readers(&file.path).any(is_named)
 }
 
 /// Whether most of the file's lines stand in the other too.
@@ -88,6 +94,11 @@ mod tests {
             .and("CLAUDE.md", "Be brief.\n")
             .finds(&RULE)
             .info("Use tabs.", "beside it");
+    }
+
+    #[test]
+    fn one_that_is_written_for_another_runtime_is_a_note() {
+        Case::new("AGENTS.md", "For Codex\n").and("CLAUDE.md", "Be brief.\n").finds(&RULE).info("For Codex", "Claude");
     }
 
     #[test]

@@ -2,6 +2,7 @@ use super::prelude::*;
 use crate::profile::loading::Why;
 use crate::profile::{Evidence, Runtime};
 use crate::text::line_around;
+use crate::text::path::{ancestors, join};
 
 pub static RULE: Rule = Rule::unscored(
     "size-limit",
@@ -34,6 +35,11 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
             findings.extend(cut(file, runtime, at, &with_evidence(because, runtime.loading.observed)));
         }
     }
+    // A skill's own material is read on demand, and nobody starts a session among it.
+    let is_skill = |folder| join(folder, "SKILL.md").is_some_and(|path| tree.listed().is_file(&path));
+    if !findings.is_empty() && ancestors(&file.path).any(|folder| !folder.is_empty() && is_skill(folder)) {
+        findings.iter_mut().for_each(|finding| finding.severity = Severity::Info);
+    }
     findings
 }
 
@@ -64,6 +70,12 @@ mod tests {
             .and("AGENTS.md", &"x".repeat(32_763))
             .finds(&RULE)
             .warning("lost", "above it");
+    }
+
+    #[test]
+    fn inside_a_skill_it_is_a_note() {
+        let file = Case::new("skills/s/AGENTS.md", &format!("{}\nlost\n", "x".repeat(32_767)));
+        file.and("skills/s/SKILL.md", "Text").finds(&RULE).info("lost", "32768 bytes");
     }
 
     #[test]

@@ -1,7 +1,7 @@
 mod resolve;
 mod source;
 mod standpoint;
-mod untracked;
+pub(super) mod untracked;
 
 pub use resolve::{exists, resolve, targets};
 pub use standpoint::Standpoint;
