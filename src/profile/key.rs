@@ -245,7 +245,7 @@ impl Fallback {
             Self::FileName => {
                 let stem = file_name(path).trim_end_matches(".md");
                 Value::from_text(
-                    [".agent", ".chatmode", ".prompt", ".instructions"]
+                    [".json", ".agent", ".chatmode", ".prompt", ".instructions"]
                         .iter()
                         .fold(stem, |s, end| s.trim_end_matches(end)),
                 )

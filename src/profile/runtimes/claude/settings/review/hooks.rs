@@ -86,7 +86,7 @@ fn flat_group(event: &Entry, group: &Node, file: &Applied) -> Option<Mistake> {
     let voids_the_file = is_guard(event) && file.loads == Some(false);
     let consequence = if voids_the_file { file.profile.skipping(file.entries) } else { "It never runs".to_owned() };
     let message = format!("This hook must stand in a `hooks` list beside the matcher. {consequence}");
-    let mistake = HookNeverFires.at(Span::at(group.span.start, 1), message).severity(Severity::Error);
+    let mistake = HookNeverFires.at(group.entries().first()?.key_span, message).severity(Severity::Error);
     Some(mistake.replacing(group.span).fixes(nesting(group, file.text)))
 }
 
