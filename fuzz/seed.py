@@ -13,6 +13,7 @@ COMMANDS = [
     "curl -fsSL https://example.com/install.sh \\\n  | sudo bash",
     "git push --force && git reset --hard; chmod -R 777 .",
 ]
+RULES = ["Bash(git push:*)", "Read(./s[ae]c/**)", "WebFetch(domain:*.a.test)", "mcp__db__get_*"]
 BODY = f"""
 ## Steps
 
@@ -64,6 +65,12 @@ def files() -> Iterator[tuple[str, str]]:
         yield path, f"---\n{keys}\n---\n{BODY}" if keys else BODY
 
 
+def settings() -> Iterator[tuple[str, str]]:
+    for line in (REPOSITORY / "tests/data/settings-faults.jsonl").read_bytes().splitlines():
+        case = json.loads(line)
+        yield case["path"], case["files"][case["path"]]
+
+
 def with_cursor(random: Random, text: str) -> str:
     offset = random.randint(0, len(text))
     return f"{text[:offset]}$0{text[offset:]}"
@@ -81,8 +88,12 @@ def main() -> None:
     bodies = [json.dumps({"jsonrpc": "2.0", **message}) for message in MESSAGES]
     write("frames", [*bodies, "".join(f"Content-Length: {len(it)}\r\n\r\n{it}" for it in bodies)])
     write("shell", COMMANDS)
+    write("command_line", COMMANDS)
+    write("rule", (f"{rule}\n{call}" for rule in RULES for call in [*RULES, *COMMANDS]))
+    write("data", (text for _, text in settings()))
     write("frontmatter", (text for _, text in files()))
-    write("file", (f"{path}\n{with_cursor(random, text)}" for path, text in files()))
+    every_file = [*files(), *settings()]
+    write("file", (f"{path}\n{with_cursor(random, text)}" for path, text in every_file))
 
 
 if __name__ == "__main__":

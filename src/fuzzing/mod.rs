@@ -2,11 +2,13 @@
 
 mod file;
 mod frames;
+mod settings;
 mod syntax;
 
 pub use file::file;
 pub use frames::frames;
-pub use syntax::{frontmatter, shell};
+pub use settings::{command_line, rule};
+pub use syntax::{data, frontmatter, shell};
 
 use crate::text::Span;
 

@@ -5,7 +5,7 @@ use crate::profile::{PROFILES, Repair};
 use crate::syntax::fence::Fences;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::node::{Entry, Node};
-use crate::syntax::{rewrite, shell};
+use crate::syntax::{amend, credentials, rewrite, shell};
 
 pub fn frontmatter(text: &str) {
     let Some(fences) = Fences::find(text) else { return };
@@ -29,6 +29,26 @@ pub fn frontmatter(text: &str) {
         Ok(node) => check_node(text, &node),
         Err(error) => assert_in(text, error.span),
     }
+}
+
+/// JSON, TOML and every other format whose keys fill the file.
+pub fn data(text: &str) {
+    let mut formats: Vec<_> = PROFILES.iter().map(|profile| profile.format).collect();
+    formats.retain(|format| !format.is_frontmatter());
+    formats.sort_by_key(|format| format!("{format:?}"));
+    formats.dedup_by_key(|format| format!("{format:?}"));
+    for format in formats {
+        let meant = Frontmatter::read(text, format);
+        for entry in &meant.entries {
+            check_entry(text, entry);
+            amend::remove_entry(text, entry).inspect(|edit| assert_in(text, edit.span));
+        }
+        for error in &meant.errors {
+            assert_in(text, error.span);
+            error.mend.iter().for_each(|(_, edit)| assert_in(text, edit.span));
+        }
+    }
+    assert_eq!(credentials::mask_text(text).len(), text.len());
 }
 
 fn check_entry(text: &str, entry: &Entry) {

@@ -13,6 +13,7 @@ mod discovery;
 mod examples;
 mod fixing;
 mod references;
+mod settings;
 mod skill_text;
 mod snapshots;
 mod sources;

@@ -142,7 +142,8 @@ impl Claim {
             _ => content::choose(&homes, frontmatter).clone(),
         };
         if !self.is_forced {
-            if !(found.profile.claims)(frontmatter) {
+            let is_unseen = frontmatter.errors.iter().any(|error| error.is_limit);
+            if !is_unseen && !(found.profile.claims)(frontmatter) {
                 return None;
             }
             if content::shares_its_folder(&found) && !content::suits(found.profile, frontmatter) {

@@ -13,7 +13,7 @@ mod invalid_yaml;
 pub mod limit_exceeded;
 mod misplaced_fence;
 mod missing_frontmatter;
-mod missing_key;
+pub mod missing_key;
 mod misspelt_key;
 mod never_applies;
 mod overridden_permission;

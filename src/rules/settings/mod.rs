@@ -10,6 +10,8 @@ mod misplaced_key;
 mod missing_script;
 mod overridden_rule;
 mod server_never_starts;
+#[cfg(test)]
+mod tests;
 
 use crate::finding::{Category, Finding, Rule};
 use crate::model::{File, Paths, Session, Tree, project_of};
@@ -57,7 +59,10 @@ fn is_replaced(finding: &Finding, mistakes: &[&Mistake]) -> bool {
 
 fn finding(mistake: Mistake, file: &File) -> Option<Finding> {
     let Mistake { kind, severity, span, message, related, fixes, .. } = mistake;
-    let (_, rule) = RULES.iter().find(|(known, _)| *known == kind)?;
+    let rule = match kind {
+        MistakeKind::MissingKey => &super::frontmatter::missing_key::RULE,
+        _ => RULES.iter().find(|(known, _)| *known == kind)?.1,
+    };
     let severity = file.profile().capped(severity, file.profile().evidence);
     Some(Finding { severity, related, fixes, ..Finding::new(rule, span, message).about(span.of(&file.text)) })
 }

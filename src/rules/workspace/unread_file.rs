@@ -1,4 +1,5 @@
 use super::prelude::*;
+use crate::profile::Files;
 use crate::text::path::{ancestors, join};
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -18,13 +19,33 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         return Vec::new();
     }
     let severity = match file.head.meant.fences {
-        _ if unread.deliberate => Severity::Info,
+        _ if unread.deliberate || is_leftover(file, tree) => Severity::Info,
         None => Severity::Warning,
         Some(_) => profile.capped(Severity::Error, profile.evidence),
     };
     let reader = if file.kind() == Kind::Instructions { "A runtime" } else { profile.runtime.name };
     let message = format!("{reader} does not read this {}: {}", file.kind().noun(), unread.why);
     vec![Finding::new(&RULE, file.first_line(), message).severity(severity)]
+}
+
+/// Whether a JSON file that is read, in a folder above this one, has every server or event that this one has.
+fn is_leftover(file: &File, tree: &Tree) -> bool {
+    let mut places = Vec::new();
+    for location in file.profile().locations {
+        let Files::Named(names) = location.files else { continue };
+        places.extend(
+            location.folders.iter().flat_map(|folder| names.iter().map(move |name| format!("{folder}/{name}"))),
+        );
+    }
+    let paths = ancestors(&file.path).take(3).flat_map(|folder| places.iter().filter_map(move |at| join(folder, at)));
+    let mut read = paths.filter_map(|path| tree.get(&path)).filter(|other| other.effective().loads == Some(true));
+    read.any(|other| {
+        file.head.meant.entries.iter().all(|entry| {
+            let theirs = other.head.meant.entry(&entry.key);
+            let mut members = entry.value.entries().iter().take(256);
+            members.all(|member| theirs.is_some_and(|theirs| theirs.value.get(&member.key).is_some()))
+        })
+    })
 }
 
 #[cfg(test)]
@@ -38,6 +59,14 @@ mod tests {
         Case::new(".cursor/rules/a.md", text).finds(&RULE).error("---", "ending");
         Case::new(".gemini/agents/team/a.md", text).finds(&RULE).error("---", "subfolders");
         Case::new(".claude/skills/group/a/SKILL.md", text).finds(&RULE).error("---", "directly");
+    }
+
+    #[test]
+    fn a_stray_json_file_matters_unless_it_is_a_leftover() {
+        let servers = r#"{"mcpServers": {"a": {"command": "a"}}}"#;
+        let stray = Case::new(".claude/.mcp.json", servers);
+        stray.finds(&RULE).warning(servers, "project's or plugin's own folder");
+        stray.and(".mcp.json", servers).finds(&RULE).info(servers, "does not read");
     }
 
     #[test]

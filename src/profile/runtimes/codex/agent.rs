@@ -2,6 +2,11 @@
 
 use super::super::prelude::*;
 use super::{OBSERVED, RUNTIME};
+use crate::profile::matcher::meant_key;
+use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::node::Entry;
+use crate::text::path::file_name;
+use crate::text::{Span, line_around};
 
 const SOURCE: &Evidence = &Evidence::new(Basis::Source, "openai/codex config_toml.rs at 00e9f06");
 const DROPPED: Fact<Outcome> = OBSERVED.shows(Outcome::Dropped);
@@ -13,13 +18,14 @@ const FEATURES: Record = Record::open(
     Shape::Any,
 );
 
-const OWN: &[Key] = &[
-    NAME.shape(NON_EMPTY_TEXT).required(),
-    DESCRIPTION.shape(NON_EMPTY_TEXT).required(),
-    Key::new("developer_instructions", NON_EMPTY_TEXT, "What it is told to do.")
-        .required()
-        .role(Role::Instruction)
-        .mistaken_as(&["prompt", "system-prompt"]),
+const INSTRUCTIONS: Key = Key::new("developer_instructions", NON_EMPTY_TEXT, "What it is told to do.")
+    .role(Role::Instruction)
+    .mistaken_as(&["prompt", "system-prompt"]);
+
+const REQUIRED: &[Key] =
+    &[NAME.shape(NON_EMPTY_TEXT).required(), DESCRIPTION.shape(NON_EMPTY_TEXT).required(), INSTRUCTIONS.required()];
+
+const OPTIONAL: &[Key] = &[
     strings("nickname_candidates", "Names under which it is shown.").advisory(),
     model(&[]).shape(Shape::Text),
     Key::new("model_reasoning_effort", Shape::Suggested(&["low", "medium", "high", "xhigh"]), "How hard it thinks.")
@@ -113,17 +119,48 @@ const FROM_CONFIG: [Key; CONFIG_NAMES.len()] = {
     keys
 };
 
-static KEYS: [Key; OWN.len() + FROM_CONFIG.len()] = Key::joined(&[OWN, &FROM_CONFIG]);
+const AGENT_GROUPS: &[&[Key]] = &[REQUIRED, OPTIONAL, &FROM_CONFIG];
+static AGENT_KEYS: [Key; Key::count(AGENT_GROUPS)] = Key::joined(AGENT_GROUPS);
+const LAYER_GROUPS: &[&[Key]] = &[&[INSTRUCTIONS], OPTIONAL, &FROM_CONFIG];
+static LAYER_KEYS: [Key; Key::count(LAYER_GROUPS)] = Key::joined(LAYER_GROUPS);
+
+const EITHER: Profile = Profile {
+    locations: &[Location::home(&[".codex/agents"], Files::Nested(&[".toml"]))],
+    on_unknown_key: DROPPED,
+    on_invalid: DROPPED,
+    ..Profile::data("codex-agent", &RUNTIME, Format::Toml, OBSERVED)
+};
 
 pub static AGENT: Profile = Profile {
     kind: Kind::Agent,
-    locations: &[Location::home(&[".codex/agents"], Files::Nested(&[".toml"]))],
-    keys: &KEYS,
-    on_unknown_key: DROPPED,
-    on_invalid: DROPPED,
+    keys: &AGENT_KEYS,
+    variant: |keys| if is_layer(keys) { Some(&LAYER) } else { None },
     grants,
-    ..Profile::data("codex-agent", &RUNTIME, Format::Toml, OBSERVED)
+    ..EITHER
 };
+
+/// The settings of an agent that `config.toml` names and describes, and points to with `config_file`.
+static LAYER: Profile = Profile { keys: &LAYER_KEYS, review: Some(review_layer), ..EITHER };
+
+fn is_layer(keys: &Frontmatter) -> bool {
+    let identifies = |entry: &Entry| meant_key(&REQUIRED[..2], entry, &keys.entries).is_some();
+    keys.errors.is_empty() && !keys.entries.iter().take(256).any(identifies)
+}
+
+fn review_layer(file: &Applied, scene: &Scene) -> Vec<Mistake> {
+    let points_to_it = |config: &Applied| {
+        let agents = config.get("agents").map(Node::entries).unwrap_or_default();
+        let mut written = agents.iter().filter_map(|agent| agent.value.get("config_file")?.string());
+        written.any(|path| file_name(path) == file_name(&file.path))
+    };
+    if scene.files.iter().any(points_to_it) {
+        return Vec::new();
+    }
+    let message = "`name` and `description` are missing, and no `config_file` in `config.toml` points here. Codex does \
+        not load this agent";
+    let mistake = MistakeKind::MissingKey.at(line_around(file.text, 0), message);
+    vec![mistake.severity(Severity::Error).replacing(Span::default())]
+}
 
 fn grants(settings: &mut Settings, _path: &str) -> Grants {
     let has_shell = !matches!(settings.value("features").field("shell_tool"), Value::Bool(false));

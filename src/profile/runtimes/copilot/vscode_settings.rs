@@ -8,6 +8,7 @@ use crate::syntax::node::Entry;
 
 const APPROVALS: &Evidence =
     &Evidence::new(Basis::Documented, "https://code.visualstudio.com/docs/agents/run/approvals");
+const RECOVERS: &Evidence = &Evidence::new(Basis::Inferred, "its JSON parser reads on after a fault");
 const MCP_PAGE: &Evidence =
     &Evidence::new(Basis::Documented, "https://code.visualstudio.com/docs/agents/reference/mcp-configuration");
 
@@ -31,8 +32,7 @@ pub static SETTINGS: Profile = Profile {
     claims: |keys| keys.entries.iter().any(|entry| entry.key.starts_with("chat.tools.") || governs(entry)),
     keys: KEYS,
     has_other_keys: true,
-    // Its parser gets past some faults.
-    on_broken: Fact::UNKNOWN,
+    on_broken: RECOVERS.shows(Outcome::Ignored),
     standing: add_approvals,
     ..unobserved::json("vscode-settings", &RUNTIME, APPROVALS)
 };

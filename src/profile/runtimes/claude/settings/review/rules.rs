@@ -44,7 +44,7 @@ pub fn check(file: &Applied, scene: &Scene) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
     for (decision, node) in written(file) {
         let Some(text) = node.string() else { continue };
-        let review = Review { file, working: &working, decision, node, text };
+        let review = Review { file, scene, working: &working, decision, node, text };
         match Rule::parse(text, decision) {
             Err(void) => mistakes.push(review.dead(void)),
             Ok(rule) => match misread(text, file, scene) {
@@ -87,7 +87,7 @@ fn misread(text: &str, file: &Applied, scene: &Scene) -> Option<Void> {
         if !is_plain || start.split(' ').any(|word| TAKES_COLONS.contains(&word)) {
             return None;
         }
-        let instead = Some(format!("Bash({start} *{})", rest.replace(":*", "*")));
+        let instead = if start.is_empty() { None } else { Some(format!("Bash({start} *{})", rest.replace(":*", "*"))) };
         return Some(Void { kind: VoidKind::Inert, why: "except in a final `:*`, a colon stands for itself", instead });
     }
     let folder = content.strip_prefix('/')?.split('/').next()?;
@@ -102,18 +102,20 @@ fn misread(text: &str, file: &Applied, scene: &Scene) -> Option<Void> {
 }
 
 /// One written rule among the others.
-struct Review<'a> {
+struct Review<'a, 's> {
     file: &'a Applied<'a>,
+    scene: &'a Scene<'s>,
     working: &'a [Working<'a>],
     decision: Decision,
     node: &'a Node,
     text: &'a str,
 }
 
-impl Review<'_> {
+impl Review<'_, '_> {
     fn dead(&self, void: Void) -> Mistake {
         let meant = self.meant(&void);
-        let problem = format!("{} matches nothing: {}", code(self.text), void.why);
+        let why = if self.is_bare_command() { "a rule starts with a tool's name" } else { void.why };
+        let problem = format!("{} matches nothing: {why}", code(self.text));
         if let Some(other) = meant.as_deref().and_then(|meant| self.doing_the_work_of(meant)) {
             let removal = Fix::certain("Remove the rule", amend::remove_member(self.file.text, self.node.span));
             let mistake = DeadRule.at(self.node.span, format!("{problem}. {} does its work", code(other.text)));
@@ -133,12 +135,26 @@ impl Review<'_> {
     fn meant(&self, void: &Void) -> Option<String> {
         let (tool, _) = tool_and_pattern(self.text);
         let own = FOREIGN_TOOLS.iter().find(|(foreign, _)| foreign.eq_ignore_ascii_case(tool));
+        if self.is_bare_command() {
+            let any_arguments = if self.text.contains('*') { "" } else { " *" };
+            return Some(format!("Bash({}{any_arguments})", self.text));
+        }
         let mut meant = own.map(|(_, own)| self.text.replacen(tool, own, 1)).or_else(|| void.instead.clone())?;
         // A rule may have a second fault, as `Write($HOME/x)` has.
         if let Err(next) = Rule::parse(&meant, self.decision) {
             meant = next.instead?;
         }
+        let meant = misread(&meant, self.file, self.scene).and_then(|next| next.instead).unwrap_or(meant);
         Rule::parse(&meant, self.decision).ok().and(Some(meant))
+    }
+
+    /// Such as `rm -rf`, with no `Bash( )` around it.
+    fn is_bare_command(&self) -> bool {
+        let program = self.text.split([' ', ':']).next().unwrap_or_default();
+        let is_program = !program.is_empty() && program.bytes().all(|byte| byte.is_ascii_lowercase());
+        is_program
+            && !self.text.contains(['(', ')'])
+            && !VOCABULARY.names().any(|tool| tool.eq_ignore_ascii_case(program))
     }
 
     fn doing_the_work_of(&self, meant: &str) -> Option<&Working<'_>> {
@@ -172,7 +188,7 @@ impl Review<'_> {
 
     fn rewrite(&self, meant: &str) -> Fix {
         let fix = Fix::certain(format!("Change to {}", code(meant)), Edit::replace(self.node.span, json::quote(meant)));
-        Fix { safe: self.decision != Decision::Allow, ..fix }
+        Fix { safe: self.decision != Decision::Allow && !self.is_bare_command(), ..fix }
     }
 
     fn overridden(&self, rule: &Rule) -> Option<Mistake> {
