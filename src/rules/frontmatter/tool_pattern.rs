@@ -68,6 +68,8 @@ fn misread(cx: &Context, item: &Item, list: ToolList) -> Option<Finding> {
             Severity::Warning,
         ),
         (Patterns::Honoured { .. }, _) => return None,
+        // As a regular expression, this group also matches nothing at all.
+        (_, Purpose::Match) if pattern == ".*" => return None,
         (Patterns::WholeTool { .. }, _) if pattern == "*" || is_listed_whole() => return None,
         (Patterns::WholeTool { .. }, Purpose::Deny) => {
             (format!("{entry} removes all of {tool}: {runtime} ignores the pattern here"), Severity::Warning)
