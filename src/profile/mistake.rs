@@ -20,6 +20,8 @@ pub enum MistakeKind {
     DeadRule,
     /// A permission rule whose calls another rule always decides.
     OverriddenRule,
+    /// The same where the last match wins, so that the order of the two is the mistake.
+    CancelledRule,
     HookNeverFires,
     HookNeverBlocks,
     MissingScript,

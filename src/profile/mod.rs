@@ -1,6 +1,7 @@
 //! What each runtime does with each kind of file, as static data with its evidence.
 
 mod abilities;
+mod call_path;
 pub mod contrast;
 pub mod detect;
 mod dialect;
@@ -8,6 +9,7 @@ mod documented;
 mod evidence;
 mod globs;
 mod grants;
+mod hook_groups;
 pub mod ignores;
 mod key;
 mod layers;
@@ -201,6 +203,8 @@ pub struct Profile {
     /// Adds a loading file's launches, guards and levels to its actor, or for settings to the main session.
     pub standing: fn(&Applied, &mut crate::permission::Permissions),
     pub review: Option<Review>,
+    /// What the permission rule at an offset matches, in Markdown, where rules are no items of a list.
+    pub rule_at: fn(&[Entry], usize) -> Option<String>,
 }
 
 impl Profile {
@@ -243,6 +247,7 @@ impl Profile {
             grants: |_, _| Grants::default(),
             standing: |_, _| {},
             review: None,
+            rule_at: |_, _| None,
         }
     }
 

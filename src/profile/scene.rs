@@ -22,6 +22,14 @@ pub struct Scene<'a> {
     pub text_of: &'a dyn Fn(&str) -> Option<&'a str>,
 }
 
+impl<'a> Scene<'a> {
+    /// The files of one profile that lie where they are read, whether they load or not.
+    pub fn read_by(&self, profile: &str) -> Vec<&Applied<'a>> {
+        let is_read = |file: &&Applied| file.profile.id == profile && file.settings.placement.unread.is_none();
+        self.files.iter().filter(is_read).collect()
+    }
+}
+
 /// One file as one runtime applies it.
 #[derive(Clone)]
 pub struct Applied<'a> {

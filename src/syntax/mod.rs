@@ -12,6 +12,7 @@ pub mod markdown;
 pub mod node;
 pub mod rewrite;
 pub mod shell;
+pub mod starlark;
 pub mod tasks;
 pub mod toml;
 pub mod words;

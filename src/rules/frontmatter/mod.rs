@@ -16,7 +16,6 @@ mod missing_frontmatter;
 pub mod missing_key;
 mod misspelt_key;
 mod never_applies;
-mod overridden_permission;
 mod portability;
 mod repaired_value;
 mod tool_pattern;
@@ -55,7 +54,6 @@ static CHECKS: &[(&Rule, Check)] = &[
     (&implied_tools::RULE, implied_tools::check),
     (&unknown_model::RULE, unknown_model::check),
     (&unapproved_mcp::RULE, unapproved_mcp::check),
-    (&overridden_permission::RULE, overridden_permission::check),
     (&never_applies::RULE, never_applies::check),
     (&always_applies::RULE, always_applies::check),
     (&ineffective_key::RULE, ineffective_key::check),

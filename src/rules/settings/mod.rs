@@ -8,6 +8,7 @@ pub mod invalid_syntax;
 pub mod literal_secret;
 mod misplaced_key;
 mod missing_script;
+mod overridden_permission;
 mod overridden_rule;
 mod server_never_starts;
 #[cfg(test)]
@@ -18,10 +19,11 @@ use crate::model::{File, Paths, Session, Tree, project_of};
 use crate::profile::{Mistake, MistakeKind, scripts};
 use crate::syntax::node::Node;
 
-static RULES: [(MistakeKind, &Rule); 8] = [
+static RULES: [(MistakeKind, &Rule); 9] = [
     (MistakeKind::MisplacedKey, &misplaced_key::RULE),
     (MistakeKind::DeadRule, &dead_rule::RULE),
     (MistakeKind::OverriddenRule, &overridden_rule::RULE),
+    (MistakeKind::CancelledRule, &overridden_permission::RULE),
     (MistakeKind::HookNeverFires, &hook_never_fires::RULE),
     (MistakeKind::HookNeverBlocks, &hook_never_blocks::RULE),
     (MistakeKind::MissingScript, &missing_script::RULE),

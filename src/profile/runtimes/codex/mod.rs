@@ -1,19 +1,35 @@
 //! Codex.
 
+mod actors;
 mod agent;
+mod config;
 mod context;
+mod hooks;
+mod prefix_rule;
+mod review;
+mod review_rules;
+mod rules;
+mod sandbox;
+mod standing;
+mod steps;
 
 pub use agent::AGENT;
+pub use config::CONFIG;
+pub use hooks::HOOKS_FILE;
+pub use rules::RULES;
 
 use super::agent_skill::{self, ALLOWED_TOOLS, COMPATIBILITY, LICENSE, MANUAL_ONLY, METADATA};
 use super::prelude::*;
 
 const OBSERVED: &Evidence = &Evidence::new(Basis::Observed, "Codex 0.177.3");
+const SOURCE: &Evidence = &Evidence::new(Basis::Source, "@openai/codex 0.177.3");
 
 static RUNTIME: Runtime = Runtime {
     plain_files: &[PlainFile::own("AGENTS.md"), PlainFile::own("AGENTS.override.md")],
     loading: &context::LOADING,
-    in_home: &[".codex/config.toml", ".codex/AGENTS.md", ".codex/agents", ".codex/rules"],
+    in_home: &[".codex/config.toml", ".codex/AGENTS.md", ".codex/agents", ".codex/rules", ".codex/hooks.json"],
+    actors: Some(actors::actors),
+    interactive: "`codex exec` exits on an error in a rules file, where an interactive start carries on without rules.",
     ..Runtime::new("codex", "Codex")
 };
 

@@ -5,7 +5,7 @@ use Job::{Delegate, Edit, Fetch, Find, Other, Read, Search, Shell, Todo, WebSear
 
 const DROPPED: Fact<Outcome> = OBSERVED.shows(Outcome::Dropped);
 
-static VOCABULARY: Vocabulary = Vocabulary {
+pub static VOCABULARY: Vocabulary = Vocabulary {
     tools: &[
         Tool::usual("read_file", Read),
         Tool::usual("read_many_files", Read),

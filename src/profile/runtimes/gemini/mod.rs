@@ -1,11 +1,28 @@
 //! Gemini CLI.
 
+mod actors;
 mod agent;
 mod command;
 mod context;
+mod describe;
+mod engine;
+mod heuristics;
+mod hooks;
+mod paths;
+mod policy;
+mod ranking;
+mod review;
+mod rule;
+mod servers;
+mod settings;
+mod standing;
+mod steps;
 
 pub use agent::AGENT;
 pub use command::COMMAND;
+pub use hooks::EXTENSION_HOOKS;
+pub use policy::POLICY;
+pub use settings::{EXTENSION, SETTINGS};
 
 use super::agent_skill::{self, ALLOWED_TOOLS, COMPATIBILITY, LICENSE, MANUAL_ONLY, METADATA};
 use super::prelude::*;
@@ -18,6 +35,9 @@ static RUNTIME: Runtime = Runtime {
     plain_files: &[PlainFile::own("GEMINI.md")],
     loading: &context::LOADING,
     in_home: &[".gemini/settings.json", ".gemini/GEMINI.md", ".gemini/agents", ".gemini/policies"],
+    actors: Some(actors::actors),
+    companions: &[".geminiignore", ".gitignore"],
+    interactive: "These are the answers of an interactive start. In a script, what needs approval is refused.",
     ..Runtime::new("gemini", "Gemini CLI")
 };
 

@@ -3,6 +3,7 @@
 use super::super::prelude::*;
 use super::permissions::{PERMISSION, TOOLS};
 use super::{AGENT_KEYS, BUILT_IN_AGENTS, COMMAND_AGENT, OBSERVED, RUNTIME};
+use crate::syntax::node::Entry;
 
 const SCHEMA: &Evidence = &Evidence::new(Basis::Source, "@opencode-ai/sdk 1.19.5");
 const IGNORED: Fact<Outcome> = OBSERVED.shows(Outcome::Ignored);
@@ -41,7 +42,7 @@ const SERVER: Record = Record::closed(
 /// `mcp.servers` holds servers as `mcp` itself does.
 const GROUP_OF_SERVERS: Shape = Shape::Custom("servers by name", |node| {
     let entries = node.map()?;
-    let is_server = |entry: &crate::syntax::node::Entry| Key::named(SERVER.keys, &entry.key).is_none();
+    let is_server = |entry: &Entry| Key::named(SERVER.keys, &entry.key).is_none();
     if entries.iter().all(|entry| entry.value.map().is_some() && is_server(entry)) {
         Some(Value::of(node))
     } else {
@@ -49,7 +50,14 @@ const GROUP_OF_SERVERS: Shape = Shape::Custom("servers by name", |node| {
     }
 });
 
-const AGENT: Record = Record::open(AGENT_KEYS, OBSERVED.shows(Outcome::Forwarded), Shape::Any);
+fn is_plural_permissions(entry: &Entry) -> bool {
+    entry.key == "permissions"
+}
+
+const AGENT: Record = Record {
+    is_fatal_key: is_plural_permissions,
+    ..Record::open(AGENT_KEYS, OBSERVED.shows(Outcome::Forwarded), Shape::Any)
+};
 
 const COMMAND: Record = Record::closed(
     &[
@@ -136,8 +144,11 @@ pub static CONFIG: Profile = Profile {
         note("tui", "The interface. It has moved to `tui.json`."),
     ],
     defines: &[(Kind::Agent, "agent"), (Kind::Agent, "agents"), (Kind::Agent, "mode"), (Kind::Command, "command")],
-    is_fatal_key: |entry| entry.key == "permissions",
+    is_fatal_key: is_plural_permissions,
+    lost_with_it: Some("every agent, so that no session starts"),
     on_invalid: REJECTED,
     on_broken: REJECTED,
+    review: Some(super::review::of_config),
+    rule_at: super::review_rules::rule_at,
     ..Profile::data("opencode-config", &RUNTIME, Format::JSONC, OBSERVED)
 };

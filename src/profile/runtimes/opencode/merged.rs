@@ -30,8 +30,7 @@ pub struct Agent {
 
 /// The settings files that OpenCode reads, weakest first.
 pub fn configs<'s, 'a>(scene: &'s Scene<'a>) -> Vec<&'s Applied<'a>> {
-    let is_read = |file: &&Applied| file.profile.kind == Kind::Settings && file.settings.placement.unread.is_none();
-    let mut files: Vec<&Applied> = scene.files.iter().filter(is_read).collect();
+    let mut files = scene.read_by("opencode-config");
     files.sort_by_key(|file| (file.owner != Owner::User, file.settings.placement.folder == ".opencode"));
     files
 }

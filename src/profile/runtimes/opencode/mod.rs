@@ -7,6 +7,8 @@ mod context;
 mod launches;
 mod merged;
 mod permissions;
+mod review;
+mod review_rules;
 mod rules;
 mod ruleset;
 mod steps;
@@ -127,6 +129,8 @@ pub static AGENT: Profile = Profile {
     subfolders_qualify_names: true,
     read_only_built_ins: READ_ONLY_AGENTS,
     vocabulary: Some(&permissions::VOCABULARY),
+    review: Some(review::rules_in),
+    rule_at: review_rules::rule_at,
     marks: &["permission", "mode", "steps", "maxSteps", "top_p"],
     grants: |settings, path| {
         if MODE_FOLDERS.contains(&settings.placement.folder) {

@@ -173,7 +173,7 @@ fn listed_rule(rule: &Rule) -> PermissionRule {
 }
 
 /// It only switches tools on, and leaves out one that changes things.
-fn looks_like_an_allow_list(tools: &Value) -> bool {
+pub fn looks_like_an_allow_list(tools: &Value) -> bool {
     let switches = tools.fields();
     let only_allows = !switches.is_empty() && switches.iter().all(|field| field.value.is_true());
     let is_left_out = |tool: &&str| !switches.iter().any(|field| permission_of(&field.name) == *tool);

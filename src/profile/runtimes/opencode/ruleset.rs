@@ -103,6 +103,11 @@ impl Ruleset {
         self.last(permission, Some(text))
     }
 
+    /// The last rule that matches every call that `rule` does.
+    pub fn covering(&self, rule: &Rule) -> Option<&Rule> {
+        self.all().rfind(|other| other.covers(rule))
+    }
+
     /// The rule because of which a tool is not even offered to the model.
     pub fn withholding(&self, permission: &str) -> Option<&Rule> {
         Some(self.last(permission, None)).filter(|rule| rule.withholds_the_tool())

@@ -1,0 +1,133 @@
+//! Who acts in a Codex session, and what its files say together.
+
+use super::prefix_rule::{PrefixRule, calls_of};
+use super::sandbox::Sandbox;
+use super::steps::{ActorSteps, Approval, Rules, Server, Session, UNLESS_READ_ONLY};
+use super::{hooks, standing};
+use crate::permission::{Decision, Permissions, Place};
+use crate::profile::layers::{Layered, Layers, Switch};
+use crate::profile::stoppage::stoppage;
+use crate::profile::{Actor, ActorKind, Applied, Kind, Scene};
+use crate::syntax::starlark;
+use crate::text::Span;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const BUILT_IN_AGENTS: [&str; 3] = ["default", "explorer", "worker"];
+
+pub fn actors(scene: &Scene) -> Vec<Actor> {
+    let configs = scene.read_by("codex-config");
+    let config = Layers::of(configs.iter().copied().filter(|file| file.loads == Some(true)));
+    let loading = |kind| scene.files.iter().filter(move |file| file.profile.kind == kind && file.loads == Some(true));
+
+    let mut agents: BTreeMap<&str, Definition> = BUILT_IN_AGENTS.map(|name| (name, Definition::BuiltIn)).into();
+    let declared = config.under("agents").iter().filter(|entry| entry.node.map().is_some());
+    agents.extend(declared.map(|entry| (entry.key, Definition::Entry(entry.place.clone()))));
+    agents.extend(loading(Kind::Agent).map(|file| (file.settings.text("name"), Definition::File(file))));
+
+    let switch = |path| config.set_to(path, Switch::Off).map(|entry| entry.place.clone());
+    let session = Arc::new(Session {
+        stoppage: stoppage(configs.iter().copied()),
+        rules: rules(scene),
+        sandbox: Sandbox::of(&config),
+        approval: approval(&config),
+        servers: config.under("mcp_servers").iter().map(|entry| (entry.key.to_owned(), server(entry))).collect(),
+        agents: agents.keys().map(|name| (*name).to_owned()).collect(),
+        no_shell: switch("features.shell_tool"),
+        no_agents: switch("agents.enabled").or_else(|| no_agents_for_this_model(&config)),
+        no_web_search: place_of(&config, "web_search", "disabled"),
+        is_complete: scene.sees_home,
+        answers: Default::default(),
+    });
+
+    let plain = Permissions::new(ActorSteps { session: session.clone(), no_shell: None });
+    let actor =
+        |kind, name: &str, place| Actor { kind, name: name.into(), place, tools: None, permissions: plain.clone() };
+    let mut main = actor(ActorKind::Main, "", None);
+    standing::add_to_main(scene, &config, &session.sandbox, &mut main.permissions);
+    hooks::add_to_main(scene, &config, &mut main.permissions);
+    let mut actors = vec![main];
+    for (name, definition) in agents {
+        actors.push(match definition {
+            Definition::BuiltIn => actor(ActorKind::Agent, name, None),
+            Definition::Entry(place) => actor(ActorKind::Agent, name, Some(place)),
+            Definition::File(file) => Actor {
+                permissions: agent_permissions(file, &session),
+                ..actor(ActorKind::Agent, name, Some(file.place(Span::default())))
+            },
+        });
+    }
+    let skill = |file: &Applied| actor(ActorKind::Skill, file.settings.text("name"), Some(file.place(Span::default())));
+    actors.extend(loading(Kind::Skill).map(skill));
+    actors
+}
+
+enum Definition<'s, 'a> {
+    BuiltIn,
+    /// A table under `[agents]`.
+    Entry(Place),
+    File(&'s Applied<'a>),
+}
+
+fn agent_permissions(file: &Applied, session: &Arc<Session>) -> Permissions {
+    let keys = Layers::of([file]);
+    let no_shell = keys.set_to("features.shell_tool", Switch::Off).map(|entry| entry.place.clone());
+    let mut permissions = Permissions::new(ActorSteps { session: session.clone(), no_shell });
+    permissions.levels = standing::ignored_requests(&keys);
+    permissions
+}
+
+/// The deprecated `multi_agent = false` stopped this model, and not the default one.
+fn no_agents_for_this_model(config: &Layers) -> Option<Place> {
+    let switch = config.set_to("features.multi_agent", Switch::Off)?;
+    if config.text("model") == Some("gpt-5.5") { Some(switch.place.clone()) } else { None }
+}
+
+fn place_of(config: &Layers, path: &str, value: &str) -> Option<Place> {
+    config.get(path).filter(|entry| entry.node.string() == Some(value)).map(|entry| entry.place.clone())
+}
+
+fn rules(scene: &Scene) -> Rules {
+    let mut rules = Rules::default();
+    for file in scene.read_by("codex-rules") {
+        match file.loads {
+            Some(false) => return Rules { dropped_by: Some(file.place(Span::default())), ..Rules::default() },
+            None => rules.unknown_at = Some(file.place(Span::default())),
+            Some(true) => {
+                let calls = calls_of(file.entries, "prefix_rule").iter();
+                rules.known.extend(calls.filter_map(|call| Some((PrefixRule::of(call)?, file.place(call.span)))));
+                if let Some(statement) = calls_of(file.entries, starlark::OTHER).first() {
+                    rules.unknown_at = Some(file.place(statement.span));
+                }
+            }
+        }
+    }
+    rules
+}
+
+fn approval(config: &Layers) -> Approval {
+    let switch = |path| config.set_to(path, Switch::Off).map(|entry| entry.place.clone());
+    Approval {
+        never: place_of(config, "approval_policy", "never"),
+        not_for_rules: switch("approval_policy.granular.rules"),
+        not_for_sandbox: switch("approval_policy.granular.sandbox_approval"),
+    }
+}
+
+fn server(entry: &Layered) -> Server {
+    let keys = &entry.inner;
+    let mode = |mode: &Layered| match mode.node.string() {
+        Some("approve") => Decision::Allow.at(&mode.place, "the tool is approved"),
+        Some("prompt") => Decision::Ask.at(&mode.place, "the tool always needs approval"),
+        _ => Decision::Ask.at(&mode.place, UNLESS_READ_ONLY),
+    };
+    let names = |list: &Layered| list.listed().iter().map(|tool| tool.text.to_owned()).collect();
+    let own_mode = |tool: &Layered| Some((tool.key.to_owned(), mode(tool.inner.get("approval_mode")?)));
+    Server {
+        switched_off: keys.set_to("enabled", Switch::Off).map(|switch| switch.place.clone()),
+        enabled: keys.get("enabled_tools").map(|list| (list.place.clone(), names(list))),
+        disabled: keys.listed("disabled_tools").into_iter().map(|tool| (tool.text.to_owned(), tool.place)).collect(),
+        modes: keys.under("tools").iter().filter_map(own_mode).collect(),
+        default_mode: keys.get("default_tools_approval_mode").map(mode),
+    }
+}
