@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from mock_model import ToolCall, gemini_stream, mock_model, text_of
+from mock_model import MockModel, ToolCall, gemini_stream, mock_model, text_of
 from probes import Json, Probe
 from runtime import Observer, Vocabulary, capabilities
 from sandbox import DUMMY_KEY, RecorderError, Sandbox, sandbox
@@ -24,8 +24,11 @@ SETTINGS = {
     "security": {"auth": {"selectedType": "gemini-api-key"}, "folderTrust": {"enabled": False}},
     "privacy": {"usageStatisticsEnabled": False},
 }
-# Tools that need approval are otherwise withheld in this mode. A fixed model skips routing.
-ARGUMENTS = ["--prompt", "go", "--yolo", "--model", "gemini-2.5-pro"]
+SCRIPT = "@google/gemini-cli/bundle/gemini.js"
+# A fixed model skips routing.
+MODEL = ["--model", "gemini-2.5-pro"]
+# Tools that need approval are otherwise withheld in this mode.
+ARGUMENTS = ["--prompt", "go", "--yolo", *MODEL]
 # A remote agent's card address in a probe. It is pointed at the mock, which has no card.
 CARD_ORIGIN = "http://127.0.0.1:1"
 
@@ -77,24 +80,29 @@ class GeminiCli:
                 return pending.pop(0) if pending else None
 
             model.script = script
-            env = {
-                "GEMINI_API_KEY": DUMMY_KEY,
-                "GOOGLE_GEMINI_BASE_URL": model.url,
-                "GEMINI_CLI_NO_RELAUNCH": "true",
-            }
             with sandbox(files) as box:
                 prepare_home(box, files)
-                box.run([self.node, self.script, *ARGUMENTS], env)
+                box.run([self.node, self.script, *ARGUMENTS], environment(model))
                 if not model.requests:
                     raise box.failure("no model request")
                 return Run(model.requests, box.stderr())
+
+
+def environment(model: MockModel) -> dict[str, str]:
+    return {
+        "GEMINI_API_KEY": DUMMY_KEY,
+        "GOOGLE_GEMINI_BASE_URL": model.url,
+        "GEMINI_CLI_NO_RELAUNCH": "true",
+    }
 
 
 def prepare_home(box: Sandbox, files: dict[str, str]) -> None:
     """Do what a user would: sign in, accept the project's agents and install its extension."""
     folder = box.home / ".gemini"
     (folder / "acknowledgments").mkdir(parents=True)
-    (folder / "settings.json").write_text(json.dumps(SETTINGS))
+    settings = folder / "settings.json"
+    own = json.loads(settings.read_bytes()) if settings.exists() else {}
+    settings.write_text(json.dumps(own | SETTINGS))
     accepted = {agent_name(text): fingerprint(text) for text in files.values()}
     (folder / "acknowledgments/agents.json").write_text(json.dumps({str(box.project): accepted}))
     if (box.project / "extension").is_dir():
@@ -120,10 +128,14 @@ def from_subagent(request: Json) -> bool:
     return "complete_task" in offered_tools(request)
 
 
-@contextmanager
-def observer(node_modules: Path) -> Iterator[Observer]:
+def find_node() -> str:
     # The sandbox's PATH has system folders only.
     node = shutil.which("node")
     if not node:
         raise RecorderError("Gemini CLI needs node")
-    yield GeminiCli(node, node_modules / "@google/gemini-cli/bundle/gemini.js")
+    return node
+
+
+@contextmanager
+def observer(node_modules: Path) -> Iterator[Observer]:
+    yield GeminiCli(find_node(), node_modules / SCRIPT)

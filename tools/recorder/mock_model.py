@@ -121,3 +121,21 @@ def gemini_stream(call_id: str, call: ToolCall | None) -> str:
         part = {"functionCall": {"id": call_id, "name": call.name, "args": call.arguments}}
     candidate = {"content": {"role": "model", "parts": [part]}, "finishReason": "STOP"}
     return f"data: {json.dumps({'candidates': [candidate]})}\n\n"
+
+
+def responses_stream(call_id: str, call: ToolCall | None) -> str:
+    """A name may be `namespace.tool`. A lone argument `input` is free text for a custom tool."""
+    content = [{"type": "output_text", "text": "ok"}]
+    item: Json = {"type": "message", "role": "assistant", "id": call_id, "content": content}
+    if call:
+        namespace, _, name = call.name.rpartition(".")
+        item = {"type": "function_call", "arguments": json.dumps(call.arguments)}
+        if list(call.arguments) == ["input"]:
+            item = {"type": "custom_tool_call", **call.arguments}
+        item |= {"call_id": call_id, "name": name, "namespace": namespace or None}
+    events: list[Json] = [
+        {"type": "response.created", "response": {"id": call_id}},
+        {"type": "response.output_item.done", "item": item},
+        {"type": "response.completed", "response": {"id": call_id}},
+    ]
+    return "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)

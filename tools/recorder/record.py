@@ -14,6 +14,8 @@ from sandbox import RecorderError
 from trees import Call, Tree, read_trees, write_trees
 
 AGREES, DIFFERS, FAILED = 0, 1, 2
+# Below the others, so that it never becomes the exit status.
+SKIPPED = -1
 Line = TypeVar("Line", Probe, Tree)
 
 
@@ -33,9 +35,12 @@ class Recorder:
     def chosen(self, lines: list[Line]) -> list[Line]:
         return [line for line in lines if fnmatchcase(line.id, self.only)]
 
+    def probes(self, runtime: Runtime) -> list[Probe]:
+        return read_recording(self.probe_file(runtime)) if runtime.observer else []
+
     def has_work(self, runtime: Runtime) -> bool:
-        probes = read_recording(self.probe_file(runtime)) if runtime.observer else []
-        return bool(self.chosen(probes) or self.chosen(read_trees(self.tree_file(runtime))))
+        trees = read_trees(self.tree_file(runtime))
+        return bool(self.chosen(self.probes(runtime)) or self.chosen(trees))
 
     def record(self, runtime: Runtime, node_modules: Path) -> int:
         """Return the exit status for this runtime."""
@@ -46,7 +51,7 @@ class Recorder:
         )
 
     def record_probes(self, runtime: Runtime, node_modules: Path, label: str) -> int:
-        probes = read_recording(self.probe_file(runtime))
+        probes = self.probes(runtime)
         if not runtime.observer or not self.chosen(probes):
             return AGREES
         with runtime.observer(node_modules) as observer:
@@ -72,12 +77,12 @@ class Recorder:
                 report(tree.id, [f"not observed: {error}"])
                 statuses = [FAILED] * len(tree.calls)
             outcomes.update(statuses)
-            if self.write and FAILED not in statuses:
+            if self.write and {FAILED, SKIPPED}.isdisjoint(statuses):
                 tree.runtime = label
         if self.write:
             write_trees(self.tree_file(runtime), trees)
         report(label, [summary(outcomes, "decisions")])
-        return max(outcomes, default=AGREES)
+        return max([AGREES, *outcomes])
 
     def run_call(self, runtime: Runtime, tree: Tree, call: Call, decide: Decide) -> int:
         subject = f"{tree.id}: {call}"
@@ -86,6 +91,8 @@ class Recorder:
         except (RecorderError, OSError) as error:
             report(subject, [f"not observed: {error}"])
             return FAILED
+        if observed is None:
+            return SKIPPED
         predicted = self.agentmd.decision(runtime, tree, call)
         differs, has_changed = predicted != observed, call.decision != observed
         if differs:
@@ -113,7 +120,7 @@ class Recorder:
 def summary(outcomes: Counter[int], noun: str) -> str:
     return (
         f"{outcomes[AGREES]} of {outcomes.total()} {noun} agree,"
-        f" {outcomes[DIFFERS]} differ, {outcomes[FAILED]} not observed"
+        f" {outcomes[DIFFERS]} differ, {outcomes[FAILED]} not observed, {outcomes[SKIPPED]} skipped"
     )
 
 

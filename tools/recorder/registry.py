@@ -2,8 +2,10 @@
 
 import claude_code
 import claude_code_decisions
+import codex_decisions
 import copilot_cli
 import gemini_cli
+import gemini_cli_decisions
 import opencode
 import opencode_decisions
 from runtime import Runtime
@@ -33,7 +35,15 @@ RUNTIMES = {
             npm_package="@google/gemini-cli",
             default_version="0.61.0",
             observer=gemini_cli.observer,
-            decider=None,
+            decider=gemini_cli_decisions.decider,
+        ),
+        Runtime(
+            name="codex",
+            id="codex",
+            npm_package="@openai/codex",
+            default_version="0.177.3",
+            observer=None,
+            decider=codex_decisions.decider,
         ),
         Runtime(
             name="copilot-cli",

@@ -9,8 +9,8 @@ from typing import Protocol
 from probes import Json, Probe
 from trees import Call, Tree
 
-# Makes one call in a tree, and returns the decision.
-Decide = Callable[[Call], str]
+# Makes one call in a tree, and returns the decision. None if the recorder cannot make such a call.
+Decide = Callable[[Call], str | None]
 
 
 @dataclass(frozen=True)

@@ -96,8 +96,8 @@ class Sandbox:
 
 
 @contextmanager
-def sandbox(files: dict[str, str]) -> Iterator[Sandbox]:
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+def sandbox(files: dict[str, str], parent: str | None = None) -> Iterator[Sandbox]:
+    with tempfile.TemporaryDirectory(dir=parent, ignore_cleanup_errors=True) as folder:
         box = Sandbox(Path(folder, "project"), Path(folder, "home"))
         box.home.mkdir()
         write_project(box.project, files)

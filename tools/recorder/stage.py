@@ -31,7 +31,9 @@ class Stage:
 
     @property
     def environment(self) -> dict[str, str]:
-        return {"PATH": f"{self.box.home.parent / 'bin'}:/usr/bin:/bin", "SHELL": "/bin/bash"}
+        root = self.box.home.parent
+        temporary = dict.fromkeys(["TMPDIR", "CLAUDE_CODE_TMPDIR"], f"{root}/tmp")
+        return {"PATH": f"{root}/bin:/usr/bin:/bin", "SHELL": "/bin/bash", **temporary}
 
     def path(self, spelt: str) -> Path:
         """Where a path of a call lies."""
@@ -51,8 +53,10 @@ class Stage:
 
 @contextmanager
 def staged(tree: Tree) -> Iterator[Stage]:
-    with sandbox({}) as box:
+    # Codex may write anywhere in /tmp, so nothing there is outside the project.
+    with sandbox({}, "/var/tmp") as box:
         stage = Stage(box)
+        (box.home.parent / "tmp").mkdir()
         box.run(["git", "init", "-q"], {})
         files = tree.files | {f"~/{name}": text for name, text in tree.home.items()}
         write_files(box.project, {str(stage.path(name)): text for name, text in files.items()})
