@@ -26,7 +26,7 @@ wire_api = "responses"
 [projects."{project}"]
 trust_level = "trusted"
 """
-REFUSAL = "(?i)rejected|unsupported call|unknown agent_type|requires approval|denied by"
+REFUSAL = "(?i)rejected|unsupported call|unknown agent_type|Failed to read file.*Permission denied"
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,6 @@ class Session:
         self.peer.request("turn/start", {"threadId": thread["id"], "input": prompt})
         # A subagent works on after the turn that started it.
         self.peer.wait_for(lambda _: turn.result() is not None)
-        print(turn.result())
         return turn.decision(REFUSAL)
 
     def tool_call(self, call: Call) -> ToolCall:

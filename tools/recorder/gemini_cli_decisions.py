@@ -25,7 +25,7 @@ class Session:
     model: MockModel
 
     def decide(self, call: Call) -> str | None:
-        # Over this protocol, Gemini CLI refuses to start any subagent.
+        # Over this protocol it denies subagents that the interactive client starts.
         if call.agent or call.tool == "Agent":
             return None
         turn = Turn(self.model, [self.tool_call(call)])
