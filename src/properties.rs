@@ -125,14 +125,14 @@ fn every_range_lies_in_its_document() {
         spans.extend(found.iter().flat_map(|finding| &finding.related).map(|related| related.span));
         spans.extend(found.iter().flat_map(|finding| &finding.fixes).flat_map(|fix| &fix.edits).map(|edit| edit.span));
         spans.extend(view.file.effective().settings.all.iter().filter_map(|setting| setting.span));
-        spans.extend(ide::hints::hints(view.file).iter().map(|hint| Span::at(hint.offset, 0)));
+        spans.extend(ide::hints::hints(view).iter().map(|hint| Span::at(hint.offset, 0)));
         spans.extend(ide::navigation::links(view).iter().map(|link| link.span));
         spans.extend(ide::symbols::outline(view.file).iter().flat_map(|symbol| [symbol.span, symbol.name_span]));
         for (offset, _) in text.char_indices().step_by(7) {
-            spans.extend(ide::hover::hover(view, offset).map(|(span, _)| span));
+            spans.extend(ide::hover::hover(view, offset).map(|hover| hover.span));
             spans.extend(ide::completion::completions(view, offset).iter().map(|completion| completion.replaces));
         }
-        ide::actions::actions(view, &found, Span::new(0, text.len()));
+        ide::actions::actions(view, &found, Span::new(0, text.len()), || &ide::actions::ConfigText::Absent);
         assert!(spans.iter().all(|span| text.get(span.start..span.end).is_some()), "{spans:?}");
     });
 }

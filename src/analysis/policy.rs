@@ -107,6 +107,14 @@ pub struct Suppression {
 }
 
 impl Policy {
+    /// Whether a file that was analysed under `other` would come out the same under this one.
+    pub fn reads_files_like(&self, other: &Self) -> bool {
+        self.exclude == other.exclude
+            && self.profiles == other.profiles
+            && self.accepted == other.accepted
+            && self.runtimes == other.runtimes
+    }
+
     pub fn excludes(&self, path: &str) -> bool {
         self.exclude.iter().any(|pattern| pattern.matches(path))
     }

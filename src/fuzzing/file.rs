@@ -4,10 +4,10 @@ use super::assert_in;
 use crate::analysis::findings;
 use crate::analysis::fix::fixed_text;
 use crate::finding::Finding;
-use crate::ide::actions::{Change, actions};
+use crate::ide::actions::{Change, ConfigText, actions};
 use crate::ide::names::{Symbol, mentions};
 use crate::ide::symbols::{Outline, outline};
-use crate::ide::{View, completion, hints, hover, inventory, navigation, starter};
+use crate::ide::{View, completion, hints, hover, inventory, lenses, navigation, rename, starter};
 use crate::testing::Case;
 use crate::text::{Span, apply_edits, path};
 
@@ -50,14 +50,14 @@ fn check_finding(view: View, finding: &Finding) {
 
 fn check_whole_file_features(view: View) {
     let file = view.file;
-    let spans = (hints::hints(file).into_iter().map(|hint| Span::at(hint.offset, 0)))
-        .chain(hints::lens(file).map(|(span, _)| span))
+    let spans = (hints::hints(view).into_iter().map(|hint| Span::at(hint.offset, 0)))
+        .chain(lenses::lenses(view).into_iter().map(|lens| lens.span))
         .chain(inventory::capabilities(file).into_iter().map(|capability| capability.cause))
         .chain(mentions(file).into_iter().map(|mention| mention.span))
         .chain(navigation::links(view).into_iter().map(|link| link.span));
     spans.for_each(|span| assert_in(&file.text, span));
     outline(file).iter().for_each(|symbol| check_outline(&file.text, symbol));
-    starter::starter(file, true);
+    starter::starter(file, starter::Syntax::Snippet);
 }
 
 fn check_outline(text: &str, symbol: &Outline) {
@@ -71,9 +71,9 @@ fn check_outline(text: &str, symbol: &Outline) {
 
 fn check_features_at(view: View, found: &[Finding], cursor: usize) {
     let text = &view.file.text;
-    hover::hover(view, cursor).into_iter().for_each(|(span, _)| assert_in(text, span));
+    hover::hover(view, cursor).into_iter().for_each(|hover| assert_in(text, hover.span));
     completion::completions(view, cursor).iter().for_each(|completion| assert_in(text, completion.replaces));
-    for action in actions(view, found, Span::at(cursor, 0)) {
+    for action in actions(view, found, Span::at(cursor, 0), || &ConfigText::Absent) {
         if let Change::Here(edits) = action.change {
             apply_edits(text, &edits);
         }
@@ -81,7 +81,8 @@ fn check_features_at(view: View, found: &[Finding], cursor: usize) {
     if let Some(symbol) = Symbol::at(view, cursor) {
         assert_in(text, symbol.span);
         symbol.references(view.tree).into_iter().for_each(|(file, span)| assert_in(&file.text, span));
-        let edits = symbol.rename(view.tree, "renamed").into_iter().flat_map(|rename| rename.edits);
-        edits.for_each(|(file, edit)| assert_in(&file.text, edit.span));
+        for (path, edits) in rename::rename(view.tree, &symbol, "renamed").into_iter().flat_map(|rename| rename.edits) {
+            view.tree.get(&path).into_iter().for_each(|file| drop(apply_edits(&file.text, &edits)));
+        }
     }
 }

@@ -1,5 +1,6 @@
-//! Inlay hints, where applied differs from written and for permissions left to their default; and the code lens.
+//! Inlay hints: where the applied value is not the written one, and the permissions that are left to their default.
 
+use super::View;
 use crate::analysis::summary;
 use crate::finding::{Category, Severity};
 use crate::model::File;
@@ -7,7 +8,8 @@ use crate::profile::{Breadth, Fallback, Key, Origin, Purpose, Refers, Setting, S
 use crate::rules::prose::redact;
 use crate::text::{Span, line_around, shorten};
 
-const LABEL_CHARACTERS: usize = 60;
+/// VS Code cuts the hints of a line off after this many.
+const LABEL_CHARACTERS: usize = 43;
 
 #[derive(Debug, PartialEq)]
 pub struct Hint {
@@ -16,95 +18,146 @@ pub struct Hint {
     pub tooltip: String,
 }
 
-pub fn hints(file: &File) -> Vec<Hint> {
-    let (effective, Some(fences)) = (file.effective(), file.head.meant.fences) else { return Vec::new() };
-    if effective.loads != Some(true) {
-        let hint = Hint {
-            offset: fences.open.end,
-            label: summary::verdict(effective).into(),
-            tooltip: "Nothing in this file applies.".into(),
-        };
-        return Vec::from_iter((effective.loads == Some(false)).then_some(hint));
+/// How much a default matters, most first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Weight {
+    Tools,
+    OpenSwitch,
+    Mode,
+    ClosedSwitch,
+}
+
+pub fn hints(View { file, .. }: View) -> Vec<Hint> {
+    let effective = file.effective();
+    let Some(opener) = file.head.meant.opener else { return Vec::new() };
+    match effective.loads {
+        None => Vec::new(),
+        Some(false) => vec![Hint::new(opener.end, summary::verdict(effective), "Nothing in this file applies.")],
+        Some(true) => {
+            let differences = effective.settings.all.iter().filter_map(|setting| difference(file, setting));
+            differences.chain(defaults(file)).collect()
+        }
     }
-    let is_misread = |span: Span| {
-        let mut findings = file
-            .head
-            .findings
-            .iter()
-            .filter(|f| f.rule.category == Category::Frontmatter && f.severity != Severity::Info);
-        findings.any(|finding| finding.span.is_some_and(|at| span.start < at.start && at.start <= span.end))
+}
+
+impl Hint {
+    fn new(offset: usize, label: &str, tooltip: &str) -> Self {
+        let mut label = redact(label).into_owned();
+        if !fits(&label) {
+            label = shorten(&label, LABEL_CHARACTERS - 1).into_owned();
+        }
+        Self { offset, label, tooltip: redact(tooltip).into_owned() }
+    }
+}
+
+fn fits(label: &str) -> bool {
+    label.chars().count() <= LABEL_CHARACTERS && !label.contains(['\n', '\r'])
+}
+
+fn explain(setting: &Setting) -> String {
+    format!("{} ({}). {}", setting.statement(), setting.origin.describe(), setting.key.doc)
+}
+
+fn plain_value(setting: &Setting) -> String {
+    setting.applied().replace('`', "")
+}
+
+/// Beside a key whose applied value is not what it says.
+fn difference(file: &File, setting: &Setting) -> Option<Hint> {
+    let (grants, span) = (&file.effective().grants, setting.span?);
+    let label = match (setting.origin, purpose_of(setting.key), &grants.tools) {
+        (Origin::Absent, ..) => return None,
+        (Origin::Written, Some(purpose), Some(tools)) => {
+            let has_implied = purpose == Purpose::Allow && !grants.implied.is_empty();
+            if !has_implied && !is_misread(file, span) {
+                return None;
+            }
+            format!("→ holds {}", tools.describe())
+        }
+        (Origin::Written, ..) if !is_altered(file, setting) => return None,
+        _ => format!("→ {}: {}", setting.key.name, plain_value(setting)),
     };
-    // The defaults share the closing fence's line, and some editors put no space between hints.
-    let mut leads = std::iter::once("defaults: ").chain(std::iter::repeat(" · "));
-    let hints = effective.settings.all.iter().filter_map(|setting| {
-        let (name, tools) = (setting.key.name, effective.grants.tools.as_ref().map(|tools| tools.describe()));
-        let value = setting.applied().replace('`', "");
-        let (offset, label) = match (setting.origin, setting.span) {
-            (Origin::Absent, _) if is_notable(setting.key) => {
-                (fences.close.unwrap_or(fences.open).end, format!("{}{name}: {value}", leads.next()?))
-            }
-            (Origin::Written, Some(span)) if lists_tools(setting.key).is_some() && tools.is_some() => {
-                let has_implied =
-                    lists_tools(setting.key) == Some(Purpose::Allow) && !effective.grants.implied.is_empty();
-                (has_implied || is_misread(span))
-                    .then_some((line_around(&file.text, span.start).end, format!("→ holds {}", tools?)))?
-            }
-            (Origin::Written, _) if !is_altered(file, setting) => return None,
-            (_, Some(span)) => (line_around(&file.text, span.start).end, format!("→ {name}: {value}")),
-            (_, None) => return None,
-        };
-        let tooltip = format!("{} ({}). {}", setting.statement(), setting.origin.describe(), setting.key.doc);
-        Some(Hint {
-            offset,
-            label: shorten(&redact(&label), LABEL_CHARACTERS).into(),
-            tooltip: redact(&tooltip).into(),
-        })
-    });
-    hints.collect()
+    Some(Hint::new(line_around(&file.text, span.start).end, &label, &explain(setting)))
+}
+
+fn is_misread(file: &File, entry: Span) -> bool {
+    let serious = file.head.findings.iter().filter(|finding| finding.severity != Severity::Info);
+    let mut spans = serious.filter(|finding| finding.rule.category == Category::Frontmatter).filter_map(|it| it.span);
+    spans.any(|span| entry.start < span.start && span.start <= entry.end)
 }
 
 /// Whether a repair or an early closer changed a value that still counts as written.
 fn is_altered(file: &File, setting: &Setting) -> bool {
-    let meant = file.head.meant.entry(setting.key.name).filter(|entry| entry.value.string().is_some());
-    file.effective().broken_at.is_some() && meant.is_some_and(|entry| Some(entry.span()) != setting.span)
+    let Some(meant) = file.head.meant.entry(setting.key.name) else { return false };
+    file.effective().broken_at.is_some() && meant.value.string().is_some() && Some(meant.span()) != setting.span
 }
 
-fn lists_tools(key: &Key) -> Option<Purpose> {
-    match key.shape {
-        Shape::Words(words) => {
-            if let Refers::Tools(list) = words.refers {
-                Some(list.purpose)
-            } else {
-                None
-            }
+/// One hint on the closing fence, with as many defaults as fit. Its tooltip has them all.
+fn defaults(file: &File) -> Option<Hint> {
+    let fences = file.head.meant.fences?;
+    let absent = file.effective().settings.all.iter().filter(|setting| setting.origin == Origin::Absent);
+    let mut notable: Vec<&Setting> = absent.filter(|setting| weight_of(setting.key).is_some()).collect();
+    notable.sort_by_key(|setting| weight_of(setting.key));
+
+    let mut label = format!("defaults: {}: {}", notable.first()?.key.name, gist(notable[0]));
+    for count in 2..=notable.len() {
+        let parts: Vec<String> = notable[..count].iter().map(|setting| brief(setting)).collect();
+        let longer = format!("defaults: {}", parts.join(" · "));
+        if fits(&longer) {
+            label = longer;
         }
-        _ => None,
+    }
+    if !fits(&label) {
+        label = format!("defaults: {}", brief(notable[0]));
+    }
+    let row = |setting: &&Setting| format!("- {}: {}. {}", setting.key.name, setting.applied(), setting.key.doc);
+    let rows: Vec<String> = notable.iter().map(row).collect();
+    let tooltip = format!("These keys are absent, so their defaults apply.\n\n{}", rows.join("\n"));
+    Some(Hint::new(fences.close.unwrap_or(fences.open).end, &label, &tooltip))
+}
+
+/// The value up to its first comma.
+fn gist(setting: &Setting) -> String {
+    plain_value(setting).split(", ").next().unwrap_or_default().to_owned()
+}
+
+/// A default in words speaks for itself, and a bare value needs its key.
+fn brief(setting: &Setting) -> String {
+    match setting.key.default {
+        Fallback::Unset(_) => gist(setting),
+        _ => format!("{}: {}", setting.key.name, gist(setting)),
     }
 }
 
-/// A permission key whose default says something. An empty list of hooks or servers does not.
-fn is_notable(key: &Key) -> bool {
-    let has_value = matches!(key.default, Fallback::Bool(_) | Fallback::Text(_));
-    let is_open = lists_tools(key) == Some(Purpose::Allow) || matches!(key.shape, Shape::Either(Shape::Choice(_), _));
-    key.permission.is_some() && key.is_supported() && (has_value || is_open || key.permission == Some(Breadth::Ranked))
+fn purpose_of(key: &Key) -> Option<Purpose> {
+    let Shape::Words(words) = key.shape else { return None };
+    let Refers::Tools(list) = words.refers else { return None };
+    Some(list.purpose)
 }
 
-/// One line on what the file can do, for the top of its frontmatter.
-pub fn lens(file: &File) -> Option<(Span, String)> {
-    let fences = file.head.meant.fences.filter(|_| !file.profile().keys.is_empty())?;
-    Some((
-        fences.open,
-        format!("{} · {}", file.profile().id, redact(&summary::headline(file.effective()).replace('`', ""))),
-    ))
+/// `None` unless it is a permission key whose default says something. An empty list of hooks or servers does not.
+fn weight_of(key: &Key) -> Option<Weight> {
+    let breadth = key.permission?;
+    if !key.is_supported() {
+        return None;
+    }
+    match (breadth, key.default) {
+        _ if purpose_of(key) == Some(Purpose::Allow) => Some(Weight::Tools),
+        _ if matches!(key.shape, Shape::Either(Shape::Choice(_), _)) => Some(Weight::Tools),
+        (Breadth::When(wide), Fallback::Bool(default)) if wide == default => Some(Weight::OpenSwitch),
+        (Breadth::Ranked, _) | (_, Fallback::Text(_)) => Some(Weight::Mode),
+        (_, Fallback::Bool(_)) => Some(Weight::ClosedSwitch),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use crate::ide::at_cursor;
-    use crate::testing::{AGENT_MD, CLAUDE, Case};
+    use crate::testing::{AGENT_MD, CLAUDE, Case, GEMINI, OPENCODE};
 
     fn labels(case: Case) -> Vec<String> {
-        at_cursor(case, |view, _| super::hints(view.file)).into_iter().map(|hint| hint.label).collect()
+        at_cursor(case, |view, _| super::hints(view)).into_iter().map(|hint| hint.label).collect()
     }
 
     #[test]
@@ -115,6 +168,14 @@ mod tests {
         assert!(
             labels(CLAUDE.with("color: a: b\nmodel: haiku # cheap")).contains(&"→ model: haiku # cheap".to_owned())
         );
+    }
+
+    #[test]
+    fn the_defaults_lead_with_permissions_and_are_not_cut_off() {
+        assert_eq!(labels(CLAUDE.with("")), ["defaults: every tool · the parent's mode"]);
+        assert_eq!(labels(CLAUDE.with("tools: Read")), ["defaults: permissionMode: the parent's mode"]);
+        assert_eq!(labels(GEMINI.with("")), ["defaults: tools: the parent's tools"]);
+        assert_eq!(labels(OPENCODE.with("")), ["defaults: permission: everything is allowed"]);
     }
 
     #[test]

@@ -1,91 +1,144 @@
 //! What applies, and why, as Markdown.
 
 use super::View;
+use super::completion::vocabulary_of;
 use crate::analysis::summary;
-use crate::effective::Item;
+use crate::effective::{Effective, Item};
+use crate::model::Session;
+use crate::permission::Place;
 use crate::profile::matcher::meant_key;
-use crate::profile::{Key, Origin, Purpose, Refers, Role, Setting, Shape, Standing, Support};
+use crate::profile::{Key, Kind, Origin, Profile, Purpose, Refers, Role, Setting, Shape, Standing, Support};
 use crate::rules::prose::redact;
 use crate::syntax::node::{Entry, Node};
 use crate::syntax::words::tool_and_pattern;
 use crate::text::{Span, code};
 
-pub fn hover(view: View, offset: usize) -> Option<(Span, String)> {
-    let (file, profile) = (view.file, view.file.profile());
-    let fences = file.head.meant.fences.filter(|_| !profile.keys.is_empty());
-    let marks = fences.map_or([Some(file.first_line()), None], |fences| [Some(fences.open), fences.close]);
-    let (span, text) = match marks.into_iter().flatten().find(|mark| mark.touches(offset)) {
-        Some(mark) if file.head.is_read => (mark, whole_file(view)),
-        _ => on_entry(view, profile.keys, &file.head.meant.entries, None, offset).filter(|_| fences.is_some())?,
+pub struct Hover {
+    pub span: Span,
+    /// In Markdown.
+    pub text: String,
+    /// Lines to link to, each after the words that say what it decides.
+    pub places: Vec<(String, Place)>,
+}
+
+impl Hover {
+    pub fn new(span: Span, text: &str) -> Self {
+        Self { span, text: redact(text).into_owned(), places: Vec::new() }
+    }
+}
+
+pub fn hover(view: View, offset: usize) -> Option<Hover> {
+    let (file, meant) = (view.file, &view.file.head.meant);
+    let has_keys = meant.block.is_some() && !file.profile().keys.is_empty();
+    let marks = match meant.fences {
+        Some(fences) if has_keys => vec![fences.open, fences.close.unwrap_or(fences.open)],
+        _ if has_keys => Vec::from_iter(meant.opener),
+        _ => vec![file.first_line()],
     };
-    Some((span, redact(&text).into_owned()))
+    if has_keys && let Some(hover) = on_entries(view, file.profile().keys, &meant.entries, None, offset) {
+        return Some(hover);
+    }
+    let mark = marks.into_iter().find(|mark| mark.touches(offset))?;
+    Some(Hover::new(mark, &whole_file(view)))
 }
 
 fn whole_file(view: View) -> String {
     let (effective, profile) = (view.file.effective(), view.file.profile());
     let mut parts = vec![format!("**{}** · {}", profile.id, summary::headline(effective))];
     parts.extend(effective.grants.tools.as_ref().map(|tools| format!("Tools: {}", code(&tools.describe()))));
-    let mut settings: Vec<&Setting> = effective.settings.all.iter().collect();
+    // A settings file has too many keys to list the absent ones.
+    let is_listed = |setting: &&Setting| profile.kind != Kind::Settings || setting.origin != Origin::Absent;
+    let mut settings: Vec<&Setting> = effective.settings.all.iter().filter(is_listed).collect();
     settings.sort_by_key(|setting| setting.key.permission.is_none());
-    let rows = settings.iter().map(|setting| {
-        let name = if setting.key.permission.is_some() {
-            format!("**`{}`**", setting.key.name)
-        } else {
-            format!("`{}`", setting.key.name)
-        };
-        format!("\n| {name} | {} | {} |", setting.applied().replace('|', "\\|"), setting.origin.describe())
-    });
-    parts.extend(
-        (!settings.is_empty()).then(|| format!("| Key | Applied | Why |\n|---|---|---|{}", rows.collect::<String>())),
-    );
+    if !settings.is_empty() {
+        let rows: String = settings.into_iter().map(table_row).collect();
+        parts.push(format!("| Key | Applied | Why |\n|---|---|---|{rows}"));
+    }
     parts.extend(summary::notes(view.file, view.tree));
-    parts.push(format!(
-        "It has this profile because {}. Evidence: {}.",
-        effective.settings.placement.reason, profile.evidence
-    ));
+    let reason = &effective.settings.placement.reason;
+    parts.push(format!("It has this profile because {reason}. Evidence: {}.", profile.evidence));
     parts.join("\n\n")
 }
 
+fn table_row(setting: &Setting) -> String {
+    let emphasis = if setting.key.permission.is_some() { "**" } else { "" };
+    let applied = setting.applied().replace('|', "\\|");
+    format!("\n| {emphasis}`{}`{emphasis} | {applied} | {} |", setting.key.name, setting.origin.describe())
+}
+
 /// The hover of the innermost entry at `offset` that the profile has something to say about.
-fn on_entry(
+fn on_entries(
     view: View,
     keys: &'static [Key],
     entries: &[Entry],
     parent: Option<&Key>,
     offset: usize,
-) -> Option<(Span, String)> {
-    let entry = entries.iter().find(|entry| entry.span().touches(offset))?;
+) -> Option<Hover> {
+    let entry = entry_at(entries, offset)?;
     let is_on_key = entry.key_span.touches(offset);
     let Some(key) = Key::named(keys, &entry.key).or_else(|| Some(meant_key(keys, entry, entries)?.key)) else {
-        let profile = view.file.profile();
-        let text = || {
-            format!(
-                "{} is no key of `{}`: {}. Evidence: {}.",
-                code(&entry.key),
-                profile.id,
-                profile.on_unknown_key.value.label(),
-                profile.on_unknown_key.evidence
-            )
-        };
-        return (is_on_key && parent.is_none()).then(|| (entry.key_span, text()));
+        if !is_on_key || parent.is_some() {
+            return None;
+        }
+        let (id, outcome) = (view.file.profile().id, &view.file.profile().on_unknown_key);
+        let (written, effect) = (code(&entry.key), outcome.value.label());
+        let text = format!("{written} is no key of `{id}`: {effect}. Evidence: {}.", outcome.evidence);
+        return Some(Hover::new(entry.key_span, &text));
     };
-    if !is_on_key {
-        if let Some(inner) = in_value(view, key, &key.shape, &entry.value, offset) {
-            return Some(inner);
-        }
-        let item = view.file.effective().items.iter().find(|item| item.is_exact && item.span.touches(offset));
-        if let Some((item, text)) = item.and_then(|item| Some((item, on_item(view, item)?))) {
-            return Some((item.span, format!("{text}\n\n---\n\n{}", on_key(view, key, entry, parent))));
-        }
+    if is_on_key {
+        return Some(Hover::new(entry.key_span, &on_key(view, key, entry, parent)));
     }
-    Some((if is_on_key { entry.key_span } else { entry.value_or_key_span() }, on_key(view, key, entry, parent)))
+    if let Some(inner) = in_value(view, key, &key.shape, &entry.value, offset) {
+        return Some(inner);
+    }
+    let item = view.file.effective().items.iter().find(|item| item.span.touches(offset) && is_own_span(item));
+    if let Some(item) = item
+        && let Some(text) = on_item(view, item)
+    {
+        let is_rule = matches!(item.words.refers, Refers::Rules(_));
+        let about_key = if is_rule { key.doc.to_owned() } else { on_key(view, key, entry, parent) };
+        return Some(Hover::new(item.span, &format!("{text}\n\n---\n\n{about_key}")));
+    }
+    // Between the entries of a large map, the pointer is on nothing.
+    if view.file.is_data() && scalar_at(&entry.value, offset).is_none() {
+        return None;
+    }
+    let span = scalar_at(&entry.value, offset).map_or(entry.value_or_key_span(), |node| node.span);
+    Some(Hover::new(span, &on_key(view, key, entry, parent)))
 }
 
-fn in_value(view: View, key: &Key, shape: &'static Shape, node: &Node, offset: usize) -> Option<(Span, String)> {
+/// An item with escapes has its whole string's span, which is its own only if that string is never split.
+fn is_own_span(item: &Item) -> bool {
+    item.is_exact || matches!(item.words.refers, Refers::Rules(_))
+}
+
+/// The spans of tables can overlap, so an entry with a key or a value at `offset` goes before one that only spans it.
+fn entry_at(entries: &[Entry], offset: usize) -> Option<&Entry> {
+    let mut spanning = entries.iter().filter(|entry| entry.span().touches(offset));
+    let is_at = |entry: &&Entry| {
+        let mut has_key = entry.key_span.touches(offset);
+        entry.value.walk(&mut |node| has_key |= node.entries().iter().any(|inner| inner.key_span.touches(offset)));
+        has_key || scalar_at(&entry.value, offset).is_some()
+    };
+    spanning.clone().find(is_at).or_else(|| spanning.next())
+}
+
+fn scalar_at(node: &Node, offset: usize) -> Option<&Node> {
+    let mut found = None;
+    node.walk(&mut |part| {
+        if part.scalar().is_some() && part.span.touches(offset) {
+            found = Some(part);
+        }
+    });
+    found
+}
+
+fn in_value(view: View, key: &Key, shape: &'static Shape, node: &Node, offset: usize) -> Option<Hover> {
     match shape.for_node(node) {
-        Shape::Record(record) => on_entry(view, record.keys, node.map()?, Some(key), offset),
+        Shape::Record(record) => on_entries(view, record.keys, node.map()?, Some(key), offset)
+            .or_else(|| in_value(view, key, record.others.as_ref()?, &entry_at(node.map()?, offset)?.value, offset)),
         Shape::ListOf(shape) => node.list()?.iter().find_map(|item| in_value(view, key, shape, item, offset)),
-        Shape::MapOf(shape) => node.map()?.iter().find_map(|entry| in_value(view, key, shape, &entry.value, offset)),
+        Shape::MapOf(shape) => in_value(view, key, shape, &entry_at(node.map()?, offset)?.value, offset),
         _ => None,
     }
 }
@@ -113,8 +166,19 @@ fn on_key(view: View, key: &'static Key, entry: &Entry, parent: Option<&Key>) ->
     parts.extend(key.caveat.map(|caveat| format!("Note: {caveat}.")));
     if key.pre_approves() || key.role == Role::Scope {
         parts.push(format!("This {}: {}.", profile.kind.noun(), summary::headline(file.effective())));
-        parts.extend(summary::matching(file, view.tree).filter(|_| key.role == Role::Scope));
     }
+    if key.role == Role::Scope {
+        parts.extend(summary::matching(file, view.tree));
+    }
+    let mut facts = facts_of(key, profile);
+    if parent.is_none() {
+        facts.extend(file.head.readers.iter().map(|reader| treatment_by(reader, &entry.key)));
+    }
+    parts.push(facts);
+    parts.join("\n\n")
+}
+
+fn facts_of(key: &Key, profile: &Profile) -> String {
     let takes = match key.shape {
         Shape::Choice(choices) => {
             choices.values.iter().map(|choice| format!("\n  - `{}`: {}", choice.name, choice.doc)).collect()
@@ -127,21 +191,18 @@ fn on_key(view: View, key: &'static Key, entry: &Entry, parent: Option<&Key>) ->
         Support::Advisory => "advisory: a hint to the model or the display".to_owned(),
         Support::Unsupported(boundary) => format!("unsupported in `{}`: {boundary}", profile.id),
     };
-    let mut facts = format!(
-        "- Default: {}\n- Allowed:{takes}\n- Support: {support}\n- Evidence: {}",
-        key.default.describe(),
-        profile.evidence_for(key)
-    );
-    for reader in file.head.readers.iter().filter(|_| parent.is_none()) {
-        let treatment = match reader.settings.get(&entry.key) {
-            _ if reader.loads == Some(false) => "does not load the file".to_owned(),
-            Some(theirs) => format!("applies {} ({})", theirs.applied(), theirs.origin.describe()),
-            None => "has no such key".to_owned(),
-        };
-        facts += &format!("\n- {} reads this file too, and {treatment}", reader.profile.runtime.name);
-    }
-    parts.push(facts);
-    parts.join("\n\n")
+    let (default, evidence) = (key.default.describe(), profile.evidence_for(key));
+    format!("- Default: {default}\n- Allowed:{takes}\n- Support: {support}\n- Evidence: {evidence}")
+}
+
+/// A further item of that list, on what another runtime makes of a key.
+fn treatment_by(reader: &Effective, key: &str) -> String {
+    let treatment = match reader.settings.get(key) {
+        _ if reader.loads == Some(false) => "does not load the file".to_owned(),
+        Some(theirs) => format!("applies {} ({})", theirs.applied(), theirs.origin.describe()),
+        None => "has no such key".to_owned(),
+    };
+    format!("\n- {} reads this file too, and {treatment}", reader.profile.runtime.name)
 }
 
 /// A nested key applies if a field of some applied value comes from its entry.
@@ -161,7 +222,7 @@ fn on_item(view: View, item: &Item) -> Option<String> {
     match item.words.refers {
         Refers::Tools(list) => {
             let name = tool_and_pattern(&item.text).0;
-            let tool = view.file.profile().vocabulary?.resolve(name).next()?;
+            let tool = vocabulary_of(view)?.resolve(name).next()?;
             let state = match (tool.standing, view.file.effective().grants.tools.as_ref()) {
                 (Standing::Retired, _) => "It is retired, and has no effect.",
                 (Standing::Fatal, _) => "Listing it breaks the agent.",
@@ -171,8 +232,9 @@ fn on_item(view: View, item: &Item) -> Option<String> {
             };
             Some(format!("**{}**: {}. {state}", code(name), tool.job.describe()))
         }
+        Refers::Rules(describe) => describe(&item.text),
         Refers::Named { kind, .. } => {
-            let target = super::names::resolve(view.tree, view.file, kind, &item.text)?;
+            let target = Session::of(view.file, view.tree).meant_by(view.file, kind, &item.text)?.file;
             Some(format!(
                 "**{}** in {}: {}",
                 code(&item.text),
@@ -191,7 +253,7 @@ mod tests {
 
     #[track_caller]
     fn says(case: Case, expected: &[&str]) {
-        let (_, text) = at_cursor(case, super::hover).unwrap();
+        let text = at_cursor(case, super::hover).unwrap().text;
         assert!(expected.iter().all(|words| text.contains(words)), "{text}");
     }
 

@@ -2,7 +2,7 @@
 
 use crate::effective::Item;
 use crate::model::File;
-use crate::profile::{Breadth, Class, Key, Origin, Purpose, Refers, Setting};
+use crate::profile::{Approval, Breadth, Class, Key, Origin, Purpose, Refers, Setting};
 use crate::syntax::words::tool_and_pattern;
 use crate::text::Span;
 
@@ -10,6 +10,46 @@ pub struct Capability {
     pub name: &'static str,
     pub held: Option<bool>,
     pub cause: Span,
+}
+
+/// Agents of equal risk form a group, and a higher one comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Risk {
+    may_load: bool,
+    approval: Option<Approval>,
+    shell: bool,
+    write: bool,
+    delegate: bool,
+    is_known: bool,
+}
+
+impl Risk {
+    pub fn of(file: &File) -> Self {
+        let grants = &file.effective().grants;
+        let can = grants.capabilities.unwrap_or_default();
+        Self {
+            may_load: file.effective().loads != Some(false),
+            approval: grants.approval,
+            shell: can.shell == Some(true),
+            write: can.write == Some(true),
+            delegate: can.delegate == Some(true),
+            is_known: can.mutates().is_some(),
+        }
+    }
+
+    /// The heading of its group.
+    pub fn describe(self) -> String {
+        if !self.may_load {
+            return "not loaded".into();
+        }
+        let mut parts = vec![self.approval.map_or("commands unknown", Approval::describe)];
+        for (is_held, words) in [(self.write, "edits"), (self.delegate, "delegates")] {
+            if is_held {
+                parts.push(words);
+            }
+        }
+        parts.join(" · ")
+    }
 }
 
 pub fn capabilities(file: &File) -> Vec<Capability> {

@@ -1,59 +1,86 @@
-//! The names of agents and skills: what a name refers to, where it is used, and renaming it.
+//! The names of agents and skills: where a file uses one, what it means there, and who else uses it.
 
 use super::View;
-use crate::model::{File, Tree};
-use crate::profile::{Fallback, Job, Kind, Refers};
-use crate::syntax::amend;
-use crate::syntax::node::{Data, Node, Style};
-use crate::syntax::words::{Split, tool_and_pattern};
-use crate::text::path::{file_name, join, parent};
-use crate::text::{Edit, Span, code};
+use crate::model::{Definition, File, Mention, Session, Tree};
+use crate::profile::{Kind, Runtime};
+use crate::syntax::node::Entry;
+use crate::text::Span;
 
-/// One use of a name in a frontmatter.
-pub struct Mention<'a> {
-    pub kind: Kind,
-    pub name: &'a str,
-    pub span: Span,
+/// The tools that take a name, as in `Skill(deploy)`.
+const CALLERS: [(&str, Kind); 3] = [("Agent", Kind::Agent), ("Task", Kind::Agent), ("Skill", Kind::Skill)];
+
+pub fn kind_called_by(tool: &str) -> Option<Kind> {
+    CALLERS.iter().find(|(name, _)| *name == tool).map(|(_, kind)| *kind)
 }
 
-/// The names in lists of skills and agents, and in patterns such as `Agent(reviewer)`.
+fn is_in_name(c: char) -> bool {
+    c.is_alphanumeric() || "-_:".contains(c)
+}
+
+/// Every use of a name in a file, in the order of the text: among its keys, and as a call in a rule or in prose.
 pub fn mentions(file: &File) -> Vec<Mention<'_>> {
-    let mut mentions = Vec::new();
-    for item in file.effective().items.iter().filter(|item| item.is_exact) {
-        match (&item.words.refers, tool_and_pattern(&item.text)) {
-            (&Refers::Named { kind, .. }, _) => mentions.push(Mention { kind, name: &item.text, span: item.span }),
-            (Refers::Tools(_), (tool, Some(pattern)))
-                if file.profile().vocabulary.is_some_and(|v| v.resolve(tool).any(|t| t.job == Job::Delegate)) =>
-            {
-                let mut from = tool.len();
-                for name in Split::Commas.words(pattern) {
-                    let at = from + item.text[from..].find(name).unwrap_or(0);
-                    mentions.push(Mention {
-                        kind: Kind::Agent,
-                        name,
-                        span: Span::at(item.span.start + at, name.len()),
-                    });
-                    from = at + name.len();
-                }
+    let mut found = file.mentions();
+    found.extend(calls_in(&file.text));
+    add_keys_of_call_maps(&file.head.meant.entries, &mut found);
+    found.sort_by_key(|mention| mention.span);
+    found.dedup_by_key(|mention| mention.span.start);
+    found
+}
+
+fn calls_in(text: &str) -> Vec<Mention<'_>> {
+    let mut found = Vec::new();
+    for open in memchr::memchr_iter(b'(', text.as_bytes()) {
+        let Some((tool, kind)) = CALLERS.into_iter().find(|(tool, _)| text[..open].ends_with(tool)) else { continue };
+        if text[..open - tool.len()].ends_with(char::is_alphanumeric) {
+            continue;
+        }
+        let mut start = open + 1;
+        loop {
+            start += text[start..].len() - text[start..].trim_start_matches([' ', '"', '\'']).len();
+            // A rule may go on with arguments: `Skill(deploy *)`, `Skill(deploy:*)`.
+            let word = text[start..].split(|c| !is_in_name(c)).next().unwrap_or_default();
+            let name = word.trim_end_matches(':');
+            if name.is_empty() || text[start + name.len()..].starts_with('*') {
+                break;
             }
-            _ => {}
+            found.push(Mention { kind, name, span: Span::at(start, name.len()) });
+            start += word.len() + 1;
+            if kind != Kind::Agent || text.get(start - 1..start) != Some(",") {
+                break;
+            }
         }
     }
-    mentions
+    found
 }
 
-/// The definition that `from` means by a name: one that its runtime loads, and of those the nearest.
-pub fn resolve<'a>(tree: &'a Tree, from: &File, kind: Kind, name: &str) -> Option<&'a File> {
-    let nearness = |file: &File| file.path.split('/').zip(from.path.split('/')).take_while(|(a, b)| a == b).count();
-    let candidates = tree.named(kind, name).chain(tree.named(Kind::Command, name).filter(|_| kind == Kind::Skill));
-    candidates
-        .map(|file| &**file)
-        .min_by_key(|file| (!file.is_loaded_by(from.profile().runtime), std::cmp::Reverse(nearness(file))))
+/// Some runtimes write such rules as a map: `task: {reviewer: allow}`.
+fn add_keys_of_call_maps<'a>(entries: &'a [Entry], found: &mut Vec<Mention<'a>>) {
+    for entry in entries {
+        match CALLERS.into_iter().find(|(tool, _)| tool.to_lowercase() == entry.key) {
+            Some((_, kind)) if entry.value.entries().iter().all(|rule| rule.value.scalar().is_some()) => {
+                let exact = entry.value.entries().iter().filter(|rule| rule.key_span.len() == rule.key.len());
+                found.extend(exact.map(|rule| Mention { kind, name: &rule.key, span: rule.key_span }));
+            }
+            _ => add_keys_of_call_maps(entry.value.entries(), found),
+        }
+    }
 }
 
-/// The name at the cursor, and the file that defines it.
+/// What the author of `from` means by a mention. A plain instruction file is read by any runtime in use.
+pub fn meaning<'a>(tree: &'a Tree, from: &'a File, mention: &Mention) -> Option<Definition<'a>> {
+    let in_session =
+        |runtime: &'static Runtime| Session::reading(from, runtime, tree).meant_by(from, mention.kind, mention.name);
+    if from.kind() != Kind::Instructions {
+        return in_session(from.profile().runtime);
+    }
+    crate::profile::runtimes().find_map(in_session)
+}
+
+/// The name at the cursor, and its definition.
 pub struct Symbol<'a> {
-    pub definition: &'a File,
+    pub definition: Definition<'a>,
+    pub kind: Kind,
+    /// Without a plugin's name before it.
     pub name: &'a str,
     pub span: Span,
 }
@@ -61,123 +88,74 @@ pub struct Symbol<'a> {
 /// Where a file writes the name that it has.
 pub fn declaration(file: &File) -> Option<Span> {
     let entry = file.head.meant.entry(file.effective().name()?.key.name)?;
-    Some(entry.value.inner_span(&file.text)).filter(|span| Some(span.of(&file.text)) == file.name())
+    let span = entry.value.inner_span(&file.text);
+    if file.name() == Some(span.of(&file.text)) { Some(span) } else { None }
 }
 
 impl<'a> Symbol<'a> {
-    pub fn at(view: View<'a>, offset: usize) -> Option<Self> {
-        if let Some(span) = declaration(view.file).filter(|span| span.touches(offset) && view.file.kind() != Kind::Rule)
-        {
-            return Some(Self { definition: view.file, name: view.file.name()?, span });
+    pub fn at(View { file, tree, .. }: View<'a>, offset: usize) -> Option<Self> {
+        let own = tree.get(&file.path)?;
+        if let Some(span) = declaration(file).filter(|span| span.touches(offset)) {
+            let kind = match file.kind() {
+                Kind::Agent => Kind::Agent,
+                Kind::Skill | Kind::Command => Kind::Skill,
+                _ => return None,
+            };
+            return Some(Self { definition: Definition { file: own, span }, kind, name: file.name()?, span });
         }
-        let Mention { kind, name, span } =
-            mentions(view.file).into_iter().find(|mention| mention.span.touches(offset))?;
-        Some(Self { definition: resolve(view.tree, view.file, kind, name)?, name, span })
+        let defined = defined_in(file).into_iter();
+        let mention = mentions(file).into_iter().chain(defined).find(|mention| mention.span.touches(offset))?;
+        let Mention { kind, name, span } = mention.own_name();
+        Some(Self { definition: meaning(tree, file, &mention)?, kind, name, span })
     }
 
+    /// Each use of the name, once even if links lead to its text. The definition's own `name` is not among them.
     pub fn references(&self, tree: &'a Tree) -> Vec<(&'a File, Span)> {
-        let in_file = |file: &'a File| {
-            let named = mentions(file).into_iter().filter(|mention| mention.name == self.name);
-            let own = named.filter(|m| {
-                resolve(tree, file, m.kind, m.name).is_some_and(|target| target.path == self.definition.path)
-            });
-            own.map(|mention| (file, mention.span)).collect::<Vec<_>>()
-        };
-        // A link is another path to a text that is listed already.
-        tree.files()
-            .filter(|file| file.link.as_ref().is_none_or(|target| tree.get(target).is_none()))
-            .flat_map(|file| in_file(file))
-            .collect()
+        let mut found: Vec<(&File, Span)> = Vec::new();
+        for file in tree.files().filter(|file| file.text.contains(self.name)) {
+            let uses = mentions(file).into_iter().chain(defined_in(file)).chain(self.qualified_in(&file.text));
+            for mention in uses.filter(|it| it.kind == self.kind && it.own_name().name == self.name) {
+                if meaning(tree, file, &mention).is_some_and(|meant| self.is_defined_by(meant.file)) {
+                    found.push((file, mention.own_name().span));
+                }
+            }
+        }
+        found.sort_by_key(|(file, span)| (file.source(), *span, file.link.is_some()));
+        found.dedup_by_key(|(file, span)| (file.source(), *span));
+        found
     }
 
-    pub fn rename(&self, tree: &'a Tree, new: &str) -> Result<Rename<'a>, String> {
-        let (file, key) = (self.definition, self.definition.effective().name().ok_or("This file has no name")?.key);
-        let node = Node { span: Span::default(), style: Style::Plain, data: Data::Scalar(new.to_owned()) };
-        if amend::flow_item(new) != new
-            || new.contains('/')
-            || node.string().is_none()
-            || key.shape.read_whole(&node).is_none()
-        {
-            return Err(format!(
-                "{} cannot be a name here. Use letters, digits and hyphens; the key takes {}",
-                code(new),
-                key.shape.expects()
-            ));
-        }
-        let is_taken = |other: &File| {
-            other.path != file.path && other.profile() == file.profile() && other.scope() == file.scope()
-        };
-        if let Some(other) = tree.named(file.kind(), new).find(|other| is_taken(other)) {
-            return Err(format!("{} is already the name of {}", code(new), code(&other.path)));
-        }
-        let mut edits: Vec<_> =
-            self.references(tree).into_iter().map(|(file, span)| (file, Edit::replace(span, new))).collect();
-        // A skill answers to its folder's name, and a file without a name to its own.
-        let folder = parent(&file.path);
-        let moves = match (file.kind(), declaration(file)) {
-            (Kind::Skill, _) if file_name(folder) == self.name => {
-                join(parent(folder), new).map(|to| (folder.to_owned(), to))
+    fn is_defined_by(&self, file: &File) -> bool {
+        file.source() == self.definition.file.source()
+    }
+
+    /// `plugin:name` is unmistakable even in prose, as in "run `/demo:lint`".
+    fn qualified_in<'t>(&self, text: &'t str) -> Vec<Mention<'t>> {
+        let Some(plugin) = &self.definition.file.claim.plugin else { return Vec::new() };
+        let mut found = Vec::new();
+        for (start, _) in text.match_indices(&format!("{}:", plugin.name)) {
+            if !text[..start].ends_with(is_in_name) {
+                let name = text[start..].split(|c| !is_in_name(c)).next().unwrap_or_default().trim_end_matches(':');
+                found.push(Mention { kind: self.kind, name, span: Span::at(start, name.len()) });
             }
-            (_, None) if key.default == Fallback::FileName => {
-                join(folder, &file_name(&file.path).replacen(self.name, new, 1)).map(|to| (file.path.clone(), to))
-            }
-            _ => None,
-        };
-        if let Some((_, to)) = moves.as_ref().filter(|(_, to)| tree.paths().is_some_and(|paths| paths.exists(to))) {
-            return Err(format!("{} exists already", code(to)));
         }
-        edits.extend(
-            declaration(file).filter(|_| file.name() == Some(self.name)).map(|span| (file, Edit::replace(span, new))),
-        );
-        Ok(Rename { edits, moves })
+        found
     }
 }
 
-pub struct Rename<'a> {
-    pub edits: Vec<(&'a File, Edit)>,
-    /// A file or folder that has to move too, after the edits.
-    pub moves: Option<(String, String)>,
+/// The agents and commands that a settings file defines, or adds to.
+fn defined_in(file: &File) -> Vec<Mention<'_>> {
+    let exact = file.defined_entries().filter(|(_, entry)| entry.key_span.len() == entry.key.len());
+    let kind_of_name = |kind| if kind == Kind::Command { Kind::Skill } else { kind };
+    exact.map(|(kind, entry)| Mention { kind: kind_of_name(kind), name: &entry.key, span: entry.key_span }).collect()
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::ide::at_cursor;
-    use crate::testing::{CLAUDE, Case, SKILL};
-
-    const HELPER: &str = "---\nname: helper\ndescription: d\n---\nText\n";
-
-    type Renamed = (Vec<String>, Option<(String, String)>);
-
-    fn renamed(case: Case, new: &str) -> Result<Renamed, String> {
-        at_cursor(case, |view, offset| {
-            let rename = Symbol::at(view, offset).unwrap().rename(view.tree, new)?;
-            Ok((
-                rename.edits.iter().map(|(file, edit)| format!("{} {}", file.path, edit.span.of(&file.text))).collect(),
-                rename.moves,
-            ))
-        })
-    }
-
     #[test]
-    fn an_agent_is_renamed_wherever_its_runtime_means_it() {
-        let case = SKILL
-            .with("context: fork\nagent: hel$0per")
-            .and(".claude/agents/h.md", HELPER)
-            .and(".gemini/agents/h.md", HELPER);
-        let case =
-            case.and(".claude/agents/boss.md", "---\nname: boss\ndescription: d\ntools: Agent(x, helper)\n---\n");
-        let expected =
-            [".claude/agents/boss.md helper", ".claude/skills/a/SKILL.md helper", ".claude/agents/h.md helper"];
-        assert_eq!(renamed(case.clone(), "aide").unwrap(), (expected.map(String::from).into(), None));
-        assert!(renamed(case.clone(), "boss").unwrap_err().contains("already"));
-        assert!(renamed(case, "a: b").unwrap_err().contains("cannot be a name"));
-    }
-
-    #[test]
-    fn a_skills_folder_moves_with_its_name() {
-        let (edits, moves) =
-            renamed(CLAUDE.with("skills: [$0helper]").and(".claude/skills/helper/SKILL.md", HELPER), "aide").unwrap();
-        assert_eq!((edits.len(), moves), (2, Some((".claude/skills/helper".into(), ".claude/skills/aide".into()))));
+    fn calls_are_found_in_rules_and_prose() {
+        let text = "Agent(a, b) Skill(demo:c *) Skill(d:*) Skill(\"e\") Skill(f*) MyAgent(g) Task() Skill(";
+        let names: Vec<&str> = super::calls_in(text).iter().map(|mention| mention.span.of(text)).collect();
+        assert_eq!(names, ["a", "b", "demo:c", "d", "e"]);
     }
 }

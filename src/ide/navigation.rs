@@ -1,7 +1,7 @@
 //! What the names, imports and paths of a file lead to.
 
 use super::View;
-use super::names::{mentions, resolve};
+use super::names::{meaning, mentions};
 use crate::profile::Refers;
 use crate::rules::workspace::dead_path;
 use crate::text::Span;
@@ -18,8 +18,8 @@ pub struct Link {
 pub fn links(view: View) -> Vec<Link> {
     let View { file, tree, .. } = view;
     let named = mentions(file).into_iter().filter_map(|mention| {
-        let target = resolve(tree, file, mention.kind, mention.name)?;
-        Some(Link { span: mention.span, target: target.path.clone(), target_span: Some(target.name_span()) })
+        let target = meaning(tree, file, &mention)?;
+        Some(Link { span: mention.span, target: target.file.source().to_owned(), target_span: Some(target.span) })
     });
     let items = file.effective().items.iter().filter(|item| matches!(item.words.refers, Refers::Paths));
     let listed = items.filter_map(|item| Some((item.span, join(parent(&file.path), &item.text)?)));

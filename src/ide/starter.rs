@@ -3,15 +3,21 @@
 use crate::model::File;
 use crate::profile::{Breadth, Class, Fallback, Key, Kind, Profile, Purpose, Refers, Role, Shape};
 use crate::syntax::amend::flow_item;
+use crate::syntax::fence::BOM;
 use crate::text::path::name_by_place;
 
-/// `None` unless the file is still empty. With `has_placeholders` it is in the editors' snippet syntax.
-pub fn starter(file: &File, has_placeholders: bool) -> Option<String> {
+#[derive(Clone, Copy)]
+pub enum Syntax {
+    Plain,
+    /// With the editors' tab stops.
+    Snippet,
+}
+
+/// `None` unless the file is still empty.
+pub fn starter(file: &File, syntax: Syntax) -> Option<String> {
     let profile = file.profile();
-    if profile.keys.is_empty()
-        || file.text.len() > 64
-        || !"---".starts_with(file.text.trim_start_matches('\u{feff}').trim())
-    {
+    let is_empty = file.text.len() <= 64 && "---".starts_with(file.text.trim_start_matches(BOM).trim());
+    if !is_empty || profile.keys.is_empty() || file.is_data() {
         return None;
     }
     let slug: String = name_by_place(&file.path)
@@ -22,7 +28,10 @@ pub fn starter(file: &File, has_placeholders: bool) -> Option<String> {
     let mut stops = 0;
     let mut stop = |text: &str| {
         stops += 1;
-        if has_placeholders { format!("${{{stops}:{text}}}") } else { text.to_owned() }
+        match syntax {
+            Syntax::Plain => text.to_owned(),
+            Syntax::Snippet => format!("${{{stops}:{text}}}"),
+        }
     };
     let lines = profile
         .keys
@@ -80,7 +89,7 @@ mod tests {
             let case = |text: &str| {
                 Case::new("mine/mine.md", text).configured(&format!("profiles: {{mine/*.md: {}}}", profile.id))
             };
-            let text = at_cursor(case(""), |view, _| super::starter(view.file, false)).unwrap();
+            let text = at_cursor(case(""), |view, _| super::starter(view.file, super::Syntax::Plain)).unwrap();
             let (loads, findings) =
                 at_cursor(case(&text), |view, _| (view.file.effective().loads, view.file.head.findings.clone()));
             assert_eq!(loads, Some(true), "{}: {text}", profile.id);

@@ -1,17 +1,29 @@
 //! The language server. Protocol types stay in here.
+//!
+//! Two threads work on a root. The main one answers each keystroke from the edited file and the latest tree. The
+//! root's surveyor does what `check` does whenever typing pauses or the disk changes, and hands over a new tree.
 
-mod convert;
+mod abilities;
+mod buffer;
+mod capabilities;
+mod commands;
+mod diagnostics;
 mod documents;
+mod drafts;
 mod features;
-mod indexer;
+mod guarded;
 mod inventory;
+mod positions;
 mod publish;
-mod roots;
+mod root;
 mod server;
-mod session;
+mod state;
+mod survey;
+mod surveyor;
 pub mod transport;
 mod uri;
 
+use server::Server;
 use std::io;
 use tower_lsp::LspService;
 
@@ -20,10 +32,11 @@ pub fn serve() -> io::Result<bool> {
     let runtime = tokio::runtime::Builder::new_current_thread().build()?;
     let (input, guard) = transport::guard_stdin(runtime.handle().clone());
     runtime.block_on(async {
-        let (service, socket) = LspService::build(server::Server::start)
-            .custom_method("agentmd/inventory", server::Server::inventory)
-            .custom_method("agentmd/file", server::Server::file)
-            .custom_method(transport::TOO_LARGE, server::Server::too_large)
+        let (service, socket) = LspService::build(Server::start)
+            .custom_method(transport::INVENTORY, Server::inventory)
+            .custom_method(transport::TOO_LARGE, Server::too_large)
+            .custom_method("agentmd/file", Server::file)
+            .custom_method("agentmd/can", Server::can)
             .finish();
         tower_lsp::Server::new(input, transport::Output, socket).serve(service).await;
     });

@@ -1,225 +1,285 @@
-//! The one task that analyses and publishes, so that diagnostics leave in the order of their versions.
+//! The one task that publishes, so that diagnostics leave in the order of their versions. An edited file goes first,
+//! and the diagnostics of closed files leave one by one while nothing else waits.
 
-use super::convert::Positions;
-use super::indexer::Index;
-use super::session::{Buffer, Session, guarded};
+use super::diagnostics::{digest, own_fault};
+use super::guarded::guarded;
+use super::inventory::{self, Listed};
+use super::state::{State, lock};
+use super::survey::{Batch, Survey};
 use super::uri;
-use crate::finding::Finding;
-use crate::workspace::{Error, Unsafe, config};
-use rustc_hash::FxHashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
 use tokio::sync::mpsc::UnboundedReceiver;
 use tower_lsp::Client;
 use tower_lsp::lsp_types::notification::Notification;
-use tower_lsp::lsp_types::*;
-
-/// Editors slow to a crawl on more than this, so only the most severe are shown.
-const MAX_DIAGNOSTICS: usize = 1000;
+use tower_lsp::lsp_types::{Diagnostic, Url};
 
 pub enum Event {
     /// A document was opened, edited or closed.
     Changed(Url),
-    Indexed(Box<Index>),
-    FoldersChanged,
+    /// The workspace folders or the settings changed.
+    Rearranged,
+    /// A request for the inventory, with its id.
+    InventoryAsked(Value),
 }
 
 enum InventoryChanged {}
 
 impl Notification for InventoryChanged {
-    type Params = serde_json::Value;
+    type Params = Value;
     const METHOD: &'static str = "agentmd/inventoryChanged";
 }
 
-/// A panic under the lock leaves at worst one stale analysis, which the next edit replaces.
-pub fn lock(session: &Mutex<Session>) -> MutexGuard<'_, Session> {
-    session.lock().unwrap_or_else(PoisonError::into_inner)
+/// The diagnostics that the client has for one file.
+struct Shown {
+    uri: Url,
+    digest: u64,
+    /// The path of the root that they came from.
+    root: String,
+}
+
+/// Diagnostics on their way.
+struct Outgoing {
+    uri: Url,
+    diagnostics: Vec<Diagnostic>,
+    version: Option<i32>,
+    root: String,
+}
+
+/// A request for the inventory, which waits for these orders of these roots.
+struct Asked {
+    id: Value,
+    orders: FxHashMap<String, u64>,
 }
 
 pub struct Publisher {
     client: Client,
-    session: Arc<Mutex<Session>>,
-    /// What the client shows, for each file that has any diagnostics.
-    shown: FxHashMap<Url, Vec<Diagnostic>>,
+    state: Arc<Mutex<State>>,
+    /// By full path, since clients spell one file's URI in several ways. A file without diagnostics has no entry.
+    shown: FxHashMap<String, Shown>,
+    /// For closed files, by full path.
+    backlog: BTreeMap<String, Outgoing>,
+    asked: Vec<Asked>,
+    /// What each root's last survey said about lenses and hints.
+    decorations: FxHashMap<String, u64>,
+    /// The digest of each listed root's inventory when the client was last told of a change.
+    announced: Vec<Option<u64>>,
+}
+
+fn key_of(uri: &Url) -> String {
+    uri::path_of(uri).unwrap_or_else(|| uri.to_string())
 }
 
 impl Publisher {
-    pub fn new(client: Client, session: Arc<Mutex<Session>>) -> Self {
-        Self { client, session, shown: FxHashMap::default() }
-    }
-
-    pub async fn run(mut self, mut events: UnboundedReceiver<Event>) {
-        while let Some(first) = events.recv().await {
-            // Edits that are already waiting make one analysis, of the newest version.
-            let (mut changed, mut is_reindexed) = (Vec::new(), false);
-            for event in std::iter::once(first).chain(std::iter::from_fn(|| events.try_recv().ok())) {
-                is_reindexed |= !matches!(event, Event::Changed(_));
-                match event {
-                    Event::Changed(uri) if !changed.contains(&uri) => changed.push(uri),
-                    Event::Indexed(index) => drop(guarded(|| lock(&self.session).adopt(*index))),
-                    _ => {}
-                }
-            }
-            for uri in changed {
-                let (mut diagnostics, version) = self.analyse(&uri, Session::settle);
-                if config::FILES.iter().any(|name| uri.path().ends_with(name)) {
-                    diagnostics.extend(unopened_problems(&lock(&self.session)).remove(&uri).unwrap_or_default());
-                }
-                self.publish(uri, diagnostics, version).await;
-            }
-            // The edited file's diagnostics go out before any other work is done.
-            tokio::task::yield_now().await;
-            if std::mem::take(&mut lock(&self.session).others_are_stale) {
-                self.republish_others().await;
-            }
-            self.announce(is_reindexed).await;
+    pub fn new(client: Client, state: Arc<Mutex<State>>) -> Self {
+        Self {
+            client,
+            state,
+            shown: FxHashMap::default(),
+            backlog: BTreeMap::new(),
+            asked: Vec::new(),
+            decorations: FxHashMap::default(),
+            announced: Vec::new(),
         }
     }
 
-    fn analyse(&self, uri: &Url, update: fn(&mut Session, &Url)) -> (Vec<Diagnostic>, Option<i32>) {
-        let mut session = lock(&self.session);
-        let diagnostics = guarded(|| {
-            update(&mut session, uri);
-            session.buffers.get(uri).map(|buffer| diagnostics(&session, uri, buffer))
-        });
-        let failure = || {
-            let message = "agentmd failed on this text because of a fault of its own, so the file is unchecked".into();
-            vec![Diagnostic {
-                severity: Some(DiagnosticSeverity::WARNING),
-                source: Some("agentmd".into()),
-                message,
-                ..Diagnostic::default()
-            }]
-        };
-        (
-            diagnostics.map_or_else(failure, Option::unwrap_or_default),
-            session.buffers.get(uri).map(|buffer| buffer.document.version),
-        )
+    pub async fn run(mut self, mut events: UnboundedReceiver<Event>, mut surveys: UnboundedReceiver<Box<Survey>>) {
+        loop {
+            tokio::select! {
+                biased;
+                event = events.recv() => {
+                    let Some(first) = event else { return };
+                    let waiting = std::iter::from_fn(|| events.try_recv().ok());
+                    self.handle(std::iter::once(first).chain(waiting).collect()).await;
+                }
+                Some(survey) = surveys.recv() => self.adopt(*survey).await,
+                () = std::future::ready(()), if !self.backlog.is_empty() => {
+                    if let Some((_, next)) = self.backlog.pop_first() {
+                        self.publish(next).await;
+                    }
+                }
+            }
+            // What has been published leaves, and waiting edits arrive, before any other work is done.
+            tokio::task::yield_now().await;
+            lock(&self.state).order_surveys();
+            self.answer_inventory_requests();
+            self.announce_inventory().await;
+        }
     }
 
-    async fn publish(&mut self, uri: Url, diagnostics: Vec<Diagnostic>, version: Option<i32>) {
-        self.shown.remove(&uri);
-        self.shown.extend((!diagnostics.is_empty()).then(|| (uri.clone(), diagnostics.clone())));
+    async fn handle(&mut self, events: Vec<Event>) {
+        // Edits that are already waiting make one analysis, of the newest version.
+        let mut done = FxHashSet::default();
+        for event in events {
+            match event {
+                Event::Changed(uri) if done.insert(uri.clone()) => {
+                    let outgoing = self.analyse(uri);
+                    self.publish(outgoing).await;
+                }
+                Event::Changed(_) => {}
+                Event::Rearranged => self.rearrange().await,
+                Event::InventoryAsked(id) => self.ask_for_inventory(id),
+            }
+        }
+    }
+
+    fn analyse(&self, uri: Url) -> Outgoing {
+        let mut state = lock(&self.state);
+        let version = state.documents.snapshot(&uri).map(|document| document.version);
+        let diagnostics = guarded(|| {
+            if version.is_none() {
+                return state.close(&uri);
+            }
+            state.settle(&uri);
+            state.diagnostics(&uri)
+        });
+        let root = state.root_of(&uri).map(|root| root.path.clone()).unwrap_or_default();
+        Outgoing { uri, diagnostics: diagnostics.unwrap_or_else(|| vec![own_fault()]), version, root }
+    }
+
+    async fn publish(&mut self, Outgoing { uri, diagnostics, version, root }: Outgoing) {
+        let key = key_of(&uri);
+        self.backlog.remove(&key);
+        if let Some(earlier) = self.shown.remove(&key)
+            && earlier.uri != uri
+        {
+            self.client.publish_diagnostics(earlier.uri, Vec::new(), None).await;
+        }
+        if !diagnostics.is_empty() {
+            self.shown.insert(key, Shown { uri: uri.clone(), digest: digest(&diagnostics), root });
+        }
         self.client.publish_diagnostics(uri, diagnostics, version).await;
     }
 
-    /// Publishes what has changed for files that were not edited themselves.
-    async fn republish_others(&mut self) {
-        let (open, mut unopened) = {
-            let session = lock(&self.session);
-            (session.buffers.keys().cloned().collect::<Vec<_>>(), unopened_problems(&session))
-        };
-        for uri in self.shown.keys() {
-            unopened.entry(uri.clone()).or_default();
-        }
-        for uri in open {
-            let (mut diagnostics, version) = self.analyse(&uri, Session::judge);
-            diagnostics.extend(unopened.remove(&uri).unwrap_or_default());
-            self.publish_if_changed(uri, diagnostics, version).await;
-        }
-        for (uri, diagnostics) in unopened {
-            self.publish_if_changed(uri, diagnostics, None).await;
+    /// Publishes what has changed for open files that were not edited themselves.
+    async fn republish(&mut self, uris: Vec<Url>) {
+        for uri in uris {
+            let outgoing = self.analyse(uri);
+            let shown = self.shown.get(&key_of(&outgoing.uri)).map_or(digest(&[]), |shown| shown.digest);
+            if shown != digest(&outgoing.diagnostics) {
+                self.publish(outgoing).await;
+            }
         }
     }
 
-    async fn publish_if_changed(&mut self, uri: Url, diagnostics: Vec<Diagnostic>, version: Option<i32>) {
-        if self.shown.get(&uri).map_or(&[][..], Vec::as_slice) != diagnostics {
-            self.publish(uri, diagnostics, version).await;
+    async fn rearrange(&mut self) {
+        let uris = lock(&self.state).documents.uris();
+        self.republish(uris).await;
+        let roots: Vec<String> = lock(&self.state).roots.iter().map(|root| root.path.clone()).collect();
+        self.decorations.retain(|root, _| roots.contains(root));
+        self.backlog.retain(|_, outgoing| roots.contains(&outgoing.root));
+        self.clear_closed_files(|_, shown| !roots.contains(&shown.root));
+    }
+
+    async fn adopt(&mut self, survey: Survey) {
+        let (root_uri, decorations) = (survey.root.clone(), survey.decorations);
+        let adopted = guarded(|| {
+            let mut state = lock(&self.state);
+            let root = state.roots.iter_mut().find(|root| root.uri == root_uri)?;
+            Some((root.adopt(survey)?, root.buffers.keys().cloned().collect::<Vec<_>>()))
+        });
+        let Some((closed, open)) = adopted.flatten() else { return };
+        let has_open_files = !open.is_empty();
+        self.republish(open).await;
+        self.queue(&root_uri, closed);
+        if self.decorations.insert(key_of(&root_uri), decorations) != Some(decorations) && has_open_files {
+            self.refresh_decorations();
         }
     }
 
-    async fn announce(&self, is_reindexed: bool) {
-        let (wants_inventory, refreshes_hints, refreshes_lenses) = {
-            let session = lock(&self.session);
-            let workspace =
-                session.capabilities.workspace.as_ref().filter(|_| is_reindexed && !session.buffers.is_empty());
-            let hints = workspace.and_then(|workspace| workspace.inlay_hint.as_ref()?.refresh_support);
-            (
-                session.wants_inventory_notifications,
-                hints,
-                workspace.and_then(|workspace| workspace.code_lens.as_ref()?.refresh_support),
-            )
-        };
-        if wants_inventory {
-            self.client.send_notification::<InventoryChanged>(serde_json::json!({})).await;
+    /// Queues the difference between what the client has for a root's closed files and `closed`.
+    fn queue(&mut self, root_uri: &Url, closed: Vec<Batch>) {
+        let root = key_of(root_uri);
+        self.backlog.retain(|_, outgoing| outgoing.root != root);
+        let open = self.open_keys();
+        let mut current = FxHashSet::default();
+        for Batch { path, diagnostics, digest } in closed {
+            let key = format!("{}/{path}", root.trim_end_matches('/'));
+            match self.shown.get_mut(&key) {
+                _ if open.contains(&key) => {}
+                Some(shown) if shown.digest == digest => {
+                    shown.root.clone_from(&root);
+                    self.backlog.remove(&key);
+                }
+                _ => {
+                    let uri = uri::below(root_uri, &path);
+                    self.backlog.insert(key.clone(), Outgoing { uri, diagnostics, version: None, root: root.clone() });
+                }
+            }
+            current.insert(key);
         }
-        // A request to the client is only ever awaited by a task of its own, which nothing cancels.
-        if refreshes_hints == Some(true) {
+        self.clear_closed_files(|key, shown| shown.root == root && !current.contains(key));
+    }
+
+    fn open_keys(&self) -> FxHashSet<String> {
+        lock(&self.state).documents.uris().iter().map(key_of).collect()
+    }
+
+    fn clear_closed_files(&mut self, is_stale: impl Fn(&str, &Shown) -> bool) {
+        let open = self.open_keys();
+        for (key, shown) in self.shown.iter().filter(|(key, shown)| is_stale(key, shown) && !open.contains(*key)) {
+            let cleared =
+                Outgoing { uri: shown.uri.clone(), diagnostics: Vec::new(), version: None, root: shown.root.clone() };
+            self.backlog.entry(key.clone()).or_insert(cleared);
+        }
+    }
+
+    /// A request to the client is only ever awaited by a task of its own, which nothing cancels.
+    fn refresh_decorations(&self) {
+        let abilities = lock(&self.state).abilities;
+        if abilities.refreshes_hints {
             let client = self.client.clone();
             tokio::spawn(async move { client.inlay_hint_refresh().await });
         }
-        if refreshes_lenses == Some(true) {
+        if abilities.refreshes_lenses {
             let client = self.client.clone();
             tokio::spawn(async move { client.code_lens_refresh().await });
         }
     }
-}
 
-fn diagnostics(session: &Session, uri: &Url, buffer: &Buffer) -> Vec<Diagnostic> {
-    let mut findings: Vec<&Finding> = buffer.findings.iter().collect();
-    if findings.len() > MAX_DIAGNOSTICS {
-        findings.sort_by_key(|finding| finding.severity);
+    /// The answer takes in every edit that came before the request.
+    fn ask_for_inventory(&mut self, id: Value) {
+        let mut state = lock(&self.state);
+        if state.listed_roots().any(|root| !root.is_indexed) {
+            return inventory::respond_while_indexing(&id);
+        }
+        state.is_inventory_awaited = true;
+        for root in state.roots.iter_mut().filter(|root| root.surveyor.is_some()) {
+            root.needs_survey |= root.inventory.is_none() || root.last_survey != root.last_order;
+        }
+        state.order_surveys();
+        let orders = state.listed_roots().map(|root| (root.path.clone(), root.last_order)).collect();
+        self.asked.push(Asked { id, orders });
     }
-    let mut diagnostics: Vec<_> =
-        findings.iter().take(MAX_DIAGNOSTICS).map(|finding| diagnostic(session, uri, buffer, finding)).collect();
-    if let Some(first_hidden) = findings.get(MAX_DIAGNOSTICS) {
-        let message =
-            format!("{} more findings are not shown. `agentmd check` lists them all", findings.len() - MAX_DIAGNOSTICS);
-        diagnostics.push(Diagnostic { message, code: None, ..diagnostic(session, uri, buffer, first_hidden) });
-    }
-    diagnostics
-}
 
-pub fn diagnostic(session: &Session, uri: &Url, buffer: &Buffer, finding: &Finding) -> Diagnostic {
-    let positions = &buffer.document.text;
-    let related = finding.related.iter().filter_map(|related| {
-        let location = match &related.path {
-            None => Location::new(uri.clone(), positions.range(related.span)),
-            Some(path) => session
-                .root_of(buffer)
-                .and_then(|root| Some(session.location(root, root.project.tree.get(path)?, related.span)))?,
+    fn answer_inventory_requests(&mut self) {
+        if self.asked.is_empty() {
+            return;
+        }
+        let mut state = lock(&self.state);
+        self.asked.retain(|asked| {
+            let is_waiting = state.listed_roots().any(|root| asked.orders.get(&root.path) > Some(&root.last_survey));
+            if !is_waiting {
+                inventory::respond(&asked.id, state.listed_roots().filter_map(|root| root.inventory.as_ref()));
+            }
+            is_waiting
+        });
+        state.is_inventory_awaited = !self.asked.is_empty();
+    }
+
+    async fn announce_inventory(&mut self) {
+        let digests: Vec<Option<u64>> = {
+            let state = lock(&self.state);
+            if !state.abilities.wants_inventory_notifications {
+                return;
+            }
+            state.listed_roots().map(|root| root.inventory.as_ref().map(Listed::digest)).collect()
         };
-        Some(DiagnosticRelatedInformation { location, message: related.message.clone() })
-    });
-    positions.diagnostic(finding, related.collect())
-}
-
-/// What makes `check` fail with status 2: a broken configuration, and sources that no editor could open.
-fn unopened_problems(session: &Session) -> FxHashMap<Url, Vec<Diagnostic>> {
-    let mut problems = FxHashMap::default();
-    for root in &session.roots {
-        for error in root.config_error.iter().chain(root.project.errors.iter().take(MAX_DIAGNOSTICS)) {
-            let (path, diagnostic) = match error {
-                Error::Source { path, why }
-                    if *why != Unsafe::Unlistable && session.buffer_at(root, path).is_none() =>
-                {
-                    (
-                        path.as_str(),
-                        Positions::default()
-                            .diagnostic(&crate::rules::input::unsafe_source::finding(&why.to_string()), Vec::new()),
-                    )
-                }
-                Error::Config { path, line, message } => {
-                    let line = line.unwrap_or(1) as u32 - 1;
-                    let range = Range::new(Position::new(line, 0), Position::new(line + 1, 0));
-                    let message = format!("{message} (the last valid configuration applies meanwhile)");
-                    (
-                        *path,
-                        Diagnostic::new(
-                            range,
-                            Some(DiagnosticSeverity::ERROR),
-                            None,
-                            Some("agentmd".into()),
-                            message,
-                            None,
-                            None,
-                        ),
-                    )
-                }
-                _ => continue,
-            };
-            let uri = session.buffer_at(root, path).map_or_else(|| uri::below(&root.uri, path), |(uri, _)| uri.clone());
-            problems.insert(uri, vec![diagnostic]);
+        if digests != self.announced {
+            self.announced = digests;
+            self.client.send_notification::<InventoryChanged>(json!({})).await;
         }
     }
-    problems
 }

@@ -16,6 +16,10 @@ const MAX_HEADER_BYTES: u64 = 8 * 1024;
 /// Stands in for an oversized `didOpen` or `didChange`, so that the document is refused and not left stale.
 pub const TOO_LARGE: &str = "agentmd/tooLarge";
 
+/// A request that is passed on as a notification that holds its id, and is answered with `respond`. tower-lsp would
+/// build the answer as a tree of values, ten times the size of its text.
+pub const INVENTORY: &str = "agentmd/inventory";
+
 /// What one frame of input amounts to.
 #[derive(Debug, PartialEq)]
 pub enum Frame {
@@ -30,38 +34,44 @@ pub enum Frame {
 
 /// `None` at the end of input. An error means that the framing is lost.
 pub fn read_frame(input: &mut impl BufRead) -> io::Result<Option<Frame>> {
-    let (mut length, mut is_started) = (None, false);
+    let Some(length) = read_length(input)? else { return Ok(None) };
+    let is_too_large = length > MAX_FRAME_BYTES as u64;
+    let kept = if is_too_large { MAX_HEADER_BYTES } else { length };
+    let mut body = Vec::with_capacity(kept.min(1 << 21) as usize);
+    let read = input.by_ref().take(kept).read_to_end(&mut body)? as u64;
+    let skipped = io::copy(&mut input.by_ref().take(length - kept), &mut io::sink())?;
+    if read + skipped < length {
+        return Err(io::Error::other("the input ends inside a frame"));
+    }
+    let body = String::from_utf8(body).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+    Ok(Some(if is_too_large { too_large(&body) } else { vet(&body) }))
+}
+
+/// Reads a frame's headers, and gives the length of its body. `None` at the end of input.
+fn read_length(input: &mut impl BufRead) -> io::Result<Option<u64>> {
+    let mut length = None;
+    let mut has_header = false;
     let mut headers = input.by_ref().take(MAX_HEADER_BYTES);
     loop {
         let mut line = Vec::new();
         if headers.read_until(b'\n', &mut line)? == 0 {
-            return if is_started || headers.limit() == 0 {
-                Err(io::Error::other("a header does not end"))
-            } else {
-                Ok(None)
-            };
+            if has_header || headers.limit() == 0 {
+                return Err(io::Error::other("a header does not end"));
+            }
+            return Ok(None);
         }
         let line = String::from_utf8_lossy(&line);
-        match line.split_once(':') {
-            None if line.trim().is_empty() && is_started => break,
-            Some((name, value)) if name.trim().eq_ignore_ascii_case("content-length") => {
-                length = value.trim().parse::<u64>().ok()
-            }
-            _ => {}
+        let is_blank = line.trim().is_empty();
+        if is_blank && has_header {
+            return length.map(Some).ok_or_else(|| io::Error::other("a frame has no usable Content-Length"));
         }
-        is_started |= !line.trim().is_empty();
+        has_header |= !is_blank;
+        if let Some((name, value)) = line.split_once(':')
+            && name.trim().eq_ignore_ascii_case("content-length")
+        {
+            length = value.trim().parse().ok();
+        }
     }
-    let length = length.ok_or_else(|| io::Error::other("a frame has no usable Content-Length"))?;
-    let is_too_large = length > MAX_FRAME_BYTES as u64;
-    let kept = if is_too_large { MAX_HEADER_BYTES } else { length };
-    let mut body = Vec::with_capacity(kept.min(1 << 21) as usize);
-    let read = input.by_ref().take(kept).read_to_end(&mut body)? as u64
-        + io::copy(&mut input.by_ref().take(length - kept), &mut io::sink())?;
-    if read < length {
-        return Err(io::Error::other("the input ends inside a frame"));
-    }
-    let body = String::from_utf8(body).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-    Ok(Some(if is_too_large { too_large(&body) } else { vet(body) }))
 }
 
 fn refusal(id: &Value, code: i32, message: &str) -> Frame {
@@ -69,38 +79,33 @@ fn refusal(id: &Value, code: i32, message: &str) -> Frame {
     Frame::Refused(json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } }))
 }
 
-fn vet(mut body: String) -> Frame {
-    let parsed = serde_json::from_str::<Value>(&body).or_else(|_| {
-        body = without_lone_surrogates(&body);
-        serde_json::from_str(&body)
-    });
+/// What is passed on is written anew, so that it is exactly what was vetted.
+fn vet(body: &str) -> Frame {
+    let parsed = serde_json::from_str::<Value>(body).or_else(|_| serde_json::from_str(&without_lone_surrogates(body)));
     let Ok(mut message) = parsed else { return refusal(&Value::Null, -32700, "The frame is not valid JSON") };
-    // tower-lsp turns `shutdown` down if it has parameters, even null ones.
+    // Taken out so that checking the rest does not copy them.
     let params = message.as_object_mut().and_then(|message| message.remove("params"));
-    let is_valid = message.is_object()
-        && if message.get("method").is_some() {
-            Request::deserialize(&message).is_ok()
-        } else {
-            Response::deserialize(&message).is_ok()
-        };
-    match message["method"].as_str() {
-        _ if !is_valid => refusal(&message["id"], -32600, "The frame is no JSON-RPC 2.0 message"),
-        Some("exit") => Frame::Exit,
-        Some("shutdown") => Frame::Message { body: message.to_string(), is_shutdown: true },
-        Some(method)
-            if (method == "initialized" || method.starts_with("agentmd/"))
-                && params.as_ref().is_none_or(Value::is_null) =>
-        {
-            message["params"] = json!({});
-            Frame::Message { body: message.to_string(), is_shutdown: false }
-        }
-        // Written anew, so that what is passed on is exactly what was vetted.
-        _ => {
-            if let Some(params) = params {
-                message["params"] = params;
-            }
-            Frame::Message { body: message.to_string(), is_shutdown: false }
-        }
+    if !is_json_rpc(&message) {
+        return refusal(&message["id"], -32600, "The frame is no JSON-RPC 2.0 message");
+    }
+    let method = message["method"].as_str().unwrap_or_default().to_owned();
+    let needs_object = method == "initialized" || method.starts_with("agentmd/");
+    match (method.as_str(), params) {
+        ("exit", _) => return Frame::Exit,
+        // tower-lsp turns `shutdown` down if it has parameters, even null ones.
+        ("shutdown", _) => {}
+        (INVENTORY, _) => message = json!({ "jsonrpc": "2.0", "method": INVENTORY, "params": { "id": message["id"] } }),
+        (_, None | Some(Value::Null)) if needs_object => message["params"] = json!({}),
+        (_, Some(params)) => message["params"] = params,
+        (_, None) => {}
+    }
+    Frame::Message { body: message.to_string(), is_shutdown: method == "shutdown" }
+}
+
+fn is_json_rpc(message: &Value) -> bool {
+    match message.get("method") {
+        Some(_) => Request::deserialize(message).is_ok(),
+        None => message.is_object() && Response::deserialize(message).is_ok(),
     }
 }
 
@@ -148,6 +153,19 @@ fn framed(body: &str) -> String {
     format!("Content-Length: {}\r\n\r\n{body}", body.len())
 }
 
+/// Answers a request with a result that is JSON already, in pieces.
+pub fn respond(id: &Value, result: &[&str]) -> io::Result<()> {
+    let start = format!(r#"{{"jsonrpc":"2.0","id":{id},"result":"#);
+    let length = start.len() + result.iter().map(|piece| piece.len()).sum::<usize>() + "}".len();
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    write!(out, "Content-Length: {length}\r\n\r\n{start}")?;
+    for piece in result {
+        out.write_all(piece.as_bytes())?;
+    }
+    out.write_all(b"}")?;
+    out.flush()
+}
+
 pub struct Guard(Arc<AtomicBool>);
 
 impl Guard {
@@ -181,7 +199,8 @@ pub fn guard_stdin(runtime: tokio::runtime::Handle) -> (DuplexStream, Guard) {
                 Ok(Some(Frame::Exit) | None) => break,
                 Err(error) => {
                     is_clean.store(false, Ordering::Release);
-                    break log(&error);
+                    log(&error);
+                    break;
                 }
             }
         }

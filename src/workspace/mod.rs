@@ -24,4 +24,4 @@ pub use error::{Error, Unsafe};
 pub use project::{Options, Project};
 pub use reader::Cache;
 pub use scope::Scope;
-pub use source::{Content, Entry, EntryKind, Listing, Source};
+pub use source::{Content, Entry, EntryKind, Listing, Source, Stamp};

@@ -40,6 +40,8 @@ pub enum Stamp {
     },
     /// Git's name for the content.
     Blob(String),
+    /// A number that stands for one text in an editor.
+    Draft(u64),
 }
 
 #[derive(Default)]

@@ -2,12 +2,13 @@
 
 use crate::common::{BINARY, Project};
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(20);
 
 pub struct Client {
     pub child: Child,
@@ -15,6 +16,8 @@ pub struct Client {
     messages: Receiver<Value>,
     /// Messages that arrived while another was awaited.
     passed: Vec<Value>,
+    /// The latest diagnostics of each URI.
+    pub shown: BTreeMap<String, Vec<Value>>,
     next_id: u64,
     root: String,
 }
@@ -48,8 +51,15 @@ impl Client {
                 header.clear();
             }
         });
-        let mut client =
-            Self { stdin: child.stdin.take(), child, messages, passed: Vec::new(), next_id: 0, root: uri_of(project) };
+        let mut client = Self {
+            stdin: child.stdin.take(),
+            child,
+            messages,
+            passed: Vec::new(),
+            shown: BTreeMap::new(),
+            next_id: 0,
+            root: uri_of(project),
+        };
         client.request("initialize", params);
         client.notify("initialized", json!({}));
         client
@@ -99,18 +109,55 @@ impl Client {
             return self.passed.remove(at);
         }
         loop {
-            let message = self
-                .messages
-                .recv_timeout(PATIENCE)
-                .unwrap_or_else(|_| panic!("no such message among {:#?}", self.passed));
-            if message.get("method").is_some() && message.get("id").is_some() {
-                self.send_body(&json!({ "jsonrpc": "2.0", "id": message["id"], "result": null }).to_string());
-            }
+            let message = self.receive().unwrap_or_else(|| panic!("no such message among {:#?}", self.passed));
             if fits(&message) {
                 return message;
             }
             self.passed.push(message);
         }
+    }
+
+    fn receive(&mut self) -> Option<Value> {
+        let message = self.messages.recv_timeout(PATIENCE).ok()?;
+        if message.get("method").is_some() && message.get("id").is_some() {
+            let result =
+                if message["method"] == "window/showDocument" { json!({ "success": true }) } else { Value::Null };
+            self.send_body(&json!({ "jsonrpc": "2.0", "id": message["id"], "result": result }).to_string());
+        }
+        if message["method"] == "textDocument/publishDiagnostics" {
+            let params = &message["params"];
+            self.shown
+                .insert(params["uri"].as_str().unwrap().into(), params["diagnostics"].as_array().unwrap().clone());
+        }
+        Some(message)
+    }
+
+    /// "path:line rule" for each error and warning that the client has now, in any file.
+    pub fn problems(&self) -> Vec<String> {
+        let mut problems = Vec::new();
+        for (uri, diagnostics) in &self.shown {
+            let path = uri.strip_prefix(&self.root).map_or(uri.as_str(), |path| &path[1..]);
+            for found in diagnostics.iter().filter(|found| found["severity"].as_u64() < Some(3)) {
+                let line = found["range"]["start"]["line"].as_u64().unwrap() + 1;
+                problems.push(format!("{path}:{line} {}", found["code"].as_str().unwrap_or_default()));
+            }
+        }
+        problems.sort();
+        problems
+    }
+
+    #[track_caller]
+    pub fn await_problems<T: AsRef<str>>(&mut self, expected: &[T]) {
+        while !self.problems().iter().eq(expected.iter().map(AsRef::as_ref)) {
+            let Some(message) = self.receive() else { panic!("the problems stay {:#?}", self.problems()) };
+            self.passed.push(message);
+        }
+    }
+
+    /// Returns once a survey has taken in every edit so far.
+    pub fn inventory(&mut self) -> Value {
+        self.await_index();
+        self.request("agentmd/inventory", json!({}))
     }
 
     pub fn take_passed(&mut self) -> Vec<Value> {

@@ -19,7 +19,7 @@ fn a_typo_is_shown_explained_and_fixed() {
     assert_eq!(client.shows(path, &["misspelt-key"])["version"], 2);
 
     client.close(path);
-    client.shows(path, &[]);
+    assert_eq!(client.shows(path, &["misspelt-key", "misspelt-key"])["version"], json!(null));
 }
 
 #[test]
@@ -71,6 +71,33 @@ fn completion_hints_lens_and_symbols() {
             .unwrap()
             .starts_with("---\nname: new\n")
     );
+}
+
+#[test]
+fn accepting_a_key_opens_its_values() {
+    let project = Project::new(&[]);
+    let (mut client, path) = (Client::start(&project), ".claude/agents/a.md");
+    client.open(path, "---\n\n---\n");
+    let items = client.ask("completion", path, 1, 0)["items"].take();
+    let command_of = |label: &str| {
+        items.as_array().unwrap().iter().find(|item| item["label"] == label).unwrap()["command"]["command"].clone()
+    };
+    assert_eq!(command_of("permissionMode"), "editor.action.triggerSuggest");
+    assert_eq!(command_of("description"), json!(null));
+}
+
+#[test]
+fn the_configuration_has_findings_fixes_completion_and_hover() {
+    let project = Project::new(&[]);
+    let (mut client, path) = (Client::start(&project), ".agentmd.yaml");
+    client.open(path, "version: 1\nrules:\n  sudo: loud\n  rm-fr: off\nfail_under: 101\n");
+    let lines = [3, 4, 5].map(|line| format!("{path}:{line} invalid-configuration"));
+    client.await_problems(&lines);
+    let message = "Unknown severity `loud`; expected one of `error`, `warning`, `info` or `off`";
+    assert_eq!(client.shown[&client.uri(path)][0]["message"], message);
+    assert_eq!(client.ask("codeAction", path, 3, 3)[0]["edit"]["changes"][client.uri(path)][0]["newText"], "rm-rf");
+    assert!(client.ask("completion", path, 3, 3)["items"].to_string().contains(r#""label":"dead-path""#));
+    assert!(client.ask("hover", path, 4, 3)["contents"]["value"].as_str().unwrap().contains("lowest score"));
 }
 
 #[test]

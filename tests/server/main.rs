@@ -5,6 +5,10 @@
 mod client;
 #[path = "../common/mod.rs"]
 mod common;
+mod editor;
+mod edits;
 mod features;
+mod problems;
 mod robustness;
+mod view;
 mod workspace;

@@ -10,7 +10,8 @@ fn an_unsaved_buffer_wins_over_the_disk_until_it_is_closed() {
     let project = Project::new(&[(A, &agent("same", "")), (B, &agent("same", ""))]);
     let mut client = Client::start(&project);
     client.open(A, &project.read(A));
-    client.shows(A, &["duplicate-name"]);
+    client.await_problems(&[format!("{A}:2 duplicate-name"), format!("{B}:2 duplicate-name")]);
+    client.take_passed();
     client.open(B, &agent("other", ""));
     client.shows(A, &[]);
     client.close(B);
@@ -37,7 +38,7 @@ fn a_changed_configuration_applies_and_a_broken_one_is_shown() {
     project.write(".agentmd.yaml", "version: 1\nextra_keys: [tool]\n");
     client.shows(A, &[]);
     project.write(".agentmd.yaml", "version: 1\nexlude: []\n");
-    let diagnostic = client.shows(".agentmd.yaml", &[""])["diagnostics"][0].take();
+    let diagnostic = client.shows(".agentmd.yaml", &["invalid-configuration"])["diagnostics"][0].take();
     assert!(diagnostic["message"].as_str().unwrap().contains("`exclude`") && diagnostic["range"]["start"]["line"] == 1);
     project.write(".agentmd.yaml", "version: 1\n");
     client.shows(".agentmd.yaml", &[]);
@@ -76,6 +77,7 @@ fn the_editor_and_check_give_the_same_findings() {
     project.write(".gemini/agents/marked.md", format!("\u{feff}{}", agent("marked", "")));
     let (report, mut client) = (project.json(&["check"]), Client::start(&project));
     client.await_index();
+    let is_for_buffer = |params: &Value| params["version"] == 1;
     for file in report["files"].as_array().unwrap() {
         let path = file["path"].as_str().unwrap();
         // Editors leave the byte order mark out of the buffer.
@@ -86,7 +88,7 @@ fn the_editor_and_check_give_the_same_findings() {
         let in_check =
             messages(report["findings"].as_array().unwrap().iter().filter(|finding| finding["path"] == path).collect());
         assert_eq!(
-            messages(client.published(path, |_| true)["diagnostics"].as_array().unwrap().iter().collect()),
+            messages(client.published(path, is_for_buffer)["diagnostics"].as_array().unwrap().iter().collect()),
             in_check
         );
     }

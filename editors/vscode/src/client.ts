@@ -1,6 +1,6 @@
 // The language client's configuration.
 
-import { window, type LogOutputChannel } from 'vscode';
+import { window, workspace, type LogOutputChannel } from 'vscode';
 import {
   CloseAction,
   ErrorAction,
@@ -11,12 +11,16 @@ import {
   type ShowMessageParams,
 } from 'vscode-languageclient/node';
 import { escapeIcons, escapeLinks } from './escape.ts';
-import { explainCommand } from './protocol.ts';
+import { explainCommand, showCommand, type Show } from './protocol.ts';
+import { rename } from './rename.ts';
+import { show } from './show.ts';
 
-// By path, because the language ids of these files change between releases.
+// By path, because the language ids of these files change between releases. The server is silent on files that no
+// runtime reads.
 export const documentSelector = [
   { scheme: 'file', pattern: '**/{*.md,*.MD,*.mdc,*.markdown,.cursorrules,.windsurfrules,.clinerules}' },
   { scheme: 'file', pattern: '**/.clinerules/**/*.txt' },
+  { scheme: 'file', pattern: '**/{*.json,*.jsonc,*.toml,*.rules,.agentmd.yaml}' },
 ];
 
 export interface ClientHooks {
@@ -30,7 +34,10 @@ export class Client extends LanguageClient {
     super('agentmd', 'agentmd', executable, {
       documentSelector,
       outputChannel: log,
-      initializationOptions: { inventoryNotifications: true },
+      initializationOptions: {
+        inventoryNotifications: true,
+        problems: workspace.getConfiguration('agentmd').get<string>('problems'),
+      },
       initializationFailedHandler: () => false,
       errorHandler: {
         error: () => ({ action: ErrorAction.Continue }),
@@ -41,10 +48,12 @@ export class Client extends LanguageClient {
       },
       middleware: {
         executeCommand: async (command, args: unknown[], next): Promise<unknown> => {
-          const [uri] = args;
-          const isExplained = command === explainCommand && typeof uri === 'string' && (await hooks.explain(uri));
-          return isExplained ? undefined : next(command, args);
+          const [argument] = args;
+          if (command === showCommand) return show(argument as Show);
+          if (command === explainCommand && (await hooks.explain(argument as string))) return undefined;
+          return next(command, args);
         },
+        provideRenameEdits: (document, position, newName, token) => rename(this, document, position, newName, token),
         provideCodeLenses: async (document, token, next) => {
           const lenses = await next(document, token);
           for (const { command } of lenses ?? []) {

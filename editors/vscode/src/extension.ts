@@ -3,7 +3,10 @@
 import { commands, languages, window, workspace, type ExtensionContext } from 'vscode';
 import { documentSelector } from './client.ts';
 import { coalesce } from './coalesce.ts';
+import { OPEN_SETTING, openPathSetting } from './failure-notice.ts';
 import { PermissionsView } from './permissions-view.ts';
+import { fileRequest, inventoryRequest } from './protocol.ts';
+import { askWhoCan, listInstructions } from './questions.ts';
 import { Server } from './server.ts';
 import { StatusItem } from './status-item.ts';
 
@@ -20,13 +23,13 @@ export function activate(context: ExtensionContext): void {
     log.error('A request failed:', error);
   };
   const refreshView = coalesce(async () => {
-    view.show(await server.inventory(), server.failure);
+    view.show(await server.request(inventoryRequest, {}), server.failure);
   }, logError);
   const refreshStatus = coalesce(async () => {
     const document = window.activeTextEditor?.document;
-    if (!document || !languages.match(documentSelector, document)) status.showFile(undefined);
-    else if (server.failure) status.showFailure();
-    else status.showFile(await server.file(document.uri));
+    if (server.failure) status.showFailure();
+    else if (!document || !languages.match(documentSelector, document)) status.showFile(undefined);
+    else status.showFile((await server.request(fileRequest, { uri: document.uri.toString() })) ?? undefined);
   }, logError);
 
   context.subscriptions.push(
@@ -35,10 +38,15 @@ export function activate(context: ExtensionContext): void {
     status,
     server.onDidChange(refreshView),
     server.onDidChange(refreshStatus),
+    languages.onDidChangeDiagnostics(refreshStatus),
     window.onDidChangeActiveTextEditor(refreshStatus),
     workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration('agentmd.path')) void server.restart();
+      else if (change.affectsConfiguration('agentmd.problems')) server.sendSettings().catch(logError);
     }),
+    commands.registerCommand('agentmd.whoCan', () => askWhoCan(server)),
+    commands.registerCommand('agentmd.instructions', () => listInstructions(server)),
+    commands.registerCommand(OPEN_SETTING.command, openPathSetting),
     commands.registerCommand('agentmd.restart', () => server.restart()),
     commands.registerCommand('agentmd.showLog', () => {
       log.show();

@@ -3,7 +3,7 @@
 import { ThemeColor, ThemeIcon } from 'vscode';
 import type { Entry } from './protocol.ts';
 
-export function riskIcon({ loads, approval, mutates }: Entry): ThemeIcon {
+export function riskIcon({ loads, approval, mutates }: Pick<Entry, 'loads' | 'approval' | 'mutates'>): ThemeIcon {
   if (loads === false) return new ThemeIcon('circle-slash', new ThemeColor('disabledForeground'));
   if (approval === 'none' || approval === 'partial') return new ThemeIcon('unlock', new ThemeColor('charts.red'));
   if (mutates === null) return new ThemeIcon('question');

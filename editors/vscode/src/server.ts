@@ -2,11 +2,11 @@
 
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { commands, EventEmitter, window, workspace, type LogOutputChannel, type Uri } from 'vscode';
-import type { RequestParam, RequestType } from 'vscode-languageclient/node';
+import { EventEmitter, workspace, type LogOutputChannel } from 'vscode';
+import { DidChangeConfigurationNotification, type RequestParam, type RequestType } from 'vscode-languageclient/node';
 import { Client, type ClientHooks } from './client.ts';
-import { escapeLinks } from './escape.ts';
-import { fileRequest, inventoryChanged, inventoryRequest, type Entry, type Inventory } from './protocol.ts';
+import { FailureNotice, OPEN_SETTING, RESTART, SHOW_LOG, type Remedy } from './failure-notice.ts';
+import { inventoryChanged } from './protocol.ts';
 
 const BUNDLED_SERVER = join('dist', process.platform === 'win32' ? 'agentmd.exe' : 'agentmd');
 const START_TIMEOUT_MS = 60_000;
@@ -18,6 +18,7 @@ async function timeout(): Promise<never> {
 
 export class Server {
   private client: Client | undefined;
+  private readonly notice = new FailureNotice();
   private transitions = Promise.resolve();
   private readonly changed = new EventEmitter<void>();
 
@@ -44,20 +45,19 @@ export class Server {
   async stop(): Promise<void> {
     const client = this.client;
     this.client = undefined;
+    this.notice.hide();
     await client?.dispose().catch((error: unknown) => {
       this.log.warn('The server did not stop cleanly:', error);
     });
   }
 
-  inventory(): Promise<Inventory | undefined> {
-    return this.request(inventoryRequest, {});
+  async sendSettings(): Promise<void> {
+    const settings = { agentmd: { problems: workspace.getConfiguration('agentmd').get<string>('problems') } };
+    await this.client?.sendNotification(DidChangeConfigurationNotification.type, { settings });
   }
 
-  async file(uri: Uri): Promise<Entry | undefined> {
-    return (await this.request(fileRequest, { uri: uri.toString() })) ?? undefined;
-  }
-
-  private async request<P, R>(type: RequestType<P, R, void>, params: RequestParam<P>): Promise<R | undefined> {
+  /** Resolves to `undefined` while the server is not running. */
+  async request<P, R>(type: RequestType<P, R, void>, params: RequestParam<P>): Promise<R | undefined> {
     return this.client?.isRunning() ? this.client.sendRequest(type, params) : undefined;
   }
 
@@ -69,8 +69,7 @@ export class Server {
     const client: Client = new Client({ command, args: ['server'], options }, this.log, {
       explain: this.explain,
       closed: () => {
-        if (client.isRunning())
-          this.fail(client, 'The agentmd server stopped. Restart it, or see the log for the cause.');
+        if (client.isRunning()) this.fail(client, 'The agentmd server stopped.', [RESTART, SHOW_LOG]);
       },
     });
     client.onNotification(inventoryChanged, () => {
@@ -88,19 +87,15 @@ export class Server {
         configured
           ? `agentmd cannot start "${configured}". Correct the agentmd.path setting, or clear it to use the bundled server.`
           : 'agentmd cannot start its bundled server. Install the extension built for this platform, or set agentmd.path to an agentmd executable.',
+        [OPEN_SETTING, SHOW_LOG, RESTART],
       );
     }
   }
 
-  private fail(client: Client, message: string): void {
+  private fail(client: Client, message: string, remedies: Remedy[]): void {
     if (client !== this.client) return;
-    this.failure = escapeLinks(message);
+    this.failure = message;
     this.changed.fire();
-    const actions = [
-      { title: 'Open Setting', run: () => commands.executeCommand('workbench.action.openSettings', 'agentmd.path') },
-      { title: 'Show Log', run: () => commands.executeCommand('agentmd.showLog') },
-      { title: 'Restart', run: () => this.restart() },
-    ];
-    void window.showErrorMessage(this.failure, ...actions).then((action) => action?.run());
+    this.notice.show(message, remedies);
   }
 }

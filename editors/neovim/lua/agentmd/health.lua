@@ -25,7 +25,7 @@ end
 local function check_clients()
   local clients = vim.lsp.get_clients({ name = 'agentmd' })
   if #clients == 0 then
-    vim.health.info('Not running. It starts when a Markdown file is opened.')
+    vim.health.info('Not running. It starts when a Markdown, JSON or TOML file is opened.')
   end
   for _, client in ipairs(clients) do
     vim.health.ok('Running in ' .. (client.root_dir or 'no workspace, as neither .git nor .agentmd.yaml was found'))

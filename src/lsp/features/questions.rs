@@ -1,0 +1,80 @@
+//! The answers to `agentmd/can`, which the editors' commands are built on.
+
+use super::open::locate;
+use crate::analysis::inquiry::{Inquiry, Reply};
+use crate::lsp::root::Root;
+use crate::lsp::state::State;
+use crate::permission::{Call, Decision};
+use crate::rules::prose::redact;
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+use tower_lsp::lsp_types::Location;
+
+#[derive(Deserialize)]
+pub struct CanParams {
+    /// As `agentmd can` takes it.
+    call: String,
+}
+
+#[derive(Serialize)]
+pub struct Can {
+    /// As it was understood.
+    call: String,
+    indexing: bool,
+    /// Widest first.
+    answers: Vec<Answer>,
+}
+
+#[derive(Serialize)]
+struct Answer {
+    runtime: &'static str,
+    project: String,
+    /// `None` for the main session.
+    agent: Option<String>,
+    decision: Option<Decision>,
+    why: &'static str,
+    /// The deciding line as `path:line`. `None` for a default.
+    place: Option<String>,
+    /// That line, or else the agent's definition.
+    location: Option<Location>,
+    guards: usize,
+    /// The agents that it can start and that get a wider answer.
+    through: Vec<String>,
+    #[serde(skip)]
+    breadth: u8,
+}
+
+pub fn can(state: &State, params: &CanParams) -> Can {
+    let call = Call::parse(&params.call);
+    let mut answers = Vec::new();
+    for root in state.listed_roots() {
+        let mut sessions = root.view().tree.sessions();
+        sessions.retain(|session| !state.is_in_inner_folder(root, session.project));
+        let inquiry = Inquiry::new(call.clone(), &sessions, None);
+        answers.extend(inquiry.replies.into_iter().map(|reply| Answer::of(root, reply)));
+    }
+    answers.sort_by_key(|answer| Reverse(answer.breadth));
+    let indexing = state.listed_roots().any(|root| !root.is_indexed);
+    Can { call: redact(&call.to_string()).into_owned(), indexing, answers }
+}
+
+impl Answer {
+    fn of(root: &Root, reply: Reply) -> Self {
+        let deciding = reply.answer.because.place.as_ref();
+        let location = deciding.or(reply.defined_at.as_ref()).map(|place| locate(root, &place.path, place.span));
+        let place =
+            deciding.zip(location.as_ref()).map(|(place, at)| format!("{}:{}", place.path, at.range.start.line + 1));
+        Self {
+            runtime: reply.runtime.name,
+            project: reply.project.to_owned(),
+            agent: reply.agent.map(|name| redact(&name).into_owned()),
+            decision: reply.answer.decision,
+            why: reply.answer.because.why,
+            place,
+            location,
+            guards: reply.guards.len(),
+            through: reply.through.iter().map(|(name, _)| redact(name).into_owned()).collect(),
+            breadth: reply.answer.breadth(),
+        }
+    }
+}
