@@ -209,11 +209,8 @@ fn can_be_suppressed(finding: &Finding) -> bool {
 
 fn suppress(view: View, index: usize, finding: &Finding, config: &ConfigText) -> Option<Action> {
     let rule = finding.rule.id;
-    let (path, extent) = if is_about_whole_tree(finding) {
-        (None, "everywhere")
-    } else {
-        (Some(view.file.path.as_str()), "for this file")
-    };
+    let (path, extent) =
+        if is_about_whole_tree(finding) { (None, "everywhere") } else { (Some(view.file.source()), "for this file") };
     let wanted = Wanted { rule, path };
     let mut title = format!("Suppress `{rule}` {extent} in {CONFIG_FILE}");
     let change = match config {

@@ -2,6 +2,7 @@
 
 use super::View;
 use super::completion::vocabulary_of;
+use super::lenses;
 use crate::analysis::summary;
 use crate::effective::{Effective, Item};
 use crate::model::Session;
@@ -54,6 +55,8 @@ fn whole_file(view: View) -> String {
         let rows: String = settings.into_iter().map(table_row).collect();
         parts.push(format!("| Key | Applied | Why |\n|---|---|---|{rows}"));
     }
+    // Helix has no lenses.
+    parts.extend(lenses::loading(view).into_iter().map(|(words, _)| format!("{words}.")));
     parts.extend(summary::notes(view.file, view.tree));
     let reason = &effective.settings.placement.reason;
     parts.push(format!("It has this profile because {reason}. Evidence: {}.", profile.evidence));

@@ -1,10 +1,13 @@
-//! The lines above a file: what it can do, and where that is decided.
+//! The lines above a file: what it can do, and who loads it, when and at what size.
 
 use super::View;
 use crate::analysis::summary;
+use crate::model::File;
 use crate::permission::Place;
+use crate::profile::loading::Sent;
+use crate::profile::{Activation, Kind, plain};
 use crate::rules::prose::redact;
-use crate::text::Span;
+use crate::text::{Span, tokens};
 
 pub struct Lens {
     pub span: Span,
@@ -15,14 +18,93 @@ pub struct Lens {
 
 pub fn lenses(view: View) -> Vec<Lens> {
     let file = view.file;
-    let Some(opener) = file.head.meant.opener else { return Vec::new() };
-    if file.profile().keys.is_empty() {
-        return Vec::new();
+    let span = file.head.meant.opener.unwrap_or(file.first_line());
+    let mut lenses = Vec::new();
+    if file.head.meant.opener.is_some() && !file.profile().keys.is_empty() {
+        lenses.push(Lens { span, title: headline(view), target: None });
     }
-    vec![Lens { span: opener, title: headline(view), target: None }]
+    lenses.extend(loading(view).into_iter().map(|(title, target)| Lens { span, title: plain_text(&title), target }));
+    lenses
 }
 
-/// The profile and what the file amounts to, as plain text.
-pub fn headline(View { file, .. }: View) -> String {
-    format!("{} · {}", file.profile().id, redact(&summary::headline(file.effective()).replace('`', "")))
+/// All that the lenses say, in one line.
+pub fn explanation(view: View) -> String {
+    let loading = loading(view).into_iter().map(|(title, _)| plain_text(&title));
+    std::iter::once(headline(view)).chain(loading).collect::<Vec<_>>().join(". ")
+}
+
+fn plain_text(markdown: &str) -> String {
+    redact(markdown).replace('`', "")
+}
+
+fn headline(View { file, .. }: View) -> String {
+    format!("{} · {}", file.profile().id, plain_text(&summary::headline(file.effective())))
+}
+
+/// When a text is sent and how large it is, as plain text.
+pub fn describe_sending(sent: &Sent) -> String {
+    let mut words = sent.occasion.describe();
+    if let Some(via) = &sent.via {
+        words += &format!(", through {}", via.path);
+    }
+    words += &format!(" · {}", size(sent.tokens));
+    if sent.cut.is_some() {
+        words += ", and the rest is cut off";
+    }
+    plain_text(&words)
+}
+
+fn size(tokens: usize) -> String {
+    format!("about {}", crate::text::count(tokens, "token"))
+}
+
+/// One line for each way in which the text is loaded or left out, with the line that brings it in.
+pub fn loading(View { file, tree, .. }: View) -> Vec<(String, Option<Place>)> {
+    let mut ways: Vec<Way> = Vec::new();
+    for (runtime, sent) in tree.loadings(file) {
+        let via = sent.via.as_ref().map(|via| Place { path: via.real.as_str().into(), span: via.span });
+        add_way(&mut ways, runtime.name, format!("loaded {}", describe_sending(sent)), via);
+    }
+    for fate in tree.fates(file).filter(|fate| tree.is_in_use(fate.runtime()) && fate.sent().next().is_none()) {
+        if let Some(skipped) = fate.skipped().next() {
+            add_way(&mut ways, fate.runtime().name, format!("not loaded, as {}", skipped.why.describe()), None);
+        }
+    }
+    if ways.is_empty() {
+        return Vec::from_iter(on_demand(file).map(|words| (words, None)));
+    }
+    ways.into_iter().map(|way| (format!("{}: {}", way.runtimes.join(", "), way.words), way.via)).collect()
+}
+
+struct Way {
+    runtimes: Vec<&'static str>,
+    words: String,
+    via: Option<Place>,
+}
+
+fn add_way(ways: &mut Vec<Way>, runtime: &'static str, words: String, via: Option<Place>) {
+    match ways.iter_mut().find(|way| way.words == words) {
+        Some(way) => way.runtimes.push(runtime),
+        None => ways.push(Way { runtimes: vec![runtime], words, via }),
+    }
+}
+
+/// For a text that no session in use sends by itself, such as an agent's or a skill's.
+fn on_demand(file: &File) -> Option<String> {
+    let effective = file.effective();
+    if file.is_data() || effective.loads != Some(true) {
+        return None;
+    }
+    let when = match (file.kind(), effective.grants.activation) {
+        (Kind::Agent, _) => "when the agent starts",
+        (_, Some(Activation::Always)) => "in every session",
+        (_, Some(Activation::OnMatch)) => "when a matching file is used",
+        (_, Some(Activation::ByModel)) => "when the model chooses it",
+        (_, Some(Activation::Manual) | None) => "when it is called for",
+    };
+    let mut runtimes: Vec<&str> = plain::readers(&file.path).map(|runtime| runtime.name).collect();
+    if runtimes.is_empty() {
+        runtimes.push(file.profile().runtime.name);
+    }
+    Some(format!("{}: loaded {when} · {}", runtimes.join(", "), size(tokens(file.body_text()))))
 }

@@ -18,6 +18,7 @@ pub mod symbols;
 
 use crate::analysis::policy::Policy;
 use crate::model::{File, Tree};
+use std::sync::Arc;
 
 /// A tree under its configuration.
 #[derive(Clone, Copy)]
@@ -39,9 +40,14 @@ impl<'a> TreeView<'a> {
         View { file, tree: self.tree, policy: self.policy }
     }
 
+    /// The file at a path or, if runtimes read its text only through links, the first of those.
+    pub fn reader_of(self, path: &str) -> Option<&'a Arc<File>> {
+        self.tree.aliases(path).next()
+    }
+
     /// The text of any file that a finding or an answer can point into.
     pub fn text_of(self, path: &str) -> Option<&'a str> {
-        if let Some(file) = self.tree.get(path) {
+        if let Some(file) = self.reader_of(path) {
             return Some(&file.text);
         }
         let config = self.policy.sources.iter().find(|(source, _)| *source == path);

@@ -2,6 +2,7 @@
 
 use super::View;
 use super::names::{meaning, mentions};
+use crate::model::tasks;
 use crate::profile::Refers;
 use crate::rules::workspace::dead_path;
 use crate::text::Span;
@@ -11,30 +12,38 @@ use crate::text::path::{join, parent};
 pub struct Link {
     pub span: Span,
     pub target: String,
-    /// The place in the target, if that is an instruction file.
+    /// The place in the target, if it is more than its start.
     pub target_span: Option<Span>,
 }
 
-pub fn links(view: View) -> Vec<Link> {
-    let View { file, tree, .. } = view;
-    let named = mentions(file).into_iter().filter_map(|mention| {
-        let target = meaning(tree, file, &mention)?;
-        Some(Link { span: mention.span, target: target.file.source().to_owned(), target_span: Some(target.span) })
-    });
+/// Where the name, path or command at `offset` is defined.
+pub fn definition(view: View, offset: usize) -> Option<Link> {
+    let file = view.file;
+    let mut invocations = file.body.invocations.iter();
+    if let Some(invocation) = invocations.find(|it| it.span.shifted(file.body_start).touches(offset)) {
+        let task = tasks::definition(view.tree, file, invocation)?;
+        let span = invocation.span.shifted(file.body_start);
+        return Some(Link { span, target: task.path, target_span: Some(task.span) });
+    }
+    links(view).into_iter().find(|link| link.span.touches(offset))
+}
+
+/// The names, imports and paths that lead to a file, in the order of the text.
+pub fn links(View { file, tree, .. }: View) -> Vec<Link> {
+    let mut links = Vec::new();
+    for mention in mentions(file) {
+        if let Some(definition) = meaning(tree, file, &mention) {
+            let target = definition.file.source().to_owned();
+            links.push(Link { span: mention.span, target, target_span: Some(definition.span) });
+        }
+    }
     let items = file.effective().items.iter().filter(|item| matches!(item.words.refers, Refers::Paths));
     let listed = items.filter_map(|item| Some((item.span, join(parent(&file.path), &item.text)?)));
-    let imports = tree.imports_in(file);
-    let in_text = file.body.references.iter().filter_map(|reference| {
-        Some((reference.span.shifted(file.body_start), dead_path::resolve(reference, &file.path, tree.paths()?)?))
-    });
-    let paths = listed.chain(imports).chain(in_text).filter_map(|(span, path)| {
+    for (span, path) in listed.chain(tree.imports_in(file)).chain(dead_path::targets(file, tree.listed())) {
         // A skill is listed by its folder.
-        let target = [format!("{path}/SKILL.md"), path]
-            .into_iter()
-            .find(|path| tree.paths().is_some_and(|paths| paths.is_file(path)))?;
-        Some(Link { span, target, target_span: None })
-    });
-    let mut links: Vec<Link> = named.chain(paths).collect();
+        let target = [format!("{path}/SKILL.md"), path].into_iter().find(|path| tree.listed().is_file(path));
+        links.extend(target.map(|target| Link { span, target, target_span: None }));
+    }
     links.sort_by_key(|link| link.span);
     links.dedup_by(|later, earlier| later.span.start < earlier.span.end);
     links

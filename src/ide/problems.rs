@@ -30,7 +30,9 @@ pub struct Counts {
 /// What one file's own analysis finds, without what is suppressed.
 pub fn of_file(View { file, tree, policy }: View) -> Vec<Finding> {
     let mut found = findings(file, tree, policy);
-    found.retain(|finding| policy.suppression_of(finding.rule, Some(&file.path)).is_none());
+    // A suppression may name any path to the text.
+    let paths = || tree.aliases(file.source()).map(|alias| alias.path.as_str()).chain([file.source()]);
+    found.retain(|finding| paths().all(|path| policy.suppression_of(finding.rule, Some(path)).is_none()));
     found
 }
 

@@ -22,7 +22,7 @@ pub struct Buffer {
     pub file: Option<Arc<File>>,
     /// What is shown: its own findings and those of `of_tree`, without the suppressed ones.
     pub findings: Vec<Finding>,
-    /// What the last survey found here beyond the file's own analysis, in the text as it was then.
+    /// What the last sweep found here beyond the file's own analysis, in the text as it was then.
     pub of_tree: Option<Sheet>,
 }
 
@@ -31,15 +31,28 @@ pub enum Role {
     /// Most open files are none of agentmd's business, and their text is never even copied.
     #[default]
     Unrelated,
-    /// It has no profile but surveys read it: the configuration, or a file such as `package.json`.
+    /// It has no profile but sweeps read it: the configuration, or a file such as `package.json`.
     Companion,
-    Claimed(Claim),
+    /// `path` is the buffer's own, or that of the link by which a runtime reads its text.
+    Claimed { path: String, claim: Claim },
 }
 
 impl Buffer {
     /// Whether the file was deleted or moved while its tab stayed open.
     pub fn is_gone(&self) -> bool {
         self.was_saved && !self.saved.exists
+    }
+
+    pub fn stored_at(&self) -> &str {
+        self.saved.link.as_deref().unwrap_or(&self.path)
+    }
+
+    /// The path under which the tree has its file.
+    pub fn read_as(&self) -> &str {
+        match &self.role {
+            Role::Claimed { path, .. } => path,
+            _ => &self.path,
+        }
     }
 
     pub fn set_saved(&mut self, saved: Saved) {

@@ -2,7 +2,7 @@
 
 use super::commands;
 use super::features::FIX_ALL;
-use super::surveyor::Progress;
+use super::sweeper::Progress;
 use tokio::sync::watch;
 use tower_lsp::Client;
 use tower_lsp::lsp_types::*;

@@ -4,16 +4,18 @@ use super::documents::Document;
 use crate::analysis::Refusal;
 use crate::analysis::policy::Policy;
 use crate::syntax::fence::BOM;
-use crate::workspace::{Content, Disk, Listing, Source, Stamp, Unsafe};
-use rustc_hash::FxHashMap;
+use crate::workspace::{Content, Disk, Entry, EntryKind, Listing, Source, Stamp, Unsafe};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
+use std::mem::discriminant;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 /// What the disk says about an open file that its buffer cannot.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Saved {
     pub exists: bool,
-    /// For a symbolic link, the path of its target.
+    /// Where it is stored, if it is a link or lies behind one.
     pub link: Option<String>,
     /// Its byte order mark, or nothing.
     pub mark: &'static str,
@@ -24,10 +26,10 @@ pub struct Saved {
 
 impl Saved {
     pub fn read(disk: &Disk, path: &str) -> Self {
-        match disk.read(path) {
-            Ok(Content { text, link }) => Self {
+        match disk.read_unlisted(path) {
+            Ok(Content { text, .. }) => Self {
                 exists: true,
-                link,
+                link: real_path(disk, path).filter(|real| real != path),
                 mark: if text.as_ref().is_ok_and(|text| text.starts_with(BOM)) { BOM } else { "" },
                 is_not_utf8: text == Err(Refusal::NotUtf8),
                 is_refused: false,
@@ -36,6 +38,23 @@ impl Saved {
             Err(_) => Self { exists: true, is_refused: true, ..Self::default() },
         }
     }
+}
+
+/// The path without any link in it. `None` if nothing is there, or it lies outside the root.
+pub fn real_path(disk: &Disk, path: &str) -> Option<String> {
+    disk.relative(&std::fs::canonicalize(disk.root.join(path)).ok()?)
+}
+
+/// Tells whether paths have come or gone, in whatever order they are listed.
+pub fn digest(listing: &Listing) -> u64 {
+    let hash = |entry: &Entry| {
+        let target = match &entry.kind {
+            EntryKind::FileLink(target) | EntryKind::FolderLink(target) => target.as_str(),
+            _ => "",
+        };
+        FxBuildHasher.hash_one((&entry.path, discriminant(&entry.kind), target, entry.is_checked))
+    };
+    listing.entries.iter().map(hash).fold(0, u64::wrapping_add)
 }
 
 /// The text of an open file that agentmd reads.
@@ -52,6 +71,14 @@ pub struct Draft {
 pub struct Inputs(FxHashMap<String, Option<Stamp>>);
 
 impl Inputs {
+    pub fn add(&mut self, disk: &Disk, path: &str) {
+        self.0.insert(path.to_owned(), state_of(disk, path));
+    }
+
+    pub fn extend(&mut self, more: Self) {
+        self.0.extend(more.0);
+    }
+
     pub fn contains(&self, path: &str) -> bool {
         self.0.contains_key(path)
     }
@@ -70,13 +97,17 @@ pub struct Overlay<'a> {
     /// By the path at which each text is stored.
     texts: FxHashMap<&'a str, (&'a Document, &'a Saved)>,
     inputs: Mutex<Inputs>,
+    listed: AtomicU64,
 }
 
 impl<'a> Overlay<'a> {
     pub fn new(disk: &'a Disk, drafts: &'a [(&'a Draft, Saved)]) -> Self {
-        let mut overlay = Self { disk, texts: FxHashMap::default(), inputs: Mutex::default() };
+        let mut overlay =
+            Self { disk, texts: FxHashMap::default(), inputs: Mutex::default(), listed: AtomicU64::new(0) };
+        // If a text is open by two paths, the later edit counts.
+        let mut drafts: Vec<_> = drafts.iter().collect();
+        drafts.sort_by_key(|(draft, _)| draft.document.revision);
         for (draft, saved) in drafts {
-            overlay.note(&draft.path, state_of(disk, &draft.path));
             let is_gone = draft.was_saved && !saved.exists;
             if !is_gone && !saved.is_refused {
                 overlay.texts.insert(saved.link.as_deref().unwrap_or(&draft.path), (&draft.document, saved));
@@ -85,8 +116,14 @@ impl<'a> Overlay<'a> {
         overlay
     }
 
-    pub fn has_draft(&self, path: &str) -> bool {
-        self.texts.contains_key(path)
+    /// The revision of the text that is used for a path.
+    pub fn revision_at(&self, path: &str) -> Option<u64> {
+        self.texts.get(path).map(|(document, _)| document.revision)
+    }
+
+    /// The digest of the last listing.
+    pub fn listed(&self) -> u64 {
+        self.listed.load(Ordering::Relaxed)
     }
 
     /// What has been looked at since the last call.
@@ -110,7 +147,9 @@ impl Source for Overlay<'_> {
     }
 
     fn list(&self, policy: &Policy) -> Listing {
-        self.disk.list(policy)
+        let listing = self.disk.list(policy);
+        self.listed.store(digest(&listing), Ordering::Relaxed);
+        listing
     }
 
     fn read(&self, path: &str) -> Result<Content, Unsafe> {
@@ -125,9 +164,13 @@ impl Source for Overlay<'_> {
         Ok(content)
     }
 
+    fn read_unlisted(&self, path: &str) -> Result<Content, Unsafe> {
+        self.disk.read_unlisted(path)
+    }
+
     fn stamp(&self, path: &str) -> Option<Stamp> {
         if let Some((document, saved)) = self.texts.get(path) {
-            return Some(Stamp::Draft(rustc_hash::FxBuildHasher.hash_one((document.revision, saved.mark))));
+            return Some(Stamp::Draft(FxBuildHasher.hash_one((document.revision, saved.mark))));
         }
         let stamp = self.disk.stamp(path)?;
         self.note(path, Some(stamp.clone()));

@@ -1,7 +1,7 @@
 //! The language server. Protocol types stay in here.
 //!
 //! Two threads work on a root. The main one answers each keystroke from the edited file and the latest tree. The
-//! root's surveyor does what `check` does whenever typing pauses or the disk changes, and hands over a new tree.
+//! root's sweeper does what `check` does whenever typing pauses or the disk changes, and hands over a new tree.
 
 mod abilities;
 mod buffer;
@@ -13,13 +13,14 @@ mod drafts;
 mod features;
 mod guarded;
 mod inventory;
+mod known;
 mod positions;
 mod publish;
 mod root;
 mod server;
 mod state;
-mod survey;
-mod surveyor;
+mod sweep;
+mod sweeper;
 pub mod transport;
 mod uri;
 
@@ -37,6 +38,7 @@ pub fn serve() -> io::Result<bool> {
             .custom_method(transport::TOO_LARGE, Server::too_large)
             .custom_method("agentmd/file", Server::file)
             .custom_method("agentmd/can", Server::can)
+            .custom_method("agentmd/instructions", Server::instructions)
             .finish();
         tower_lsp::Server::new(input, transport::Output, socket).serve(service).await;
     });

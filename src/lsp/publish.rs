@@ -5,7 +5,7 @@ use super::diagnostics::{digest, own_fault};
 use super::guarded::guarded;
 use super::inventory::{self, Listed};
 use super::state::{State, lock};
-use super::survey::{Batch, Survey};
+use super::sweep::{Batch, Sweep};
 use super::uri;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
@@ -62,7 +62,7 @@ pub struct Publisher {
     /// For closed files, by full path.
     backlog: BTreeMap<String, Outgoing>,
     asked: Vec<Asked>,
-    /// What each root's last survey said about lenses and hints.
+    /// What each root's last sweep said about lenses and hints.
     decorations: FxHashMap<String, u64>,
     /// The digest of each listed root's inventory when the client was last told of a change.
     announced: Vec<Option<u64>>,
@@ -85,7 +85,7 @@ impl Publisher {
         }
     }
 
-    pub async fn run(mut self, mut events: UnboundedReceiver<Event>, mut surveys: UnboundedReceiver<Box<Survey>>) {
+    pub async fn run(mut self, mut events: UnboundedReceiver<Event>, mut sweeps: UnboundedReceiver<Box<Sweep>>) {
         loop {
             tokio::select! {
                 biased;
@@ -94,7 +94,7 @@ impl Publisher {
                     let waiting = std::iter::from_fn(|| events.try_recv().ok());
                     self.handle(std::iter::once(first).chain(waiting).collect()).await;
                 }
-                Some(survey) = surveys.recv() => self.adopt(*survey).await,
+                Some(sweep) = sweeps.recv() => self.adopt(*sweep).await,
                 () = std::future::ready(()), if !self.backlog.is_empty() => {
                     if let Some((_, next)) = self.backlog.pop_first() {
                         self.publish(next).await;
@@ -103,7 +103,7 @@ impl Publisher {
             }
             // What has been published leaves, and waiting edits arrive, before any other work is done.
             tokio::task::yield_now().await;
-            lock(&self.state).order_surveys();
+            lock(&self.state).order_sweeps();
             self.answer_inventory_requests();
             self.announce_inventory().await;
         }
@@ -173,12 +173,12 @@ impl Publisher {
         self.clear_closed_files(|_, shown| !roots.contains(&shown.root));
     }
 
-    async fn adopt(&mut self, survey: Survey) {
-        let (root_uri, decorations) = (survey.root.clone(), survey.decorations);
+    async fn adopt(&mut self, sweep: Sweep) {
+        let (root_uri, decorations) = (sweep.root.clone(), sweep.decorations);
         let adopted = guarded(|| {
             let mut state = lock(&self.state);
             let root = state.roots.iter_mut().find(|root| root.uri == root_uri)?;
-            Some((root.adopt(survey)?, root.buffers.keys().cloned().collect::<Vec<_>>()))
+            Some((root.adopt(sweep)?, root.buffers.keys().cloned().collect::<Vec<_>>()))
         });
         let Some((closed, open)) = adopted.flatten() else { return };
         let has_open_files = !open.is_empty();
@@ -246,10 +246,10 @@ impl Publisher {
             return inventory::respond_while_indexing(&id);
         }
         state.is_inventory_awaited = true;
-        for root in state.roots.iter_mut().filter(|root| root.surveyor.is_some()) {
-            root.needs_survey |= root.inventory.is_none() || root.last_survey != root.last_order;
+        for root in state.roots.iter_mut().filter(|root| root.sweeper.is_some()) {
+            root.needs_sweep |= root.inventory.is_none() || root.last_sweep != root.last_order;
         }
-        state.order_surveys();
+        state.order_sweeps();
         let orders = state.listed_roots().map(|root| (root.path.clone(), root.last_order)).collect();
         self.asked.push(Asked { id, orders });
     }
@@ -260,7 +260,7 @@ impl Publisher {
         }
         let mut state = lock(&self.state);
         self.asked.retain(|asked| {
-            let is_waiting = state.listed_roots().any(|root| asked.orders.get(&root.path) > Some(&root.last_survey));
+            let is_waiting = state.listed_roots().any(|root| asked.orders.get(&root.path) > Some(&root.last_sweep));
             if !is_waiting {
                 inventory::respond(&asked.id, state.listed_roots().filter_map(|root| root.inventory.as_ref()));
             }

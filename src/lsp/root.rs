@@ -1,4 +1,4 @@
-//! One root as the editor sees it: the tree of the latest survey, with newer edits laid over it.
+//! One root as the editor sees it: the tree of the latest sweep, with newer edits laid over it.
 
 use super::abilities::Coverage;
 use super::buffer::{Buffer, Role};
@@ -8,8 +8,8 @@ use super::drafts::Saved;
 use super::guarded::guarded;
 use super::inventory::Listed;
 use super::positions::Positions;
-use super::survey::{Batch, Ground, Order, Survey, Surveyed};
-use super::surveyor::{Message, Surveyor};
+use super::sweep::{Batch, Ground, Order, Sweep, Swept};
+use super::sweeper::{Message, Sweeper};
 use super::uri;
 use crate::analysis::policy::Policy;
 use crate::analysis::{Input, Refusal, analyze, unchecked};
@@ -33,15 +33,15 @@ pub struct Root {
     /// Whether the client named it. If not, it lasts as long as one of its files is open, and only those are reported.
     pub is_workspace_folder: bool,
     pub buffers: FxHashMap<Url, Buffer>,
-    /// Whether a survey has arrived.
+    /// Whether a sweep has arrived.
     pub is_indexed: bool,
     /// Whether something has changed since the last order.
-    pub needs_survey: bool,
+    pub needs_sweep: bool,
     pub last_order: u64,
-    /// The number of the order whose survey is in use.
-    pub last_survey: u64,
+    /// The number of the order whose sweep is in use.
+    pub last_sweep: u64,
     pub inventory: Option<Listed>,
-    pub surveyor: Option<Surveyor>,
+    pub sweeper: Option<Sweeper>,
     policy: Arc<Policy>,
     project: Project,
 }
@@ -57,7 +57,7 @@ impl Root {
     pub fn of_folder(folder: Url) -> Option<Self> {
         let path = uri::path_of(&folder)?;
         let disk = Disk { root: PathBuf::from(&path), max_entries: None };
-        Some(Self { is_workspace_folder: true, needs_survey: true, ..Self::new(folder, path, disk) })
+        Some(Self { is_workspace_folder: true, needs_sweep: true, ..Self::new(folder, path, disk) })
     }
 
     /// The root for a file that lies in no workspace folder.
@@ -70,7 +70,7 @@ impl Root {
 
     fn new(uri: Url, path: String, disk: Disk) -> Self {
         let disk = Disk { root: std::fs::canonicalize(&disk.root).unwrap_or(disk.root), ..disk };
-        // The configuration is read at once, so that the first diagnostics need not wait for a survey.
+        // The configuration is read at once, so that the first diagnostics need not wait for a sweep.
         let policy = config::load(&disk, &config::today()).unwrap_or_default();
         let mut project = Project { layout: Layout::new(&disk.location()), ..Project::default() };
         project.tree.runtimes.clone_from(&policy.runtimes);
@@ -81,11 +81,11 @@ impl Root {
             is_workspace_folder: false,
             buffers: FxHashMap::default(),
             is_indexed: false,
-            needs_survey: false,
+            needs_sweep: false,
             last_order: 0,
-            last_survey: 0,
+            last_sweep: 0,
             inventory: None,
-            surveyor: None,
+            sweeper: None,
             policy: Arc::new(policy),
             project,
         }
@@ -99,39 +99,41 @@ impl Root {
         uri::relative(path, &self.path)
     }
 
+    /// The buffer that shows a path, itself or through a link.
     pub fn buffer_at(&self, path: &str) -> Option<(&Url, &Buffer)> {
-        self.buffers.iter().find(|(_, buffer)| buffer.path == path)
+        let direct = self.buffers.iter().find(|(_, buffer)| buffer.path == path);
+        direct.or_else(|| self.buffers.iter().find(|(_, buffer)| buffer.stored_at() == path))
     }
 
     /// A root outside the workspace is left alone until one of its instruction files is open.
-    pub fn is_surveyed(&self) -> bool {
-        self.needs_survey || self.surveyor.is_some()
+    pub fn is_swept(&self) -> bool {
+        self.needs_sweep || self.sweeper.is_some()
     }
 
-    pub fn tell_surveyor(&self, message: Message) {
-        if let Some(surveyor) = &self.surveyor {
-            surveyor.send(message);
+    pub fn tell_sweeper(&self, message: Message) {
+        if let Some(sweeper) = &self.sweeper {
+            sweeper.send(message);
         }
     }
 
-    pub fn order_survey(&mut self, terms: Terms, results: &UnboundedSender<Box<Survey>>) {
-        self.needs_survey = false;
+    pub fn order_sweep(&mut self, terms: Terms, results: &UnboundedSender<Box<Sweep>>) {
+        self.needs_sweep = false;
         self.last_order += 1;
         let Terms { inner_roots, coverage, wants_inventory } = terms;
         let drafts = self.buffers.values().filter_map(Buffer::draft).collect();
         let order = Order { number: self.last_order, drafts, inner_roots, coverage, wants_inventory };
-        match &self.surveyor {
-            Some(surveyor) => surveyor.send(Message::Order(order)),
+        match &self.sweeper {
+            Some(sweeper) => sweeper.send(Message::Order(order)),
             None => {
                 let ground = Ground::new(self.uri.clone(), self.disk.clone());
-                self.surveyor = Some(Surveyor::start(ground, order, results.clone()));
+                self.sweeper = Some(Sweeper::start(ground, order, results.clone()));
             }
         }
     }
 
     pub fn open(&mut self, uri: &Url, path: &str) {
         let mut buffer = Buffer { path: path.to_owned(), role: self.role_of(path), ..Buffer::default() };
-        // Until then the first survey is about to tell.
+        // Until then the first sweep is about to tell.
         if self.is_indexed && buffer.role != Role::Unrelated {
             buffer.set_saved(Saved::read(&self.disk, path));
         }
@@ -147,7 +149,7 @@ impl Root {
         buffer.document = document;
         // Whoever types in the tab of a deleted file means to keep it.
         buffer.was_saved = buffer.saved.exists;
-        self.needs_survey |= buffer.role != Role::Unrelated;
+        self.needs_sweep |= buffer.role != Role::Unrelated;
         analyse(buffer, &mut self.project, &self.policy);
     }
 
@@ -157,33 +159,33 @@ impl Root {
         if buffer.role == Role::Unrelated {
             return Vec::new();
         }
-        self.needs_survey = true;
-        let Ok(content) = self.disk.read(&buffer.path) else {
-            self.project.tree.remove(&buffer.path);
+        self.needs_sweep = true;
+        let Ok(content) = self.disk.read_unlisted(&buffer.path) else {
+            self.project.tree.remove(buffer.read_as());
             return Vec::new();
         };
-        buffer.saved = Saved { exists: true, link: content.link, ..Saved::default() };
         analyse_text(&mut buffer, content.text, &mut self.project, &self.policy);
-        let Some(file) = &buffer.file else { return Vec::new() };
+        // A link's findings are shown where its text is stored.
+        let (Some(file), None) = (&buffer.file, &buffer.saved.link) else { return Vec::new() };
         let serious = buffer.findings.iter().filter(|finding| finding.severity != Severity::Info).collect();
         let own = uri::below(&self.uri, &buffer.path);
         Converter::new(&self.uri, self.view()).all(serious, &own, &Positions::of_saved(&file.text))
     }
 
-    /// Takes the tree of a survey, and gives back what it found in closed files. `None` if it is out of date.
-    pub fn adopt(&mut self, survey: Survey) -> Option<Vec<Batch>> {
-        let Survey { number, policy, project, mut open, mut closed, inventory, .. } = survey;
-        // The text of a buffer that was closed meanwhile must not come back. Another survey has been ordered.
-        if open.keys().any(|path| self.buffer_at(path).is_none()) {
-            self.tell_surveyor(Message::Discard(Box::new(project)));
+    /// Takes the tree of a sweep, and gives back what it found in closed files. `None` if it is out of date.
+    pub fn adopt(&mut self, sweep: Sweep) -> Option<Vec<Batch>> {
+        let Sweep { number, policy, project, mut open, mut closed, inventory, .. } = sweep;
+        // The text of a buffer that was closed meanwhile must not come back. Another sweep has been ordered.
+        if open.keys().any(|path| !self.buffers.values().any(|buffer| buffer.path == *path)) {
+            self.tell_sweeper(Message::Discard(Box::new(project)));
             return None;
         }
         let old = std::mem::replace(&mut self.project, project);
-        self.tell_surveyor(Message::Discard(Box::new(old)));
+        self.tell_sweeper(Message::Discard(Box::new(old)));
         let reads_files_alike = policy.reads_files_like(&self.policy);
         self.policy = policy;
         self.is_indexed = true;
-        self.last_survey = number;
+        self.last_sweep = number;
         self.inventory = inventory;
 
         let mut buffers = std::mem::take(&mut self.buffers);
@@ -196,18 +198,18 @@ impl Root {
                 Role::Unrelated if has_findings || buffer.role == Role::Companion => Role::Companion,
                 role => role,
             };
-            let surveyed = open.remove(&buffer.path);
-            self.needs_survey |= buffer.role == Role::Unrelated && role != Role::Unrelated;
+            let swept = open.remove(&buffer.path);
+            self.needs_sweep |= buffer.role == Role::Unrelated && role != Role::Unrelated;
             buffer.role = role;
-            guarded(|| self.take_result(buffer, surveyed));
+            guarded(|| self.take_result(buffer, swept));
         }
         self.buffers = buffers;
         closed.retain(|batch| self.buffer_at(&batch.path).is_none());
         Some(closed)
     }
 
-    fn take_result(&mut self, buffer: &mut Buffer, surveyed: Option<Surveyed>) {
-        let Some(Surveyed { revision, saved, findings, of_tree }) = surveyed else {
+    fn take_result(&mut self, buffer: &mut Buffer, swept: Option<Swept>) {
+        let Some(Swept { revision, saved, findings, of_tree }) = swept else {
             if buffer.role != Role::Unrelated {
                 buffer.set_saved(Saved::read(&self.disk, &buffer.path));
             }
@@ -215,8 +217,8 @@ impl Root {
         };
         buffer.set_saved(saved);
         buffer.of_tree = of_tree;
-        let is_current = revision == buffer.document.revision && !buffer.is_gone() && !buffer.saved.is_not_utf8;
-        match self.project.tree.get(&buffer.path) {
+        let is_current = revision == Some(buffer.document.revision) && !buffer.saved.is_not_utf8;
+        match self.project.tree.get(buffer.read_as()) {
             Some(file) if is_current => {
                 buffer.file = Some(file.clone());
                 buffer.show(findings);
@@ -226,17 +228,15 @@ impl Root {
     }
 
     fn role_of(&mut self, path: &str) -> Role {
-        if let Some(file) = self.project.tree.get(path) {
-            return Role::Claimed(file.claim.clone());
-        }
-        if config::FILES.contains(&path) || self.project.tree.companions.contains_key(path) {
-            return Role::Companion;
+        if let Some(file) = self.view().reader_of(path) {
+            return Role::Claimed { path: file.path.clone(), claim: file.claim.clone() };
         }
         if !self.is_indexed {
             self.project.read_manifests_around(&self.disk, path);
         }
         match self.project.claim(path, &self.policy) {
-            Some(claim) if self.disk.checks(path, &self.policy) => Role::Claimed(claim),
+            Some(claim) if self.disk.checks(path, &self.policy) => Role::Claimed { path: path.to_owned(), claim },
+            _ if config::FILES.contains(&path) || self.project.tree.companions.contains_key(path) => Role::Companion,
             _ => Role::Unrelated,
         }
     }
@@ -246,7 +246,7 @@ fn analyse(buffer: &mut Buffer, project: &mut Project, policy: &Policy) {
     if buffer.role == Role::Unrelated || buffer.is_gone() {
         buffer.file = None;
         buffer.findings.clear();
-        project.tree.remove(&buffer.path);
+        project.tree.remove(buffer.read_as());
         return;
     }
     let text = buffer.document.as_saved(buffer.saved.mark);
@@ -256,15 +256,16 @@ fn analyse(buffer: &mut Buffer, project: &mut Project, policy: &Policy) {
 fn analyse_text(buffer: &mut Buffer, text: Result<String, Refusal>, project: &mut Project, policy: &Policy) {
     let previous: Option<Arc<File>> = buffer.file.take();
     buffer.findings.clear();
-    let Role::Claimed(claim) = &buffer.role else {
+    let Role::Claimed { path, claim } = &buffer.role else {
         let text = text.unwrap_or_default();
         let findings = if buffer.path == config::FILE { ide::config::findings(&text) } else { Vec::new() };
         buffer.file = Some(Arc::new(unchecked(buffer.path.clone(), text, false)));
         return buffer.show(findings);
     };
-    let input = Input { path: buffer.path.clone(), text, link: buffer.saved.link.clone(), claim: claim.clone() };
+    let link = if buffer.stored_at() == path { None } else { Some(buffer.stored_at().to_owned()) };
+    let input = Input { path: path.clone(), text, link, claim: claim.clone() };
     let Some(file) = analyze(input, policy, previous.as_deref()).map(Arc::new) else {
-        return project.tree.remove(&buffer.path);
+        return project.tree.remove(path);
     };
     project.tree.insert(file.clone());
     let mut findings = ide::problems::of_file(View { file: &file, tree: &project.tree, policy });

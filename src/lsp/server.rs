@@ -9,7 +9,7 @@ use super::guarded::guarded;
 use super::inventory::Entry;
 use super::publish::{Event, Publisher};
 use super::state::{State, lock};
-use super::surveyor::Message;
+use super::sweeper::Message;
 use serde_json::Value;
 use std::sync::{Arc, Mutex};
 use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
@@ -28,9 +28,9 @@ impl Server {
     pub fn start(client: Client) -> Self {
         let documents = Arc::new(Documents::default());
         let (events, received_events) = unbounded_channel();
-        let (surveys, received_surveys) = unbounded_channel();
-        let state = Arc::new(Mutex::new(State::new(documents.clone(), surveys)));
-        tokio::spawn(Publisher::new(client.clone(), state.clone()).run(received_events, received_surveys));
+        let (sweeps, received_sweeps) = unbounded_channel();
+        let state = Arc::new(Mutex::new(State::new(documents.clone(), sweeps)));
+        tokio::spawn(Publisher::new(client.clone(), state.clone()).run(received_events, received_sweeps));
         Self { client, documents, state, events }
     }
 
@@ -74,6 +74,10 @@ impl Server {
         self.with_settled_state(|state| questions::can(state, &params))
     }
 
+    pub async fn instructions(&self, params: TextDocumentIdentifier) -> Result<questions::Instructions> {
+        self.with_settled_state(|state| questions::instructions(state, &params.uri))
+    }
+
     pub async fn too_large(&self, params: VersionedTextDocumentIdentifier) {
         self.documents.open(params.uri.clone(), params.version, None);
         self.send(Event::Changed(params.uri));
@@ -93,7 +97,7 @@ impl LanguageServer for Server {
                 .set_coverage(params.initialization_options.as_ref().and_then(Coverage::chosen_in).unwrap_or_default());
             let folders = uris_of(params.workspace_folders.unwrap_or_default());
             state.set_folders(if folders.is_empty() { Vec::from_iter(params.root_uri) } else { folders }, &[]);
-            state.order_surveys();
+            state.order_sweeps();
         })?;
         let server_info = Some(ServerInfo { name: "agentmd".into(), version: Some(env!("CARGO_PKG_VERSION").into()) });
         Ok(InitializeResult { capabilities: capabilities(), server_info })
@@ -101,8 +105,8 @@ impl LanguageServer for Server {
 
     async fn initialized(&self, _: InitializedParams) {
         let state = lock(&self.state);
-        let surveyors = state.roots.iter().filter_map(|root| root.surveyor.as_ref());
-        let progress: Vec<_> = surveyors.map(|surveyor| surveyor.progress.clone()).collect();
+        let sweepers = state.roots.iter().filter_map(|root| root.sweeper.as_ref());
+        let progress: Vec<_> = sweepers.map(|sweeper| sweeper.progress.clone()).collect();
         if state.abilities.shows_progress && !progress.is_empty() {
             tokio::spawn(report_indexing(self.client.clone(), progress));
         }

@@ -5,8 +5,8 @@ use super::buffer::Buffer;
 use super::diagnostics::Converter;
 use super::documents::Documents;
 use super::root::{Root, Terms};
-use super::survey::Survey;
-use super::surveyor::Message;
+use super::sweep::Sweep;
+use super::sweeper::Message;
 use super::uri;
 use crate::text::path::is_at_or_below;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -22,7 +22,7 @@ pub struct State {
     coverage: Coverage,
     /// Whether the client reports changes on disk in its workspace folders.
     is_watched: bool,
-    results: UnboundedSender<Box<Survey>>,
+    results: UnboundedSender<Box<Sweep>>,
 }
 
 /// A panic under the lock leaves at worst one stale analysis, which the next edit replaces.
@@ -31,7 +31,7 @@ pub fn lock(state: &Mutex<State>) -> MutexGuard<'_, State> {
 }
 
 impl State {
-    pub fn new(documents: Arc<Documents>, results: UnboundedSender<Box<Survey>>) -> Self {
+    pub fn new(documents: Arc<Documents>, results: UnboundedSender<Box<Sweep>>) -> Self {
         Self {
             documents,
             abilities: Abilities::default(),
@@ -45,7 +45,7 @@ impl State {
 
     pub fn set_coverage(&mut self, coverage: Coverage) {
         for root in self.roots.iter_mut().filter(|root| root.is_workspace_folder) {
-            root.needs_survey |= self.coverage != coverage;
+            root.needs_sweep |= self.coverage != coverage;
         }
         self.coverage = coverage;
     }
@@ -53,7 +53,7 @@ impl State {
     pub fn set_watched(&mut self) {
         self.is_watched = true;
         for root in self.roots.iter().filter(|root| root.is_workspace_folder) {
-            root.tell_surveyor(Message::StopPolling);
+            root.tell_sweeper(Message::StopPolling);
         }
     }
 
@@ -65,7 +65,7 @@ impl State {
             for uri in root.buffers.keys().cloned().collect::<Vec<_>>() {
                 root.close(&uri);
             }
-            root.needs_survey = true;
+            root.needs_sweep = true;
         }
         for new in added.into_iter().filter_map(Root::of_folder) {
             if !self.roots.iter().any(|root| root.path == new.path) {
@@ -141,7 +141,7 @@ impl State {
     /// The roots whose agents are listed: the workspace folders, or without any, the roots of the open files.
     pub fn listed_roots(&self) -> impl Iterator<Item = &Root> {
         let has_folders = self.roots.iter().any(|root| root.is_workspace_folder);
-        self.roots.iter().filter(move |root| root.is_workspace_folder || (!has_folders && root.is_surveyed()))
+        self.roots.iter().filter(move |root| root.is_workspace_folder || (!has_folders && root.is_swept()))
     }
 
     /// Tells each root that holds a file what the client has said about it.
@@ -149,22 +149,22 @@ impl State {
         let Some(full) = uri::path_of(uri) else { return };
         for root in &self.roots {
             if let Some(path) = root.relative(&full) {
-                root.tell_surveyor(message(path.to_owned()));
+                root.tell_sweeper(message(path.to_owned()));
             }
         }
     }
 
-    pub fn order_surveys(&mut self) {
+    pub fn order_sweeps(&mut self) {
         for index in 0..self.roots.len() {
-            if !self.roots[index].needs_survey {
+            if !self.roots[index].needs_sweep {
                 continue;
             }
             let terms = self.terms_for(&self.roots[index]);
             let root = &mut self.roots[index];
-            let is_first = root.surveyor.is_none();
-            root.order_survey(terms, &self.results);
+            let is_first = root.sweeper.is_none();
+            root.order_sweep(terms, &self.results);
             if is_first && self.is_watched && root.is_workspace_folder {
-                root.tell_surveyor(Message::StopPolling);
+                root.tell_sweeper(Message::StopPolling);
             }
         }
     }

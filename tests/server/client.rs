@@ -154,7 +154,7 @@ impl Client {
         }
     }
 
-    /// Returns once a survey has taken in every edit so far.
+    /// Returns once a sweep has taken in every edit so far.
     pub fn inventory(&mut self) -> Value {
         self.await_index();
         self.request("agentmd/inventory", json!({}))

@@ -21,12 +21,12 @@ fn watching(project: &Project) -> Client {
     let mut client = Client::with(project, json!({ "rootUri": uri_of(project), "capabilities": capabilities }));
     client.wait(|message| message["method"] == "client/registerCapability");
     client.await_index();
-    survey(&mut client);
+    sweep(&mut client);
     client
 }
 
-/// Makes the server survey what it knows of, and waits for that.
-fn survey(client: &mut Client) {
+/// Makes the server sweep what it knows of, and waits for that.
+fn sweep(client: &mut Client) {
     client.open(".claude/agents/scratch.md", &agent("scratch", ""));
     client.inventory();
 }
@@ -172,7 +172,7 @@ fn helix_is_polled_for_although_it_offers_to_watch() {
     let params =
         json!({ "rootUri": uri_of(&project), "capabilities": capabilities, "clientInfo": { "name": "helix" } });
     let mut client = Client::with(&project, params);
-    survey(&mut client);
+    sweep(&mut client);
     project.write(A, with_typo("a"));
     client.await_problems(&[TYPO_IN_A]);
 }

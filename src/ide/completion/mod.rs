@@ -1,5 +1,6 @@
-//! Keys and values that the profile accepts at the cursor.
+//! What can be typed at the cursor: the keys and values that the profile accepts, and in the body paths and commands.
 
+mod body;
 mod item;
 mod names;
 
@@ -13,7 +14,7 @@ use crate::syntax::yaml::quote;
 use crate::text::Span;
 
 pub fn completions(view: View, offset: usize) -> Vec<Completion> {
-    let Some(cursor) = cursor::in_file(view.file, offset) else { return Vec::new() };
+    let Some(cursor) = cursor::in_file(view.file, offset) else { return body::completions(view, offset) };
     let profile = view.file.profile();
     let shape = shape_at(profile, &cursor.path);
     let keys = match shape.map(container) {
@@ -183,7 +184,7 @@ mod tests {
     }
 
     #[test]
-    fn nothing_is_offered_in_the_body() {
+    fn no_key_is_offered_in_the_body() {
         assert!(labels(Case::new(".claude/agents/a.md", "---\nname: a\n---\nto$0")).is_empty());
     }
 

@@ -1,7 +1,6 @@
 //! Edits of the workspace. Each is made against a `Target`, the very text that the client will apply it to.
 
 use crate::lsp::abilities::Abilities;
-use crate::lsp::buffer::Buffer;
 use crate::lsp::positions::Positions;
 use crate::lsp::root::Root;
 use crate::lsp::uri;
@@ -20,8 +19,7 @@ pub struct Target {
 
 impl Target {
     pub fn of(root: &Root, path: &str) -> Result<Self, Unsafe> {
-        let is_link_to_it = |(_, buffer): &(&Url, &Buffer)| buffer.saved.link.as_deref() == Some(path);
-        let Some((uri, buffer)) = root.buffer_at(path).or_else(|| root.buffers.iter().find(is_link_to_it)) else {
+        let Some((uri, buffer)) = root.buffer_at(path) else {
             let text = root.disk.read(path)?.text.map_err(|_| Unsafe::Unreadable)?;
             let positions = Positions::of_saved(&text);
             return Ok(Self { uri: uri::below(&root.uri, path), version: None, text, positions });

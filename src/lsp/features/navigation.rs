@@ -2,7 +2,7 @@
 
 use super::open::{Open, locate, uri_of};
 use crate::ide::names::{Symbol, declaration};
-use crate::ide::navigation::{Link, links};
+use crate::ide::navigation::{Link, definition, links};
 use crate::ide::symbols::{self, Outline, OutlineKind};
 use crate::lsp::state::State;
 use crate::profile::Kind;
@@ -38,8 +38,7 @@ impl Open<'_> {
     }
 
     pub fn definition(&self, at: Position) -> Option<GotoDefinitionResponse> {
-        let offset = self.positions.offset(at);
-        let link = links(self.view).into_iter().find(|link| link.span.touches(offset))?;
+        let link = definition(self.view, self.positions.offset(at))?;
         Some(locate(self.root, &link.target, link.target_span.unwrap_or_default()).into())
     }
 

@@ -1,14 +1,16 @@
-//! The answers to `agentmd/can`, which the editors' commands are built on.
+//! The answers to `agentmd/can` and `agentmd/instructions`, which the editors' commands are built on.
 
-use super::open::locate;
+use super::open::{locate, uri_of};
 use crate::analysis::inquiry::{Inquiry, Reply};
+use crate::ide::lenses::describe_sending;
 use crate::lsp::root::Root;
 use crate::lsp::state::State;
+use crate::lsp::uri;
 use crate::permission::{Call, Decision};
 use crate::rules::prose::redact;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
-use tower_lsp::lsp_types::Location;
+use tower_lsp::lsp_types::{Location, Url};
 
 #[derive(Deserialize)]
 pub struct CanParams {
@@ -77,4 +79,33 @@ impl Answer {
             breadth: reply.answer.breadth(),
         }
     }
+}
+
+#[derive(Default, Serialize)]
+pub struct Instructions {
+    indexing: bool,
+    /// By runtime, in the order in which that sends them.
+    files: Vec<Instruction>,
+}
+
+#[derive(Serialize)]
+struct Instruction {
+    runtime: &'static str,
+    uri: Url,
+    path: String,
+    /// When it loads and how large it is, in words.
+    summary: String,
+}
+
+/// The instructions that apply to any file of the workspace.
+pub fn instructions(state: &State, file: &Url) -> Instructions {
+    let (Some(root), Some(full)) = (state.root_of(file), uri::path_of(file)) else { return Instructions::default() };
+    let mut files = Vec::new();
+    for loaded in root.view().tree.instructions_for(root.relative(&full).unwrap_or_default()) {
+        for sent in &loaded.sent {
+            let (uri, path) = (uri_of(root, &sent.real), sent.path.clone());
+            files.push(Instruction { runtime: loaded.runtime.name, uri, path, summary: describe_sending(sent) });
+        }
+    }
+    Instructions { indexing: root.is_swept() && !root.is_indexed, files }
 }

@@ -117,6 +117,6 @@ impl Open<'_> {
     }
 
     pub fn explanation(&self) -> String {
-        format!("{}. Hover on the first line for more.", lenses::headline(self.view))
+        format!("{}. Hover on the first line for more.", lenses::explanation(self.view))
     }
 }

@@ -4,6 +4,7 @@ use super::edits::{Target, workspace_edit};
 use super::open::Open;
 use crate::ide::names::Symbol;
 use crate::ide::rename::{Move, Rename, rename};
+use crate::lsp::drafts::real_path;
 use crate::lsp::uri;
 use crate::profile::detect::manifest_at;
 use crate::text::path::{below, is_at_or_below, parent};
@@ -72,9 +73,7 @@ impl Open<'_> {
     }
 
     fn leads_into(&self, link: &str, moved: &str) -> bool {
-        let disk = &self.root.disk;
-        let target = std::fs::canonicalize(disk.root.join(link)).ok().and_then(|target| disk.relative(&target));
-        target.is_some_and(|target| is_at_or_below(&target, moved))
+        real_path(&self.root.disk, link).is_some_and(|target| is_at_or_below(&target, moved))
     }
 
     /// A README or a manifest is no instruction file, but its paths should keep working.
@@ -83,7 +82,7 @@ impl Open<'_> {
         let may_have_paths = |path: &&str| path.ends_with(".md") || manifest_at(path).is_some();
         let mut targets = BTreeMap::new();
         for path in tree.paths().into_iter().flat_map(|paths| paths.files()).filter(may_have_paths) {
-            let is_stored_here = disk.locate(path).is_ok_and(|(link, _)| link.is_none());
+            let is_stored_here = tree.listed().landmarks.follow(path).is_none();
             if tree.aliases(path).next().is_some() || !is_stored_here || !disk.checks(path, self.view.policy) {
                 continue;
             }

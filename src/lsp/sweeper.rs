@@ -1,15 +1,15 @@
-//! The thread that surveys one root. It decides when: after a pause in typing, after a change on disk, and at intervals
+//! The thread that sweeps one root. It decides when: after a pause in typing, after a change on disk, and at intervals
 //! for a client that reports no such changes.
 
 use super::guarded::guarded;
-use super::survey::{Ground, Need, Order, Survey};
+use super::sweep::{Ground, Order, Sweep};
 use crate::workspace::Project;
 use std::sync::mpsc::{Receiver, RecvError, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 use tokio::sync::mpsc::UnboundedSender;
 use tokio::sync::watch;
 
-/// A survey starts once nothing has happened for this long.
+/// A sweep starts once nothing has happened for this long.
 const QUIET: Duration = Duration::from_millis(100);
 /// It starts at the latest after this long, even while typing or a build goes on.
 const LONGEST_DELAY: Duration = Duration::from_secs(2);
@@ -31,7 +31,7 @@ pub enum Message {
     Discard(Box<Project>),
 }
 
-/// How far a root's first survey is.
+/// How far a root's first sweep is.
 #[derive(Clone, Copy, Default)]
 pub struct Progress {
     pub done: usize,
@@ -39,18 +39,17 @@ pub struct Progress {
 }
 
 /// Dropping it ends the thread.
-pub struct Surveyor {
+pub struct Sweeper {
     inbox: Sender<Message>,
-    /// Closes when the first survey is over.
+    /// Closes when the first sweep is over.
     pub progress: watch::Receiver<Progress>,
 }
 
-impl Surveyor {
-    pub fn start(ground: Ground, first: Order, results: UnboundedSender<Box<Survey>>) -> Self {
+impl Sweeper {
+    pub fn start(ground: Ground, first: Order, results: UnboundedSender<Box<Sweep>>) -> Self {
         let (inbox, messages) = channel();
         let (report, progress) = watch::channel(Progress::default());
-        let worker =
-            Worker { ground, messages, results, order: first, need: Need::Listing, pause: Some(SHORTEST_PAUSE) };
+        let worker = Worker { ground, messages, results, order: first, is_due: true, pause: Some(SHORTEST_PAUSE) };
         std::thread::spawn(move || worker.run(report));
         Self { inbox, progress }
     }
@@ -64,16 +63,17 @@ impl Surveyor {
 struct Worker {
     ground: Ground,
     messages: Receiver<Message>,
-    results: UnboundedSender<Box<Survey>>,
+    results: UnboundedSender<Box<Sweep>>,
     order: Order,
-    need: Need,
+    /// Whether something has happened since the last sweep.
+    is_due: bool,
     /// Until the next poll. `None` if there is no polling.
     pause: Option<Duration>,
 }
 
 impl Worker {
     fn run(mut self, report: watch::Sender<Progress>) -> Result<(), RecvError> {
-        self.survey(&move |done, total| {
+        self.sweep(&move |done, total| {
             if done.is_multiple_of(FILES_PER_REPORT) {
                 report.send_replace(Progress { done, total });
             }
@@ -88,61 +88,57 @@ impl Worker {
             } else {
                 self.receive(until_poll)?;
             }
-            if self.need == Need::Nothing {
+            if !self.is_due {
                 continue;
             }
             self.wait_for_quiet(rest)?;
             let started = Instant::now();
-            self.survey(&|_, _| {});
+            self.sweep(&|_, _| {});
             rest = started.elapsed();
         }
     }
 
     /// Whether a message came in time. An error means that the root is gone.
     fn receive(&mut self, patience: Duration) -> Result<bool, RecvError> {
-        let need = match self.messages.recv_timeout(patience) {
+        match self.messages.recv_timeout(patience) {
             Err(RecvTimeoutError::Disconnected) => return Err(RecvError),
             Err(RecvTimeoutError::Timeout) => return Ok(false),
             Ok(Message::Order(order)) => {
                 self.order = order;
-                Need::Reading
+                self.is_due = true;
             }
-            Ok(Message::Written(path)) => self.ground.need_after(&path),
-            Ok(Message::Moved(path)) => self.ground.need_after(&path),
+            Ok(Message::Written(path)) => self.is_due |= self.ground.known.note_written(&path),
+            Ok(Message::Moved(path)) => self.is_due |= self.ground.known.note_moved(&path),
             Ok(Message::StopPolling) => {
-                self.pause = None;
                 // Whatever happened before the client began to watch is caught up with.
-                guarded(|| self.ground.poll()).unwrap_or_default()
+                self.poll();
+                self.pause = None;
             }
-            Ok(Message::Discard(project)) => {
-                drop(project);
-                Need::Nothing
-            }
-        };
-        self.need = self.need.max(need);
+            Ok(Message::Discard(project)) => drop(project),
+        }
         Ok(true)
     }
 
-    /// A survey that took long waits for a longer pause, so that surveys never fill a core.
-    fn wait_for_quiet(&mut self, last_survey: Duration) -> Result<(), RecvError> {
-        let quiet = last_survey.clamp(QUIET, LONGEST_DELAY);
-        let latest = Instant::now() + LONGEST_DELAY.max(last_survey);
+    /// A sweep that took long waits for a longer pause, so that sweeps never fill a core.
+    fn wait_for_quiet(&mut self, last_sweep: Duration) -> Result<(), RecvError> {
+        let quiet = last_sweep.clamp(QUIET, LONGEST_DELAY);
+        let latest = Instant::now() + LONGEST_DELAY.max(last_sweep);
         while Instant::now() < latest && self.receive(quiet)? {}
         Ok(())
     }
 
     fn poll(&mut self) {
         let started = Instant::now();
-        self.need = self.need.max(guarded(|| self.ground.poll()).unwrap_or_default());
+        self.is_due |= guarded(|| self.ground.poll()) == Some(true);
         self.pause = Some(pause_after(started.elapsed()));
     }
 
-    fn survey(&mut self, progress: &(dyn Fn(usize, usize) + Sync)) {
-        let need = std::mem::take(&mut self.need);
-        let survey = guarded(|| self.ground.survey(&self.order, need, progress));
-        // An empty survey still ends the wait of whoever asked for it.
-        let survey = survey.unwrap_or_else(|| self.ground.failed(&self.order));
-        let _ = self.results.send(Box::new(survey));
+    fn sweep(&mut self, progress: &(dyn Fn(usize, usize) + Sync)) {
+        self.is_due = false;
+        let sweep = guarded(|| self.ground.sweep(&self.order, progress));
+        // An empty sweep still ends the wait of whoever asked for it.
+        let sweep = sweep.unwrap_or_else(|| self.ground.empty(&self.order));
+        let _ = self.results.send(Box::new(sweep));
     }
 }
 

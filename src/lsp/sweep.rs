@@ -4,6 +4,7 @@ use super::abilities::Coverage;
 use super::diagnostics::{Converter, digest};
 use super::drafts::{Draft, Inputs, Overlay, Saved};
 use super::inventory::Listed;
+use super::known::Known;
 use super::positions::Positions;
 use super::uri;
 use crate::analysis::policy::Policy;
@@ -11,15 +12,17 @@ use crate::analysis::{Input, analyze, unchecked};
 use crate::finding::{Finding, Severity};
 use crate::ide::problems::{Problems, Sheet};
 use crate::ide::{self, TreeView};
+use crate::model::{Tree, tasks};
 use crate::rules::input::unsafe_source;
 use crate::text::path::is_at_or_below;
-use crate::workspace::{Cache, Disk, Error, Options, Project, Source, Unsafe, config};
+use crate::workspace::{Cache, Content, Disk, Error, Options, Project, Source, Unsafe, config};
 use rustc_hash::{FxHashMap, FxHasher};
+use std::collections::BTreeSet;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 use tower_lsp::lsp_types::{Diagnostic, Url};
 
-/// What the main thread wants surveyed.
+/// What the main thread wants swept.
 #[derive(Clone, Default)]
 pub struct Order {
     /// Grows with each order.
@@ -31,7 +34,7 @@ pub struct Order {
     pub wants_inventory: bool,
 }
 
-pub struct Survey {
+pub struct Sweep {
     pub root: Url,
     /// The number of the order that it answers.
     pub number: u64,
@@ -39,7 +42,7 @@ pub struct Survey {
     pub policy: Arc<Policy>,
     pub project: Project,
     /// By the path of each draft.
-    pub open: FxHashMap<String, Surveyed>,
+    pub open: FxHashMap<String, Swept>,
     /// The errors and warnings of the other files.
     pub closed: Vec<Batch>,
     pub inventory: Option<Listed>,
@@ -47,9 +50,10 @@ pub struct Survey {
     pub decorations: u64,
 }
 
-/// What a survey found in an open file.
-pub struct Surveyed {
-    pub revision: u64,
+/// What a sweep found in an open file.
+pub struct Swept {
+    /// Of the text that was used. `None` if the file is gone or refused.
+    pub revision: Option<u64>,
     pub saved: Saved,
     /// What the file's own analysis finds.
     pub findings: Vec<Finding>,
@@ -64,87 +68,68 @@ pub struct Batch {
     pub digest: u64,
 }
 
-/// What lasts from one survey of a root to the next.
+/// Sweeps one root, and keeps what the next sweep can use again.
 pub struct Ground {
-    pub uri: Url,
-    pub disk: Disk,
+    uri: Url,
     policy: Arc<Policy>,
     cache: Cache,
-    inputs: Inputs,
-    paths: u64,
-}
-
-/// What a change on disk calls for, least first.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Need {
-    #[default]
-    Nothing,
-    Reading,
-    Listing,
+    pub known: Known,
 }
 
 impl Ground {
     pub fn new(uri: Url, disk: Disk) -> Self {
-        Self { uri, disk, policy: Arc::default(), cache: Cache::default(), inputs: Inputs::default(), paths: 0 }
+        Self { uri, policy: Arc::default(), cache: Cache::default(), known: Known::new(disk) }
     }
 
-    /// For a path that the client has reported.
-    pub fn need_after(&self, path: &str) -> Need {
-        if self.inputs.contains(path) { Need::Reading } else { Need::Listing }
+    pub fn poll(&mut self) -> bool {
+        self.known.poll(&self.policy)
     }
 
-    /// For a client that reports nothing.
-    pub fn poll(&mut self) -> Need {
-        let mut hasher = FxHasher::default();
-        self.disk.list(&self.policy).entries.iter().for_each(|entry| entry.path.hash(&mut hasher));
-        if std::mem::replace(&mut self.paths, hasher.finish()) != self.paths || self.inputs.have_changed(&self.disk) {
-            return Need::Reading;
+    pub fn sweep(&mut self, order: &Order, progress: &(dyn Fn(usize, usize) + Sync)) -> Sweep {
+        let disk = self.known.disk.clone();
+        let mut inputs = Inputs::default();
+        let mut drafts = Vec::new();
+        for draft in &order.drafts {
+            inputs.add(&disk, &draft.path);
+            drafts.push((draft, Saved::read(&disk, &draft.path)));
         }
-        Need::Nothing
-    }
-
-    pub fn survey(&mut self, order: &Order, need: Need, progress: &(dyn Fn(usize, usize) + Sync)) -> Survey {
-        let drafts: Vec<_> = order.drafts.iter().map(|draft| (draft, Saved::read(&self.disk, &draft.path))).collect();
-        let disk = self.disk.clone();
         let source = Overlay::new(&disk, &drafts);
         let config_error = self.load_config(&source).err();
-        let options = Options { progress: Some(progress), ..Options::default() };
-        let mut project = Project::scan(&source, &self.policy, &options, Some(&mut self.cache));
-        for (draft, saved) in &drafts {
-            if !saved.exists && source.has_draft(&draft.path) {
-                self.add_unsaved_file(&mut project, &source, &draft.path);
-            }
-        }
+        inputs.extend(source.take_inputs());
 
+        let mut project = self.read(&source, &order.drafts, progress);
+        for (draft, _) in drafts.iter().filter(|(_, saved)| !saved.exists) {
+            self.add_unsaved_file(&mut project, &source, &draft.path);
+        }
         let mut problems = Problems::of(&project.tree, &self.policy);
         add_refused_sources(&mut problems, &project, &self.policy);
         if let Some(error) = config_error {
             add_config_error(&mut problems, &source, &error);
         }
-        self.inputs = source.take_inputs();
+        add_manifests_of_tasks(&mut project.tree, &source, &order.drafts);
+        inputs.extend(source.take_inputs());
+        self.known.read_from = inputs;
 
         let view = TreeView { tree: &project.tree, policy: &self.policy };
         let is_own = |path: &str| !order.inner_roots.iter().any(|inner| is_at_or_below(path, inner));
         problems.retain(is_own);
-        let mut inventory = None;
+        let mut sweep = self.empty(order);
         if order.wants_inventory {
-            inventory = Some(Listed::of(&self.uri, view, &problems, &is_own));
+            sweep.inventory = Some(Listed::of(&self.uri, view, &problems, &is_own));
         }
-        let open =
-            drafts.iter().map(|(draft, saved)| (draft.path.clone(), surveyed(draft, saved, view, &mut problems)));
-        let open = open.collect();
-        let closed = match order.coverage {
-            Coverage::Workspace => batches(&self.uri, view, &problems),
-            Coverage::OpenFiles => Vec::new(),
-        };
-        let decorations = decorations(view, &order.drafts);
-        let (root, policy) = (self.uri.clone(), self.policy.clone());
-        Survey { root, number: order.number, policy, project, open, closed, inventory, decorations }
+        for (draft, saved) in &drafts {
+            sweep.open.insert(draft.path.clone(), swept(draft, saved, &source, view, &mut problems));
+        }
+        if order.coverage == Coverage::Workspace {
+            sweep.closed = batches(&self.uri, view, &problems);
+        }
+        sweep.decorations = decorations(view, &order.drafts);
+        Sweep { project, ..sweep }
     }
 
-    /// Stands for a survey that panicked.
-    pub fn failed(&self, order: &Order) -> Survey {
-        Survey {
+    /// It also stands for a sweep that panicked.
+    pub fn empty(&self, order: &Order) -> Sweep {
+        Sweep {
             root: self.uri.clone(),
             number: order.number,
             policy: self.policy.clone(),
@@ -160,20 +145,39 @@ impl Ground {
         let policy = config::load(source, &config::today())?;
         if !policy.reads_files_like(&self.policy) {
             self.cache = Cache::default();
+            self.known.forget_listing();
         }
         self.policy = Arc::new(policy);
         Ok(())
     }
 
+    fn read(&mut self, source: &Overlay, drafts: &[Draft], progress: &(dyn Fn(usize, usize) + Sync)) -> Project {
+        let options = Options { progress: Some(progress), ..Options::default() };
+        let discovery = self.known.discovery(source, &self.policy, drafts);
+        Project::read(discovery, source, &self.policy, &options, Some(&mut self.cache))
+    }
+
     /// No listing has a file that was never saved.
     fn add_unsaved_file(&self, project: &mut Project, source: &Overlay, path: &str) {
-        if !self.disk.checks(path, &self.policy) {
+        if !self.known.disk.checks(path, &self.policy) {
             return;
         }
         let (Some(claim), Ok(content)) = (project.claim(path, &self.policy), source.read(path)) else { return };
         let input = Input { path: path.to_owned(), text: content.text, link: None, claim };
         if let Some(file) = analyze(input, &self.policy, None) {
             project.tree.insert(Arc::new(file));
+        }
+    }
+}
+
+/// `check` reads them only for a command that is written already, and completion needs them before.
+fn add_manifests_of_tasks(tree: &mut Tree, source: &Overlay, drafts: &[Draft]) {
+    let manifests = drafts.iter().flat_map(|draft| tasks::manifests_above(&draft.path, tree.listed()));
+    for path in manifests.collect::<BTreeSet<String>>() {
+        if !tree.companions.contains_key(&path)
+            && let Ok(Content { text: Ok(text), .. }) = source.read(&path)
+        {
+            tree.add_companion(path, text);
         }
     }
 }
@@ -206,16 +210,18 @@ fn add_config_error(problems: &mut Problems, source: &Overlay, error: &Error) {
     problems.replace(Sheet { file: Arc::new(unchecked(path.to_owned(), text, false)), findings });
 }
 
-fn surveyed(draft: &Draft, saved: &Saved, view: TreeView, problems: &mut Problems) -> Surveyed {
-    let findings = match view.tree.get(&draft.path) {
+fn swept(draft: &Draft, saved: &Saved, source: &Overlay, view: TreeView, problems: &mut Problems) -> Swept {
+    let findings = match view.reader_of(&draft.path) {
         Some(file) => ide::problems::of_file(view.at(file)),
         None if draft.path == config::FILE => {
             ide::config::findings(&draft.document.as_saved(saved.mark).unwrap_or_default())
         }
         None => Vec::new(),
     };
-    let of_tree = problems.take(&draft.path).map(|sheet| sheet.without(&findings));
-    Surveyed { revision: draft.document.revision, saved: saved.clone(), findings, of_tree }
+    let stored_at = saved.link.as_deref().unwrap_or(&draft.path);
+    let sheet = problems.take(&draft.path).or_else(|| problems.take(stored_at));
+    let of_tree = sheet.map(|sheet| sheet.without(&findings));
+    Swept { revision: source.revision_at(stored_at), saved: saved.clone(), findings, of_tree }
 }
 
 fn batches(root: &Url, view: TreeView, problems: &Problems) -> Vec<Batch> {
@@ -234,7 +240,7 @@ fn batches(root: &Url, view: TreeView, problems: &Problems) -> Vec<Batch> {
 
 fn decorations(view: TreeView, drafts: &[Draft]) -> u64 {
     let mut hasher = FxHasher::default();
-    for file in drafts.iter().filter_map(|draft| view.tree.get(&draft.path)) {
+    for file in drafts.iter().filter_map(|draft| view.reader_of(&draft.path)) {
         let view = view.at(file);
         for lens in ide::lenses::lenses(view) {
             lens.title.hash(&mut hasher);

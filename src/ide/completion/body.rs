@@ -1,0 +1,106 @@
+//! Paths and commands in a file's text. Ordinary prose gets nothing.
+
+use super::item::{Completion, CompletionKind};
+use super::names::MAX_NAMES;
+use crate::ide::View;
+use crate::model::{Runner, tasks};
+use crate::text::path::{ancestors, file_name, join, parent};
+use crate::text::{Span, line_around, lines};
+
+pub fn completions(view: View, offset: usize) -> Vec<Completion> {
+    let file = view.file;
+    if file.is_data() || offset < file.body_start {
+        return Vec::new();
+    }
+    let line = &file.text[line_around(&file.text, offset).start..offset];
+    let ends_word = |c: char| c.is_whitespace() || "`()[]<>\"'*,;=".contains(c);
+    let word = line.rsplit(ends_word).next().unwrap_or_default();
+    let before = &line[..line.len() - word.len()];
+    let is_in_backticks = !before.matches('`').count().is_multiple_of(2);
+
+    if let Some(runner) = Runner::awaiting_name(before)
+        && before.ends_with(' ')
+        && (is_in_backticks || is_in_fence(&file.text[file.body_start..offset]))
+    {
+        return tasks_of(view, runner, Span::new(offset - word.len(), offset));
+    }
+    let own_folder = [parent(file.source())];
+    if let Some(import) = word.strip_prefix('@') {
+        return children(view, import, own_folder, offset);
+    }
+    if before.ends_with("](") {
+        return children(view, word, own_folder, offset);
+    }
+    if word.contains('/') || (is_in_backticks && before.ends_with('`')) {
+        // Prose counts from the root more often than from its own folder.
+        return children(view, word, std::iter::once("").chain(ancestors(file.source())), offset);
+    }
+    Vec::new()
+}
+
+fn is_in_fence(body_so_far: &str) -> bool {
+    let is_fence = |line: &str| line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~");
+    !lines(body_so_far).filter(|(_, line)| is_fence(line)).count().is_multiple_of(2)
+}
+
+fn tasks_of(view: View, runner: Runner, word: Span) -> Vec<Completion> {
+    let offer = |task: tasks::Task| Completion::new(CompletionKind::Tool, &task.name, word).detail(&task.path);
+    tasks::available(view.tree, view.file, runner).into_iter().map(offer).collect()
+}
+
+/// What lies in the folder that `typed` has reached, counted from the first of `bases` where that exists.
+fn children<'a>(view: View, typed: &str, bases: impl IntoIterator<Item = &'a str>, offset: usize) -> Vec<Completion> {
+    let (paths, begun) = (view.tree.listed(), file_name(typed));
+    if typed.starts_with(['/', '~']) {
+        return Vec::new();
+    }
+    let mut folders = bases.into_iter().filter_map(|base| join(base, parent(typed)));
+    let Some(folder) = folders.find(|folder| paths.exists(folder)) else { return Vec::new() };
+    let is_many = paths.children(&folder).nth(MAX_NAMES).is_some();
+    let is_offered = |path: &&str| file_name(path) != ".git" && (!is_many || file_name(path).starts_with(begun));
+    let replaces = Span::new(offset - begun.len(), offset);
+    let offer = |path: &str| {
+        if paths.is_file(path) {
+            return Completion::new(CompletionKind::File, file_name(path), replaces);
+        }
+        let label = format!("{}/", file_name(path));
+        Completion { goes_on: true, ..Completion::new(CompletionKind::Folder, &label, replaces) }
+    };
+    paths.children(&folder).filter(is_offered).take(MAX_NAMES).map(offer).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::ide::at_cursor;
+    use crate::testing::Case;
+
+    fn labels(text: &str) -> Vec<String> {
+        let case = Case::new("web/CLAUDE.md", &format!("Run `npm run build`.\n\n{text}"))
+            .and("package.json", r#"{"scripts": {"build": "b", "lint": "l"}}"#)
+            .and("src/a.rs", "")
+            .and("src/ui/b.rs", "");
+        at_cursor(case, super::completions).into_iter().map(|completion| completion.label).collect()
+    }
+
+    #[test]
+    fn paths_are_offered_from_where_they_count() {
+        for text in ["See `src/$0`", "See src/u$0", "See [it](../src/$0)", "@../src/$0"] {
+            assert_eq!(labels(text), ["a.rs", "ui/"], "{text}");
+        }
+        assert_eq!(labels("[it]($0)"), ["CLAUDE.md"]);
+    }
+
+    #[test]
+    fn tasks_are_offered_in_code() {
+        for text in ["Then `npm run $0`", "```sh\nnpm run l$0\n```"] {
+            assert_eq!(labels(text), ["build", "lint"], "{text}");
+        }
+    }
+
+    #[test]
+    fn prose_gets_nothing() {
+        for text in ["npm run $0", "Read and/or$0", "See https://example.com/$0", "The `src` folder $0"] {
+            assert!(labels(text).is_empty(), "{text}");
+        }
+    }
+}
