@@ -116,14 +116,6 @@ pub struct Risk {
     delegate: bool,
 }
 
-pub fn verdict(effective: &Effective) -> &'static str {
-    Summary::as_written(effective).verdict()
-}
-
-pub fn headline(effective: &Effective) -> String {
-    Summary::as_written(effective).headline()
-}
-
 /// The entries by which a skill or command pre-approves or denies calls, without those that do nothing.
 pub fn listed_calls(effective: &Effective, purpose: Purpose) -> Vec<String> {
     if effective.profile.kind == Kind::Agent || effective.loads != Some(true) {

@@ -50,9 +50,11 @@ fn check_finding(view: View, finding: &Finding) {
 
 fn check_whole_file_features(view: View) {
     let file = view.file;
+    let summary = crate::analysis::summary::Summary::of(file, view.tree);
+    let causes = inventory::capabilities(view, &summary).into_iter().map(|capability| capability.cause);
     let spans = (hints::hints(view).into_iter().map(|hint| Span::at(hint.offset, 0)))
         .chain(lenses::lenses(view).into_iter().map(|lens| lens.span))
-        .chain(inventory::capabilities(file).into_iter().map(|capability| capability.cause))
+        .chain(causes.filter(|cause| *cause.path == file.path).map(|cause| cause.span))
         .chain(mentions(file).into_iter().map(|mention| mention.span))
         .chain(navigation::links(view).into_iter().map(|link| link.span));
     spans.for_each(|span| assert_in(&file.text, span));

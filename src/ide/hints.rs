@@ -1,7 +1,7 @@
 //! Inlay hints: where the applied value is not the written one, and the permissions that are left to their default.
 
 use super::View;
-use crate::analysis::summary;
+use crate::analysis::summary::Summary;
 use crate::finding::{Category, Severity};
 use crate::model::File;
 use crate::profile::{Breadth, Fallback, Key, Origin, Purpose, Refers, Setting, Shape};
@@ -32,7 +32,9 @@ pub fn hints(View { file, .. }: View) -> Vec<Hint> {
     let Some(opener) = file.head.meant.opener else { return Vec::new() };
     match effective.loads {
         None => Vec::new(),
-        Some(false) => vec![Hint::new(opener.end, summary::verdict(effective), "Nothing in this file applies.")],
+        Some(false) => {
+            vec![Hint::new(opener.end, Summary::as_written(effective).verdict(), "Nothing in this file applies.")]
+        }
         Some(true) => {
             let differences = effective.settings.all.iter().filter_map(|setting| difference(file, setting));
             differences.chain(defaults(file)).collect()

@@ -2,10 +2,10 @@
 
 use super::View;
 use super::completion::vocabulary_of;
-use super::lenses;
-use crate::analysis::summary;
+use super::inventory::approval_place;
+use crate::analysis::summary::{self, Summary};
 use crate::effective::{Effective, Item};
-use crate::model::Session;
+use crate::model::{File, Session};
 use crate::permission::Place;
 use crate::profile::matcher::meant_key;
 use crate::profile::{Key, Kind, Origin, Profile, Purpose, Refers, Role, Setting, Shape, Standing, Support};
@@ -36,17 +36,29 @@ pub fn hover(view: View, offset: usize) -> Option<Hover> {
         _ if has_keys => Vec::from_iter(meant.opener),
         _ => vec![file.first_line()],
     };
-    if has_keys && let Some(hover) = on_entries(view, file.profile().keys, &meant.entries, None, offset) {
+    if has_keys && let Some(mut hover) = on_entries(view, file.profile().keys, &meant.entries, None, offset) {
+        let key = entry_at(&meant.entries, offset).and_then(|entry| file.profile().key(&entry.key));
+        if key.is_some_and(|key| key.permission.is_some()) {
+            let deciding = approval_line(file, &Summary::of(file, view.tree));
+            hover.places.extend(deciding.filter(|(_, place)| *place.path != file.path));
+        }
         return Some(hover);
     }
     let mark = marks.into_iter().find(|mark| mark.touches(offset))?;
-    Some(Hover::new(mark, &whole_file(view)))
+    let summary = Summary::of(file, view.tree);
+    let places = Vec::from_iter(approval_line(file, &summary));
+    Some(Hover { places, ..Hover::new(mark, &whole_file(view, &summary)) })
 }
 
-fn whole_file(view: View) -> String {
+fn approval_line(file: &File, summary: &Summary) -> Option<(String, Place)> {
+    let words = format!("For this agent, {}: see", summary.abilities.approval?.describe());
+    Some((words, approval_place(file, summary)?))
+}
+
+fn whole_file(view: View, summary: &Summary) -> String {
     let (effective, profile) = (view.file.effective(), view.file.profile());
-    let mut parts = vec![format!("**{}** · {}", profile.id, summary::headline(effective))];
-    parts.extend(effective.grants.tools.as_ref().map(|tools| format!("Tools: {}", code(&tools.describe()))));
+    let mut parts = vec![format!("**{}** · {}", profile.id, summary.headline())];
+    parts.extend(summary.abilities.tools.as_ref().map(|tools| format!("Tools: {}", code(&tools.describe()))));
     // A settings file has too many keys to list the absent ones.
     let is_listed = |setting: &&Setting| profile.kind != Kind::Settings || setting.origin != Origin::Absent;
     let mut settings: Vec<&Setting> = effective.settings.all.iter().filter(is_listed).collect();
@@ -55,8 +67,6 @@ fn whole_file(view: View) -> String {
         let rows: String = settings.into_iter().map(table_row).collect();
         parts.push(format!("| Key | Applied | Why |\n|---|---|---|{rows}"));
     }
-    // Helix has no lenses.
-    parts.extend(lenses::loading(view).into_iter().map(|(words, _)| format!("{words}.")));
     parts.extend(summary::notes(view.file, view.tree));
     let reason = &effective.settings.placement.reason;
     parts.push(format!("It has this profile because {reason}. Evidence: {}.", profile.evidence));
@@ -168,7 +178,7 @@ fn on_key(view: View, key: &'static Key, entry: &Entry, parent: Option<&Key>) ->
     parts.push(key.doc.to_owned());
     parts.extend(key.caveat.map(|caveat| format!("Note: {caveat}.")));
     if key.pre_approves() || key.role == Role::Scope {
-        parts.push(format!("This {}: {}.", profile.kind.noun(), summary::headline(file.effective())));
+        parts.push(format!("This {}: {}.", profile.kind.noun(), Summary::of(file, view.tree).headline()));
     }
     if key.role == Role::Scope {
         parts.extend(summary::matching(file, view.tree));
@@ -226,7 +236,7 @@ fn on_item(view: View, item: &Item) -> Option<String> {
         Refers::Tools(list) => {
             let name = tool_and_pattern(&item.text).0;
             let tool = vocabulary_of(view)?.resolve(name).next()?;
-            let state = match (tool.standing, view.file.effective().grants.tools.as_ref()) {
+            let state = match (tool.standing, Summary::of(view.file, view.tree).abilities.tools) {
                 (Standing::Retired, _) => "It is retired, and has no effect.",
                 (Standing::Fatal, _) => "Listing it breaks the agent.",
                 (_, Some(tools)) if list.purpose != Purpose::Match && tools.holds(tool.name) => "The agent holds it.",
@@ -242,7 +252,7 @@ fn on_item(view: View, item: &Item) -> Option<String> {
                 "**{}** in {}: {}",
                 code(&item.text),
                 code(&target.path),
-                summary::headline(target.effective())
+                Summary::of(target, view.tree).headline()
             ))
         }
         _ => None,

@@ -1,48 +1,46 @@
-//! What an agent can do, with the place that is responsible for each capability.
+//! What an agent can do, with the line that decides each capability.
 
-use crate::effective::Item;
-use crate::model::File;
-use crate::profile::{Approval, Breadth, Class, Key, Origin, Purpose, Refers, Setting};
+use super::View;
+use crate::analysis::inventory::Overview;
+use crate::analysis::summary::Summary;
+use crate::model::{File, Session};
+use crate::permission::{Call, LaunchKind, Place};
+use crate::profile::{Approval, Breadth, Class, Origin, Purpose, Refers, Setting, Shape};
 use crate::syntax::words::tool_and_pattern;
-use crate::text::Span;
+use crate::text::{Span, count};
+use std::collections::BTreeMap;
 
 pub struct Capability {
     pub name: &'static str,
     pub held: Option<bool>,
-    pub cause: Span,
+    /// For a shell that is held, the line that decides whether its commands need approval.
+    pub cause: Place,
 }
 
 /// Agents of equal risk form a group, and a higher one comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Risk {
+pub struct Group {
     may_load: bool,
     approval: Option<Approval>,
-    shell: bool,
     write: bool,
     delegate: bool,
-    is_known: bool,
 }
 
-impl Risk {
-    pub fn of(file: &File) -> Self {
-        let grants = &file.effective().grants;
-        let can = grants.capabilities.unwrap_or_default();
-        Self {
-            may_load: file.effective().loads != Some(false),
-            approval: grants.approval,
-            shell: can.shell == Some(true),
-            write: can.write == Some(true),
-            delegate: can.delegate == Some(true),
-            is_known: can.mutates().is_some(),
+impl Group {
+    pub fn of(summary: &Summary) -> Self {
+        if summary.effective.loads == Some(false) {
+            return Self { may_load: false, approval: None, write: false, delegate: false };
         }
+        let can = summary.abilities.capabilities.unwrap_or_default();
+        let approval = summary.abilities.approval;
+        Self { may_load: true, approval, write: can.write == Some(true), delegate: can.delegate == Some(true) }
     }
 
-    /// The heading of its group.
-    pub fn describe(self) -> String {
+    pub fn heading(self) -> String {
         if !self.may_load {
             return "not loaded".into();
         }
-        let mut parts = vec![self.approval.map_or("commands unknown", Approval::describe)];
+        let mut parts = vec![self.approval.map_or("approval unknown", Approval::describe)];
         for (is_held, words) in [(self.write, "edits"), (self.delegate, "delegates")] {
             if is_held {
                 parts.push(words);
@@ -52,76 +50,160 @@ impl Risk {
     }
 }
 
-pub fn capabilities(file: &File) -> Vec<Capability> {
-    let named = file.effective().grants.capabilities.into_iter().flat_map(|can| can.named());
-    named.map(|(name, held)| Capability { name, held, cause: cause(file, name).unwrap_or(file.first_line()) }).collect()
+/// "commands need approval · 2 hooks · 1 server".
+pub fn session_headline(overview: &Overview) -> String {
+    let mut launches: BTreeMap<LaunchKind, usize> = BTreeMap::new();
+    for launch in &overview.launches {
+        *launches.entry(launch.kind).or_default() += 1;
+    }
+    let mut parts = vec![overview.abilities.approval.map_or("approval unknown", Approval::describe).to_owned()];
+    parts.extend(launches.into_iter().map(|(kind, number)| count(number, kind.noun())));
+    parts.join(" · ")
 }
 
-fn class_named(name: &str) -> Option<Class> {
-    let classes = [
-        ("read", Class::Read),
-        ("write", Class::Write),
-        ("shell", Class::Shell),
-        ("network", Class::Network),
-        ("delegate", Class::Delegate),
-    ];
-    classes.into_iter().find(|(known, _)| *known == name).map(|(_, class)| class)
+/// How to tell the tools of one capability.
+struct Probe {
+    capability: &'static str,
+    /// `None` for the tools of MCP servers.
+    class: Option<Class>,
+    call: &'static str,
 }
 
-/// The entry that names such a tool, or else the key that decides.
-fn cause(file: &File, capability: &str) -> Option<Span> {
-    let (effective, profile, class) = (file.effective(), file.profile(), class_named(capability));
-    let is_such = |name: &str| match (profile.vocabulary, class) {
-        (Some(vocabulary), Some(_)) => vocabulary.resolve(name).any(|tool| tool.job.class() == class),
-        (vocabulary, _) => {
-            vocabulary.is_some_and(|vocabulary| vocabulary.resolve(name).next().is_none() && vocabulary.knows(name))
+const PROBES: [Probe; 6] = [
+    Probe { capability: "read", class: Some(Class::Read), call: "Read(xyz.txt)" },
+    Probe { capability: "write", class: Some(Class::Write), call: "Edit(xyz.txt)" },
+    Probe { capability: "shell", class: Some(Class::Shell), call: "Bash(./xyz)" },
+    Probe { capability: "network", class: Some(Class::Network), call: "WebFetch(https://example.com/)" },
+    Probe { capability: "mcp", class: None, call: "mcp__xyz__xyz" },
+    Probe { capability: "delegate", class: Some(Class::Delegate), call: "Agent(*)" },
+];
+
+pub fn capabilities(view: View, summary: &Summary) -> Vec<Capability> {
+    let Some(merged) = summary.abilities.capabilities else { return Vec::new() };
+    let written = summary.effective.grants.capabilities.unwrap_or_default().named();
+    let mut capabilities = Vec::new();
+    for (name, held) in merged.named() {
+        let Some(probe) = PROBES.iter().find(|probe| probe.capability == name) else { continue };
+        let deciding = if probe.class == Some(Class::Shell) && held == Some(true) {
+            approval_place(view.file, summary)
+        } else if !written.contains(&(name, held)) || has_rules(view.file) {
+            decided_at(view, probe)
+        } else {
+            None
+        };
+        let in_file = || own_place(view.file, cause(view.file, probe).unwrap_or(view.file.first_line()));
+        capabilities.push(Capability { name, held, cause: deciding.unwrap_or_else(in_file) });
+    }
+    capabilities
+}
+
+fn own_place(file: &File, span: Span) -> Place {
+    Place { path: file.path.as_str().into(), span }
+}
+
+/// The line that decides whether commands need approval. `None` for a default.
+pub fn approval_place(file: &File, summary: &Summary) -> Option<Place> {
+    if summary.abilities.approval_place.is_some() {
+        return summary.abilities.approval_place.clone();
+    }
+    if matches!(summary.abilities.approval?, Approval::Inherited | Approval::Refused) {
+        return None;
+    }
+    let settings = &file.effective().settings;
+    let mode = match file.profile().hazards.first() {
+        Some(hazard) => settings.get(hazard.causes[0]),
+        None => settings.all.iter().find(|setting| setting.key.permission == Some(Breadth::Ranked)),
+    };
+    Some(own_place(file, mode?.span?))
+}
+
+/// Whether its permissions are a map of rules, in which only the runtime's own steps can find the deciding one.
+fn has_rules(file: &File) -> bool {
+    let is_map = |setting: &Setting| matches!(setting.key.shape, Shape::Either(Shape::Choice(_), _) | Shape::MapOf(_));
+    let mut written = file.effective().settings.all.iter().filter(|setting| setting.origin == Origin::Written);
+    written.any(|setting| setting.key.permission == Some(Breadth::Granted) && is_map(setting))
+}
+
+fn decided_at(View { file, tree, .. }: View, probe: &Probe) -> Option<Place> {
+    let session = Session::of(file, tree);
+    let roster = session.roster_with(file);
+    session.actor_of(file, &roster)?.permissions.decide(&Call::parse(probe.call)).because.place
+}
+
+/// The entry of the file that names such a tool, or else the key that decides.
+fn cause(file: &File, probe: &Probe) -> Option<Span> {
+    let effective = file.effective();
+    for item in &effective.items {
+        let lists_tools = matches!(item.words.refers, Refers::Tools(list) if list.purpose != Purpose::Match);
+        if lists_tools && is_such(file, tool_and_pattern(&item.text).0, probe) {
+            return Some(item.span);
         }
-    };
-    let is_listed = |item: &&Item| {
-        matches!(item.words.refers, Refers::Tools(list) if list.purpose != Purpose::Match)
-            && is_such(tool_and_pattern(&item.text).0)
-    };
-    let span_of = |key| effective.settings.get(key)?.span;
+    }
+    if let Some((_, key)) = effective.grants.implied.iter().find(|(tool, _)| is_such(file, tool, probe)) {
+        return effective.settings.get(key)?.span;
+    }
+    deciding_key(file, probe)?.span
+}
+
+fn is_such(file: &File, tool: &str, probe: &Probe) -> bool {
+    let Some(vocabulary) = file.profile().vocabulary else { return false };
+    match probe.class {
+        Some(class) => vocabulary.resolve(tool).any(|tool| tool.job.class() == Some(class)),
+        None => vocabulary.resolve(tool).next().is_none() && vocabulary.knows(tool),
+    }
+}
+
+fn deciding_key<'a>(file: &'a File, probe: &Probe) -> Option<&'a Setting> {
+    let (settings, profile) = (&file.effective().settings, file.profile());
     // A hazard names the keys that stand for commands and for MCP.
-    let by_hazard = profile.hazards.first().and_then(|hazard| match class {
-        None => Some(hazard.causes[1]),
-        Some(Class::Shell) if profile.vocabulary.is_none() => Some(hazard.causes[0]),
-        Some(_) => None,
-    });
-    let decides = |key: &Key| {
-        key.permission.is_some() && (profile.vocabulary.is_none() || key.permission == Some(Breadth::Granted))
+    match (profile.hazards.first(), probe.class) {
+        (Some(hazard), None) => return settings.get(hazard.causes[1]),
+        (Some(hazard), Some(Class::Shell)) if profile.vocabulary.is_none() => return settings.get(hazard.causes[0]),
+        _ => {}
+    }
+    let decides = |setting: &&Setting| match setting.key.permission {
+        Some(Breadth::Granted) => true,
+        Some(_) => profile.vocabulary.is_none(),
+        None => false,
     };
-    let written = || effective.settings.all.iter().filter(|setting| decides(setting.key) && by_hazard.is_none());
+    let mut candidates = settings.all.iter().filter(decides).filter(|setting| setting.span.is_some());
     let went_wrong = |setting: &&Setting| !matches!(setting.origin, Origin::Written | Origin::Absent | Origin::Ignored);
-    (effective.items.iter().find(is_listed).map(|item| item.span))
-        .or_else(|| span_of(effective.grants.implied.iter().find(|(tool, _)| is_such(tool))?.1))
-        .or_else(|| effective.grants.rules.iter().rfind(|rule| rule.tool == "*" || is_such(&rule.tool))?.span)
-        .or_else(|| span_of(by_hazard?))
-        .or_else(|| written().find(went_wrong).or_else(|| written().next())?.span)
+    candidates.clone().find(went_wrong).or_else(|| candidates.next())
 }
 
 #[cfg(test)]
 mod tests {
+    use crate::analysis::summary::Summary;
     use crate::ide::at_cursor;
-    use crate::testing::{AGENT_MD, CLAUDE, Case};
+    use crate::testing::{AGENT_MD, CLAUDE, Case, OPENCODE};
+    use crate::text::line_around;
 
+    /// The line that the capability's row opens.
     fn cause(case: Case, name: &str) -> String {
         at_cursor(case, |view, _| {
-            super::capabilities(view.file)
-                .iter()
-                .find(|can| can.name == name)
-                .unwrap()
-                .cause
-                .of(&view.file.text)
-                .to_owned()
+            let all = super::capabilities(view, &Summary::of(view.file, view.tree));
+            let place = &all.iter().find(|can| can.name == name).unwrap().cause;
+            let text = &view.tree.get(&place.path).unwrap().text;
+            line_around(text, place.span.start).of(text).trim().to_owned()
         })
     }
 
     #[test]
     fn each_capability_points_at_its_cause() {
         assert_eq!(cause(AGENT_MD.with("inherit_mcp: false"), "mcp"), "inherit_mcp: false");
-        assert_eq!(cause(CLAUDE.with("tools: Read, Bash\nmemory: user"), "shell"), "Bash");
+        assert_eq!(cause(CLAUDE.with("tools:\n- Read\n- Bash\nmemory: user"), "shell"), "- Bash");
         assert_eq!(cause(CLAUDE.with("tools: Read, Bash\nmemory: user"), "write"), "memory: user");
         assert_eq!(cause(CLAUDE.with("allowedTools: Read"), "shell"), "allowedTools: Read");
+        assert_eq!(cause(OPENCODE.with("permission:\n  bash: ask\n  edit: deny"), "write"), "edit: deny");
+    }
+
+    #[test]
+    fn commands_that_run_unasked_point_at_the_line_that_lets_them() {
+        let mode = "permissionMode: bypassPermissions";
+        assert_eq!(cause(CLAUDE.with(&format!("tools: Bash\n{mode}")), "shell"), mode);
+        let settings = "{\"permissions\": {\"allow\": [\n\"Bash(npm *)\"\n], \"deny\": [\n\"WebFetch\"\n]}}";
+        let agent = CLAUDE.with("tools: Bash, WebFetch").and(".claude/settings.json", settings);
+        assert_eq!(cause(agent.clone(), "shell"), "\"Bash(npm *)\"");
+        assert_eq!(cause(agent, "network"), "\"WebFetch\"");
     }
 }

@@ -1,8 +1,10 @@
 //! The lines above a file: what it can do, and who loads it, when and at what size.
 
 use super::View;
-use crate::analysis::summary;
-use crate::model::File;
+use super::inventory::session_headline;
+use crate::analysis::inventory::Overview;
+use crate::analysis::summary::Summary;
+use crate::model::{File, Session};
 use crate::permission::Place;
 use crate::profile::loading::Sent;
 use crate::profile::{Activation, Kind, plain};
@@ -21,7 +23,11 @@ pub fn lenses(view: View) -> Vec<Lens> {
     let span = file.head.meant.opener.unwrap_or(file.first_line());
     let mut lenses = Vec::new();
     if file.head.meant.opener.is_some() && !file.profile().keys.is_empty() {
-        lenses.push(Lens { span, title: headline(view), target: None });
+        let summary = Summary::of(file, view.tree);
+        lenses.push(Lens { span, title: headline(view, &summary), target: None });
+        if let Some(place) = summary.abilities.approval_place.filter(|place| *place.path != file.path) {
+            lenses.push(Lens { span, title: format!("decided in {}", place.path), target: Some(place) });
+        }
     }
     lenses.extend(loading(view).into_iter().map(|(title, target)| Lens { span, title: plain_text(&title), target }));
     lenses
@@ -30,15 +36,23 @@ pub fn lenses(view: View) -> Vec<Lens> {
 /// All that the lenses say, in one line.
 pub fn explanation(view: View) -> String {
     let loading = loading(view).into_iter().map(|(title, _)| plain_text(&title));
-    std::iter::once(headline(view)).chain(loading).collect::<Vec<_>>().join(". ")
+    std::iter::once(headline(view, &Summary::of(view.file, view.tree))).chain(loading).collect::<Vec<_>>().join(". ")
 }
 
 fn plain_text(markdown: &str) -> String {
     redact(markdown).replace('`', "")
 }
 
-fn headline(View { file, .. }: View) -> String {
-    format!("{} · {}", file.profile().id, plain_text(&summary::headline(file.effective())))
+/// A settings file is told by the main session that it helps to make.
+fn headline(View { file, tree, .. }: View, summary: &Summary) -> String {
+    let id = file.profile().id;
+    if file.kind() == Kind::Settings && summary.effective.loads == Some(true) {
+        let session = Session::of(file, tree);
+        if let Some(overview) = Overview::new(&session, &session.roster_with_all(&[])) {
+            return format!("{id} · main session: {}", session_headline(&overview));
+        }
+    }
+    format!("{id} · {}", plain_text(&summary.headline()))
 }
 
 /// When a text is sent and how large it is, as plain text.
@@ -59,7 +73,7 @@ fn size(tokens: usize) -> String {
 }
 
 /// One line for each way in which the text is loaded or left out, with the line that brings it in.
-pub fn loading(View { file, tree, .. }: View) -> Vec<(String, Option<Place>)> {
+fn loading(View { file, tree, .. }: View) -> Vec<(String, Option<Place>)> {
     let mut ways: Vec<Way> = Vec::new();
     for (runtime, sent) in tree.loadings(file) {
         let via = sent.via.as_ref().map(|via| Place { path: via.real.as_str().into(), span: via.span });

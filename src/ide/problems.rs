@@ -1,8 +1,7 @@
 //! The findings of `check`, sorted into the files where an editor shows them.
 
 use super::View;
-use crate::analysis::policy::Policy;
-use crate::analysis::{Located, Report, findings};
+use crate::analysis::{Located, findings};
 use crate::finding::{Finding, Severity};
 use crate::model::{File, Tree};
 use crate::text::Span;
@@ -41,9 +40,9 @@ pub fn is_about_whole_tree(finding: &Finding) -> bool {
 }
 
 impl Problems {
-    pub fn of(tree: &Tree, policy: &Policy) -> Self {
+    pub fn of(tree: &Tree, reported: Vec<Located>) -> Self {
         let mut problems = Self(BTreeMap::new());
-        for Located { file, finding } in Report::new(tree, policy, &[]).findings {
+        for Located { file, finding } in reported {
             match file {
                 Some(file) => problems.add(&file, finding),
                 None => problems.add_at_first_place(tree, finding),
@@ -57,7 +56,9 @@ impl Problems {
 
     /// One that names no place, such as a missing `AGENTS.md`, cannot be shown.
     fn add_at_first_place(&mut self, tree: &Tree, mut finding: Finding) {
-        let Some(file) = finding.related.first().and_then(|first| tree.get(first.path.as_ref()?)) else { return };
+        let Some(file) = finding.related.first().and_then(|first| tree.aliases(first.path.as_ref()?).next()) else {
+            return;
+        };
         finding.span = Some(finding.related.remove(0).span);
         self.add(file, finding.about(WHOLE_TREE));
     }

@@ -3,12 +3,12 @@
 use super::abilities::Coverage;
 use super::diagnostics::{Converter, digest};
 use super::drafts::{Draft, Inputs, Overlay, Saved};
-use super::inventory::Listed;
+use super::inventory::{Describer, Listed};
 use super::known::Known;
 use super::positions::Positions;
 use super::uri;
 use crate::analysis::policy::Policy;
-use crate::analysis::{Input, analyze, unchecked};
+use crate::analysis::{Input, Report, analyze, unchecked};
 use crate::finding::{Finding, Severity};
 use crate::ide::problems::{Problems, Sheet};
 use crate::ide::{self, TreeView};
@@ -101,21 +101,19 @@ impl Ground {
         for (draft, _) in drafts.iter().filter(|(_, saved)| !saved.exists) {
             self.add_unsaved_file(&mut project, &source, &draft.path);
         }
-        let mut problems = Problems::of(&project.tree, &self.policy);
+        let Report { findings, inventory, .. } = Report::new(&project.tree, &self.policy, &[]);
+        let mut problems = Problems::of(&project.tree, findings);
         add_refused_sources(&mut problems, &project, &self.policy);
         if let Some(error) = config_error {
             add_config_error(&mut problems, &source, &error);
         }
-        add_manifests_of_tasks(&mut project.tree, &source, &order.drafts);
-        inputs.extend(source.take_inputs());
-        self.known.read_from = inputs;
 
         let view = TreeView { tree: &project.tree, policy: &self.policy };
         let is_own = |path: &str| !order.inner_roots.iter().any(|inner| is_at_or_below(path, inner));
         problems.retain(is_own);
         let mut sweep = self.empty(order);
         if order.wants_inventory {
-            sweep.inventory = Some(Listed::of(&self.uri, view, &problems, &is_own));
+            sweep.inventory = Some(Listed::of(Describer::new(&self.uri, view), &inventory, &problems, is_own));
         }
         for (draft, saved) in &drafts {
             sweep.open.insert(draft.path.clone(), swept(draft, saved, &source, view, &mut problems));
@@ -124,6 +122,10 @@ impl Ground {
             sweep.closed = batches(&self.uri, view, &problems);
         }
         sweep.decorations = decorations(view, &order.drafts);
+
+        add_manifests_of_tasks(&mut project.tree, &source, &order.drafts);
+        inputs.extend(source.take_inputs());
+        self.known.read_from = inputs;
         Sweep { project, ..sweep }
     }
 

@@ -10,5 +10,6 @@ mod edits;
 mod features;
 mod problems;
 mod robustness;
+mod settings;
 mod view;
 mod workspace;

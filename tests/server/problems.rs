@@ -193,3 +193,21 @@ fn a_keystroke_is_answered_before_the_files_that_it_affects() {
     assert_eq!(first["params"]["version"], 2);
     client.shows(".claude/agents/n99.md", &["misspelt-key"]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_linked_text_has_its_problems_once_by_whichever_path_it_is_open() {
+    let (real, link) = ("shared/a.md", ".claude/agents/a.md");
+    let project = Project::new(&[(real, &with_typo("a"))]);
+    fs::create_dir(project.root.join(".claude")).unwrap();
+    std::os::unix::fs::symlink("../shared", project.root.join(".claude/agents")).unwrap();
+    let mut client = Client::start(&project);
+    client.await_problems(&["shared/a.md:4 misspelt-key"]);
+    for path in [link, real] {
+        client.open(path, &agent("a", "\ntool: Read"));
+        client.await_problems(&[format!("{path}:5 misspelt-key")]);
+        assert!(client.ask("hover", path, 4, 1).is_object());
+        client.close(path);
+        client.await_problems(&["shared/a.md:4 misspelt-key"]);
+    }
+}

@@ -1,11 +1,12 @@
 //! An open file for a feature to work on, and the places in its root.
 
 use crate::analysis::policy::CONFIG_FILE;
+use crate::analysis::summary::Summary;
 use crate::ide::View;
 use crate::ide::problems::Counts;
 use crate::lsp::abilities::Abilities;
 use crate::lsp::buffer::Buffer;
-use crate::lsp::inventory::Entry;
+use crate::lsp::inventory::{Describer, Entry};
 use crate::lsp::positions::Positions;
 use crate::lsp::root::Root;
 use crate::lsp::state::State;
@@ -39,7 +40,9 @@ impl<'a> Open<'a> {
     }
 
     pub fn entry(&self) -> Entry {
-        Entry::of(self.uri.clone(), self.view, Counts::of(&self.buffer.findings))
+        let View { file, tree, .. } = self.view;
+        let counts = Counts::of(&self.buffer.findings);
+        Describer::new(&self.root.uri, self.root.view()).entry(file, &Summary::of(file, tree), counts)
     }
 }
 
