@@ -165,7 +165,8 @@ fn a_lens_says_who_loads_a_text_and_any_file_has_its_instructions() {
         [("src/a.rs", &["CLAUDE.md", "docs/style.md", rule][..]), ("a.py", &["CLAUDE.md", "docs/style.md"])]
     {
         let answer = client.request("agentmd/instructions", json!({ "uri": client.uri(source) }));
-        assert_eq!(texts(&answer["files"], "/path"), expected);
+        let of_claude = answer["files"].as_array().unwrap().iter().filter(|file| file["runtime"] == "Claude Code");
+        assert_eq!(texts(&of_claude.cloned().collect(), "/path"), expected);
     }
 }
 

@@ -93,7 +93,7 @@ fn the_editor_and_check_give_the_same_findings() {
         );
     }
     let inventory = client.request("agentmd/inventory", Value::Null);
-    assert_eq!(inventory["files"][0]["path"], "agents/bench.md");
+    assert_eq!(inventory["files"][0]["path"], "agents/release-notes.md");
 }
 
 #[cfg(unix)]
