@@ -6,7 +6,7 @@ mod gate;
 use gate::{AGENT, Diff, Repo, named};
 
 const PLUGIN: &str = "plugin/agents/reviewer.md";
-const MANIFEST: (&str, &str) = ("plugin/.claude-plugin/plugin.json", "{}");
+const MANIFEST: (&str, &str) = ("plugin/.claude-plugin/plugin.json", r#"{"name": "plugin"}"#);
 const HOOK: &str =
     "hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n        - type: command\n          command: ./guard.sh";
 

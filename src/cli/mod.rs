@@ -11,6 +11,7 @@ mod explain;
 mod feedback;
 mod gate;
 mod history;
+mod hook;
 mod init;
 mod output;
 mod profiles;
@@ -58,6 +59,8 @@ enum Command {
     Compare(compare::Args),
     /// Show the commits that changed permissions or the score
     History(history::Args),
+    /// Check a file that an agent writes: reads a hook event on standard input
+    Hook(hook::Args),
     /// List the rules, or describe one
     Rules(rules::Args),
     /// List the profiles, or describe one
@@ -78,7 +81,16 @@ enum Command {
 type Outcome = Result<bool, Failure>;
 
 pub fn run() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        // A runtime takes status 2 from a hook for an order to block the agent's work.
+        Err(error) if std::env::args_os().nth(1).is_some_and(|name| name == "hook") => {
+            let _ = error.print();
+            return ExitCode::SUCCESS;
+        }
+        Err(error) => error.exit(),
+    };
+    let outcome = match command {
         Command::Check(args) => check::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Can(args) => can::run(args),
@@ -88,6 +100,10 @@ pub fn run() -> ExitCode {
         Command::Diff(args) => diff::run(args),
         Command::Compare(args) => compare::run(args),
         Command::History(args) => history::run(args),
+        Command::Hook(args) => {
+            hook::run(&args);
+            Ok(true)
+        }
         Command::Rules(args) => rules::run(args),
         Command::Profiles(args) => profiles::run(args),
         Command::Init(args) => init::run(args),

@@ -45,7 +45,7 @@ fn without_folder_variable(word: &str) -> &str {
     }
 }
 
-fn may_be_a_script(word: &str) -> bool {
+pub fn may_be_a_script(word: &str) -> bool {
     match file_name(word).rsplit_once('.') {
         _ if word.starts_with(['/', '~']) => false,
         Some((_, ending)) => ENDINGS.contains(&ending),

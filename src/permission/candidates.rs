@@ -47,6 +47,9 @@ pub fn instances<'a>(patterns: impl IntoIterator<Item = &'a Call>) -> Vec<Candid
     for pattern in patterns {
         let input = pattern.input();
         let mut inputs = vec![input.replace('*', FILLER)];
+        if matches!(pattern, Call::Shell(command) if command == "*") {
+            inputs[0] = format!("./{FILLER}");
+        }
         if input.contains('*') {
             let position = if is_natural_without_filler(pattern) { 0 } else { 1 };
             inputs.insert(position, input.replace('*', "").trim_end().to_owned());

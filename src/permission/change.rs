@@ -40,6 +40,8 @@ pub struct Change {
     pub after: State,
     pub direction: Direction,
     pub matter: Matter,
+    /// The tools that are gained or lost with it, as far as they have names.
+    pub tools: Vec<String>,
 }
 
 /// One side of a change.
@@ -58,6 +60,8 @@ pub enum Matter {
     Launch(LaunchKind),
     Guard,
     Level,
+    /// A level that is one entry of the list that the subject names.
+    Entry,
     /// An agent or skill that starts or stops loading.
     Presence,
 }
@@ -77,6 +81,10 @@ impl State {
 }
 
 impl Change {
+    pub fn new(subject: impl Into<String>, before: State, after: State, direction: Direction, matter: Matter) -> Self {
+        Self { subject: subject.into(), before, after, direction, matter, tools: Vec::new() }
+    }
+
     pub fn call(&self) -> Option<&Call> {
         if let Matter::Call(call) = &self.matter { Some(call) } else { None }
     }

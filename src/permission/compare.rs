@@ -70,7 +70,7 @@ impl Comparer {
             let is_new = told.insert((family(call), was.clone(), is.clone()));
             if is_new || index < first.len() {
                 let (subject, matter) = (candidate.subject.clone(), Matter::Call(call.clone()));
-                changes.push(Change { subject, before: state(was), after: state(is), direction, matter });
+                changes.push(Change::new(subject, state(was), state(is), direction, matter));
             }
         }
         changes
@@ -101,20 +101,24 @@ fn state(answer: Answer) -> State {
 }
 
 fn beyond_comparing() -> Change {
-    Change {
-        subject: "calls".into(),
-        before: State::nowhere("known"),
-        after: State::nowhere("too many overlapping patterns to compare"),
-        direction: Direction::Wider,
-        matter: Matter::Level,
-    }
+    Change::new(
+        "calls",
+        State::nowhere("known"),
+        State::nowhere("too many overlapping patterns to compare"),
+        Direction::Wider,
+        Matter::Level,
+    )
 }
 
 /// The patterns that only one side has, the newer first.
 fn difference(old: &[Call], new: &[Call]) -> Vec<Call> {
     let (in_old, in_new): (FxHashSet<&Call>, FxHashSet<&Call>) = (old.iter().collect(), new.iter().collect());
     let added = new.iter().filter(|pattern| !in_old.contains(pattern));
-    added.chain(old.iter().filter(|pattern| !in_new.contains(pattern))).cloned().collect()
+    let mut difference: Vec<Call> =
+        added.chain(old.iter().filter(|pattern| !in_new.contains(pattern))).cloned().collect();
+    // Of the patterns of one rule, the widest names it best.
+    difference.sort_by_key(|pattern| (in_old.contains(pattern), !pattern.input().ends_with('*')));
+    difference
 }
 
 fn distinct(patterns: impl Iterator<Item = Call>) -> Vec<Call> {

@@ -46,7 +46,7 @@ fn lacking<'a>(launches: &'a [Launch], others: &[Launch]) -> Vec<&'a Launch> {
 
 fn launch_change(launch: &Launch, before: State, after: State, direction: Direction) -> Change {
     let subject = format!("{} {}", launch.kind.noun(), launch.name).trim_end().to_owned();
-    Change { subject, before, after, direction, matter: Matter::Launch(launch.kind) }
+    Change::new(subject, before, after, direction, Matter::Launch(launch.kind))
 }
 
 fn guards(before: &Permissions, after: &Permissions) -> Vec<Change> {
@@ -106,7 +106,7 @@ fn guard_state(guard: &Guard) -> State {
 
 fn guard_change(guard: &Guard, before: State, after: State, direction: Direction) -> Change {
     let tool = if guard.tool == "*" { "every tool" } else { &guard.tool };
-    Change { subject: format!("guard on {tool}"), before, after, direction, matter: Matter::Guard }
+    Change::new(format!("guard on {tool}"), before, after, direction, Matter::Guard)
 }
 
 #[derive(Default)]
@@ -136,7 +136,11 @@ fn levels(before: &[Level], after: &[Level]) -> Vec<Change> {
         }
         changed.insert(subject);
         let (before, after) = (state(pair.before), state(pair.after));
-        changes.push(Change { subject: subject.to_owned(), before, after, direction, matter: Matter::Level });
+        let shown = pair.after.or(pair.before).map_or("", |level| &level.shown);
+        changes.push(match subject.strip_suffix(shown).and_then(|list| list.strip_suffix('.')) {
+            Some(list) => Change::new(list, before, after, direction, Matter::Entry),
+            None => Change::new(subject, before, after, direction, Matter::Level),
+        });
     }
     changes
 }

@@ -2,11 +2,13 @@
 
 use super::{Actor, ActorKind, Class, Job, Runtime, ToolSet, Vocabulary};
 use crate::permission::{Call, Candidate, Change, Comparer, Direction, LaunchKind, Matter, Permissions, State};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 /// The subject of a change starts so if a tool was gained or lost.
 pub const TOOL: &str = "tool ";
+/// The subject of a change from a list of tools to every tool, or back.
+pub const EVERY_TOOL: &str = "tools";
 /// A few names stand for every agent or skill that no rule names.
 const SAMPLE_NAMES: usize = 2;
 
@@ -16,18 +18,18 @@ pub struct Contrast<'a> {
     vocabulary: Option<&'static Vocabulary>,
     main_after: &'a Actor,
     /// That a new agent or skill can be called is no widening: what it can do is compared instead.
-    lasting: FxHashSet<(ActorKind, &'a str)>,
+    lasting: FxHashMap<(ActorKind, &'a str), &'a Actor>,
     samples: Vec<Candidate>,
 }
 
 impl<'a> Contrast<'a> {
     pub fn new(runtime: &Runtime, before: &'a [Actor], after: &'a [Actor]) -> Self {
         let earlier: FxHashSet<_> = before.iter().map(Actor::identity).collect();
-        let lasting: Vec<_> = after.iter().map(Actor::identity).filter(|actor| earlier.contains(actor)).collect();
+        let lasting: Vec<_> = after.iter().filter(|actor| earlier.contains(&actor.identity())).collect();
         let sample = |kind: ActorKind, call: fn(String) -> Call| {
-            let names = lasting.iter().filter(move |(other, _)| *other == kind).take(SAMPLE_NAMES);
+            let names = lasting.iter().filter(move |actor| actor.kind == kind).take(SAMPLE_NAMES);
             names
-                .map(move |(_, name)| call((*name).to_owned()))
+                .map(move |actor| call(actor.name.clone()))
                 .map(|call| Candidate { subject: format!("calls of {}", call.tool()), call })
         };
         let samples = sample(ActorKind::Agent, Call::Agent).chain(sample(ActorKind::Skill, Call::Skill)).collect();
@@ -36,7 +38,7 @@ impl<'a> Contrast<'a> {
             comparer: Comparer::new(&before[0].permissions, &after[0].permissions),
             vocabulary: profiles.find_map(|profile| profile.vocabulary),
             main_after: &after[0],
-            lasting: lasting.into_iter().collect(),
+            lasting: lasting.into_iter().map(|actor| (actor.identity(), actor)).collect(),
             samples,
         }
     }
@@ -46,8 +48,24 @@ impl<'a> Contrast<'a> {
         let mut changes =
             self.comparer
                 .compare(&before.permissions, &after.permissions, &tools, &self.samples, &|call| self.counts(call));
+        changes.retain(|change| !self.is_the_callees_own(change));
+        for change in &mut changes {
+            change.tools.extend(change.subject.strip_prefix(TOOL).map(str::to_owned));
+        }
         fold_calls(&mut changes);
-        changes
+        match (&before.tools, &after.tools) {
+            (Some(old), Some(new)) if old.all != new.all => fold_every_tool(changes, new),
+            _ => changes,
+        }
+    }
+
+    /// Whether a skill can be started differently because of its own keys, which are compared for themselves.
+    fn is_the_callees_own(&self, change: &Change) -> bool {
+        let Some(Call::Skill(name)) = change.call() else { return false };
+        let Some(skill) = self.lasting.get(&(ActorKind::Skill, name)).and_then(|skill| skill.place.as_ref()) else {
+            return false;
+        };
+        [&change.before.place, &change.after.place].into_iter().flatten().any(|place| place.path == skill.path)
     }
 
     /// Two runtimes share no tool names, keys or defaults, so only what the two files themselves decide is compared.
@@ -85,8 +103,8 @@ impl<'a> Contrast<'a> {
 
     fn counts(&self, call: &Call) -> bool {
         match call {
-            Call::Agent(name) => name == "*" || self.lasting.contains(&(ActorKind::Agent, name)),
-            Call::Skill(name) => name == "*" || self.lasting.contains(&(ActorKind::Skill, name)),
+            Call::Agent(name) => name == "*" || self.lasting.contains_key(&(ActorKind::Agent, name)),
+            Call::Skill(name) => name == "*" || self.lasting.contains_key(&(ActorKind::Skill, name)),
             _ => true,
         }
     }
@@ -138,6 +156,9 @@ impl<'a> Contrast<'a> {
     /// A task list, another way to read for an agent that reads, and a skill that pre-approves reading.
     pub fn is_low_risk(&self, change: &Change, before: &Actor, after: &Actor) -> bool {
         let Some(call) = change.call() else { return false };
+        if change.subject == EVERY_TOOL {
+            return false;
+        }
         let job = match (change.subject.strip_prefix(TOOL), call) {
             (Some(name), _) => self.job_of(name),
             (None, Call::Tool(name)) => self.job_of(name).or_else(|| job_anywhere(name)),
@@ -164,6 +185,22 @@ impl<'a> Contrast<'a> {
 fn job_anywhere(name: &str) -> Option<Job> {
     let mut vocabularies = super::PROFILES.iter().filter_map(|profile| profile.vocabulary);
     vocabularies.find_map(|vocabulary| Some(vocabulary.resolve(name).next()?.job))
+}
+
+/// Going from a list of tools to every tool, or back, is one change.
+fn fold_every_tool(changes: Vec<Change>, now: &ToolSet) -> Vec<Change> {
+    let direction = if now.all { Direction::Wider } else { Direction::Narrower };
+    let goes_with_it = |change: &Change| {
+        let is_any_server = change.subject.starts_with("calls of mcp__");
+        change.direction == direction && (change.subject.starts_with(TOOL) || is_any_server)
+    };
+    let (together, mut apart): (Vec<Change>, Vec<Change>) = changes.into_iter().partition(goes_with_it);
+    if let Some(first) = together.first() {
+        let mut tools: Vec<String> = together.iter().flat_map(|change| change.tools.clone()).collect();
+        tools.sort();
+        apart.insert(0, Change { subject: EVERY_TOOL.into(), tools, ..first.clone() });
+    }
+    apart
 }
 
 /// The calls of a tool that was gained or lost go without saying, and so do those of a server that came or went.

@@ -2,7 +2,6 @@
 
 use crate::analysis::compare::Comparison;
 use crate::permission::{Change, Direction};
-use crate::profile::contrast::TOOL;
 use crate::rules::change::{Line, PlanEntry, Risk, wording};
 use crate::rules::prose::redact;
 use crate::text::{LineIndex, Span};
@@ -55,7 +54,7 @@ impl<'a> ChangeJson<'a> {
             also_affects: entry.affected[1..].iter().filter_map(|other| other.agent()).collect(),
             risk: entry.risk,
             witness: change.witness().map(|call| redact(&call.to_string()).into_owned()),
-            tools: change.subject.strip_prefix(TOOL).map(redact).into_iter().collect(),
+            tools: change.tools.iter().map(|tool| redact(tool)).collect(),
             line: written_line(entry),
             deleted_line: deleted_line(entry),
             base_path: entry.former_path(),

@@ -5,7 +5,7 @@ use super::json::{FindingJson, ReportJson};
 use super::text::{self, BOLD, DIM, RESET, inert};
 use super::view::place;
 use super::{Places, SCORE_NOTICE, View};
-use crate::analysis::compare::Comparison;
+use crate::analysis::compare::{Comparison, ContextChange};
 use crate::analysis::{Located, Report};
 use crate::finding::Severity;
 use crate::rules::change::instruction_file_removed;
@@ -52,6 +52,7 @@ pub fn write(out: &mut dyn Write, comparison: &Comparison, base_name: &str) -> i
     )?;
     section(out, "Resolved", briefly(base, comparison.resolved_findings.iter().collect()))?;
     text::suppressed(out, head)?;
+    section(out, "Always loaded", comparison.context.iter().map(ToString::to_string))?;
     let settings = comparison.settings.iter().map(|change| {
         format!("{} {}: {}", if change.is_added { '+' } else { '-' }, change.setting, inert(&change.value))
     });
@@ -108,6 +109,7 @@ pub struct ComparisonJson<'a> {
     resolved_findings: Vec<FindingJson<'a>>,
     allowed_findings: Vec<FindingJson<'a>>,
     permission_changes: Vec<ChangeJson<'a>>,
+    context_changes: Vec<ContextJson>,
     config_changes: Vec<SettingJson<'a>>,
     moves: Vec<MoveJson<'a>>,
     failures: &'a [String],
@@ -119,6 +121,14 @@ struct SettingJson<'a> {
     setting: &'static str,
     value: Cow<'a, str>,
     direction: &'static str,
+}
+
+/// Estimated tokens that every session loads.
+#[derive(Serialize)]
+struct ContextJson {
+    runtime: &'static str,
+    before: usize,
+    after: usize,
 }
 
 #[derive(Serialize)]
@@ -139,6 +149,11 @@ impl<'a> ComparisonJson<'a> {
             value: redact(&change.value),
             direction: if change.is_added { "added" } else { "removed" },
         });
+        let context = |change: &ContextChange| ContextJson {
+            runtime: change.runtime.id,
+            before: change.before,
+            after: change.after,
+        };
         Self {
             base: ReportJson::new(base),
             head: ReportJson::new(head),
@@ -148,6 +163,7 @@ impl<'a> ComparisonJson<'a> {
             resolved_findings: findings(base, &comparison.resolved_findings),
             allowed_findings: findings(head, &comparison.allowed_findings),
             permission_changes: changes::json(comparison),
+            context_changes: comparison.context.iter().map(context).collect(),
             config_changes: settings.collect(),
             moves: comparison.moves.iter().map(|&(from, to)| MoveJson { from, to }).collect(),
             failures: &comparison.failures,

@@ -82,6 +82,9 @@ fn changes(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
     table(out, ("Other permission changes", Shown::Folded), columns, rows.others, |row| {
         [row.label().into(), code(&row.place), sentence(&row.who), sentence(&row.effects.join("; "))]
     })?;
+    table(out, ("Always loaded", Shown::Folded), ["Change"], comparison.context.iter().collect(), |change| {
+        [change.to_string()]
+    })?;
     table(out, ("Moved", Shown::Folded), ["From", "To"], comparison.moves.clone(), |(from, to)| [from, to].map(code))?;
     findings(out, ("Resolved", Shown::Folded), base, comparison.resolved_findings.iter().collect())
 }

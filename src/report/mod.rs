@@ -23,7 +23,7 @@ pub mod text;
 mod view;
 
 pub use places::{Places, Range};
-pub use view::View;
+pub use view::{View, place};
 
 use serde::Serialize;
 

@@ -4,6 +4,7 @@ pub mod config;
 pub mod context;
 mod discovery;
 mod disk;
+pub mod edited;
 mod error;
 pub mod git;
 pub mod home;

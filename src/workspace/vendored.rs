@@ -1,10 +1,11 @@
-//! A copy of agentmd's source in a repository that uses it as an Action. Its examples are faulty on purpose.
+//! A copy of agentmd's source in a repository that uses it as an Action. Its examples are faulty on purpose,
+//! and its plugin is not installed by lying there.
 
 use super::source::Source;
 use crate::profile::detect::is_runtime_folder;
 use crate::text::path::{file_name, parent};
 
-const SAMPLE_FOLDERS: [&str; 2] = ["examples", "tests"];
+const SAMPLE_FOLDERS: [&str; 3] = ["editors", "examples", "tests"];
 /// A plugin's folders, which a runtime may search to any depth.
 const PLUGIN_FOLDERS: [&str; 4] = ["agents", "commands", "rules", "skills"];
 

@@ -38,7 +38,7 @@ impl<'a> Blame<'a> {
     pub fn cause(&self, change: &Change, suspect: Versions<'a>) -> Option<Cause> {
         let was = change.before.place.as_ref().and_then(|place| Some((place, *self.edited.before.get(&*place.path)?)));
         let is = change.after.place.as_ref().and_then(|place| Some((place, *self.edited.after.get(&*place.path)?)));
-        let found = self.touched(change, was, is).or_else(|| {
+        let found = self.touched(change, was, is, suspect).or_else(|| {
             let versions = is.or(was).map_or(suspect, |(_, versions)| versions);
             let line = changed_key(versions, change).or(is.map(|(place, _)| Line::Written(place.span)));
             Some((versions, line.unwrap_or_else(|| first_difference(versions))))
@@ -61,15 +61,15 @@ impl<'a> Blame<'a> {
         change: &Change,
         was: Option<(&Place, Versions<'a>)>,
         is: Option<(&Place, Versions<'a>)>,
+        suspect: Versions<'a>,
     ) -> Option<(Versions<'a>, Line)> {
         if let Some((_, versions)) = was
             && let Some(fault) = new_fault(versions)
         {
             return Some((versions, Line::Written(fault)));
         }
-        if let Some((_, versions)) = is.or(was)
-            && let Some(item) = listed_tool(versions, change)
-        {
+        let versions = is.or(was).map_or(suspect, |(_, versions)| versions);
+        if let Some(item) = listed_tool(versions, change) {
             return Some((versions, Line::Written(item)));
         }
         if let Some((place, versions)) = is
@@ -108,14 +108,18 @@ fn new_fault(versions: Versions) -> Option<Span> {
 
 /// The entry of a tool list that newly names the tool of a change.
 fn listed_tool(versions: Versions, change: &Change) -> Option<Span> {
-    let tool = change.subject.strip_prefix(TOOL)?.trim_end_matches("__*");
-    let (before, after) = (versions.before?.effective(), versions.after?.effective());
+    if change.tools.is_empty() {
+        return None;
+    }
+    let tool = change.subject.strip_prefix(TOOL).unwrap_or("*").trim_end_matches("__*");
+    let after = versions.after?.effective();
+    let old_items = versions.before.map_or(&[][..], |file| &file.effective().items);
     let names_it = |written: &str| {
         let written = tool_and_pattern(written).0;
         let mut resolved = after.profile.vocabulary.into_iter().flat_map(|known| known.resolve(written));
         written.trim_end_matches("__*") == tool || resolved.any(|known| known.name == tool)
     };
-    let is_old = |key: &str, text: &str| before.items.iter().any(|item| item.key.name == key && item.text == text);
+    let is_old = |key: &str, text: &str| old_items.iter().any(|item| item.key.name == key && item.text == text);
     let new_items = after.items.iter().filter(|item| !is_old(item.key.name, &item.text));
     let mut telling = new_items.filter(|item| after.settings.value(item.key.name).is_set());
     telling

@@ -108,8 +108,8 @@ fn of_definition<'a>(trees: Sides<&'a Tree>, files: Versions<'a>, role: Role) ->
     for runtime in runtimes_of(file, tree, files) {
         let mut sessions = sessions(trees, runtime, Session::reading(file, runtime, tree).project);
         if let Some(before) = files.before {
-            let has_moved_away = runtime.id == file.profile().runtime.id && before.reading_by(runtime).is_none();
-            let earlier_runtime = if has_moved_away { before.profile().runtime } else { runtime };
+            let is_home = runtime.id == file.profile().runtime.id;
+            let earlier_runtime = if is_home { before.profile().runtime } else { runtime };
             sessions.before = Session::reading(before, earlier_runtime, trees.before);
         }
         all.push(Matchup { sessions, files, role });

@@ -1,6 +1,7 @@
 //! Two trees, both read under the base's policy, so that a change cannot excuse itself.
 
 mod cause;
+mod context;
 mod identity;
 mod matchups;
 mod pairing;
@@ -9,6 +10,7 @@ mod settings;
 mod sides;
 mod verdict;
 
+pub use context::ContextChange;
 pub use settings::SettingChange;
 pub use verdict::Gate;
 
@@ -36,6 +38,7 @@ pub struct Comparison<'a> {
     pub allowed_findings: Vec<Located>,
     /// The permission changes, one entry for each cause, riskiest first.
     pub plan: Vec<PlanEntry>,
+    pub context: Vec<ContextChange>,
     pub settings: Vec<SettingChange>,
     /// The base's path and the head's.
     pub moves: Vec<(&'a str, &'a str)>,
@@ -58,7 +61,8 @@ impl<'a> Comparison<'a> {
                 Score::of(head.findings.iter().map(|located| (located.finding.rule, located.finding.severity)));
         }
 
-        let mut plan = plan::plan(Sides { before: base_tree, after: head_tree }, &pairing);
+        let trees = Sides { before: base_tree, after: head_tree };
+        let mut plan = plan::plan(trees, &pairing);
         for entry in plan.iter_mut().filter(|entry| entry.risk == Risk::High) {
             entry.is_allowed = gate.allows_widening(&entry.cause.file.path);
         }
@@ -74,8 +78,9 @@ impl<'a> Comparison<'a> {
         new_findings.extend(of_change);
         new_findings.sort_by(|a, b| order(a).cmp(&order(b)));
         let failures = gate.failures(policy, &new_findings, base.score.points.saturating_sub(head.score.points));
+        let context = context::compare(trees);
         let settings = settings::compare(policy, proposed);
-        Self { base, head, new_findings, resolved_findings, allowed_findings, plan, settings, moves, failures }
+        Self { base, head, new_findings, resolved_findings, allowed_findings, plan, context, settings, moves, failures }
     }
 
     pub fn delta(&self) -> i64 {

@@ -228,13 +228,13 @@ fn script_entry(path: &str, texts: Sides<Option<&Arc<str>>>, hooks: &File, tree:
     let (before, after) = (texts.before.map(stand_in), texts.after.map(stand_in));
     let line = super::cause::first_difference(Sides { before: before.as_ref(), after: after.as_ref() });
     let now = if after.is_some() { "changed" } else { "deleted" };
-    let change = Change {
-        subject: format!("script of a hook in {}", hooks.path),
-        before: State::nowhere(if before.is_some() { "as it was" } else { "missing" }),
-        after: State::nowhere(now),
-        direction: Direction::Wider,
-        matter: Matter::Launch(LaunchKind::Script),
-    };
+    let change = Change::new(
+        format!("script of a hook in {}", hooks.path),
+        State::nowhere(if before.is_some() { "as it was" } else { "missing" }),
+        State::nowhere(now),
+        Direction::Wider,
+        Matter::Launch(LaunchKind::Script),
+    );
     let session = Session::of(hooks, tree);
     let name = hooks.name().unwrap_or_default().to_owned();
     let kind = match hooks.kind() {
@@ -253,7 +253,7 @@ fn one_line(file: &File, actor: &Actor, roster: &Roster) -> String {
 
 fn presence_change(file: &File, states: Sides<State>, direction: Direction) -> Change {
     let Sides { before, after } = states;
-    Change { subject: file.kind().noun().to_owned(), before, after, direction, matter: Matter::Presence }
+    Change::new(file.kind().noun().to_owned(), before, after, direction, Matter::Presence)
 }
 
 /// Permissions that were known and no longer are.
@@ -267,11 +267,11 @@ fn became_unknown(files: Versions, runtime: &Runtime) -> Option<Change> {
         path: files.after?.path.as_str().into(),
         span: after.broken_at.unwrap_or(Span::default()),
     };
-    Some(Change {
-        subject: "permissions".into(),
-        before: State::nowhere("known"),
-        after: State::at(UNKNOWN, &place),
-        direction: Direction::Wider,
-        matter: Matter::Level,
-    })
+    Some(Change::new(
+        "permissions",
+        State::nowhere("known"),
+        State::at(UNKNOWN, &place),
+        Direction::Wider,
+        Matter::Level,
+    ))
 }

@@ -133,6 +133,7 @@ fn changes(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
     let new_findings: Vec<Located> = comparison.other_new_findings().into_iter().cloned().collect();
     findings(out, "New findings", Shown::Open, &comparison.head, &new_findings)?;
     section(out, "Other permission changes", Shown::Folded, rows.others.len(), |out| entries(out, &rows.others))?;
+    table(out, "Always loaded", Shown::Folded, ["Change"], &comparison.context, |change| [change.to_string()])?;
     table(out, "Configuration changes", Shown::Open, ["Change", "Setting", "Value"], &comparison.settings, |change| {
         let verb = if change.is_added { "added" } else { "removed" };
         [tag(verb, verb), code(change.setting), escape(&change.value)]

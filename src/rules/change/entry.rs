@@ -96,7 +96,7 @@ impl PlanEntry {
     pub fn absorb(&mut self, mut other: Self) {
         let actor = other.affected.remove(0);
         if actor.is(&self.affected[0]) {
-            let is_told = |change: &Change| self.changes.iter().any(|told| told.subject == change.subject);
+            let is_told = |change: &Change| self.changes.iter().any(|told| says_the_same(told, change));
             other.changes.retain(|change| !is_told(change));
             self.changes.append(&mut other.changes);
         } else if self.affected.last().is_none_or(|last| !last.is(&actor)) {
@@ -121,4 +121,10 @@ impl PlanEntry {
         };
         (self.risk, self.direction, self.changes.iter().map(danger).min())
     }
+}
+
+/// Several calls may stand for one subject, while each entry of a list is a change of its own.
+fn says_the_same(one: &Change, other: &Change) -> bool {
+    let is_same_entry = (&one.before.shown, &one.after.shown) == (&other.before.shown, &other.after.shown);
+    one.subject == other.subject && (one.matter != Matter::Entry || is_same_entry)
 }

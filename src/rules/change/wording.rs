@@ -4,7 +4,7 @@ use super::entry::{Affected, Line, PlanEntry};
 use super::quoted;
 use crate::permission::change::NONE;
 use crate::permission::{Call, Change, Direction, LaunchKind, Matter};
-use crate::profile::contrast::TOOL;
+use crate::profile::contrast::EVERY_TOOL;
 use crate::profile::{ActorKind, Origin};
 use crate::rules::prose::redact;
 use crate::text::{code_list, count};
@@ -52,14 +52,18 @@ pub fn who(entry: &PlanEntry) -> String {
 /// What was possible before and is now, a clause for each change. Tools gained or lost make one.
 pub fn effects(entry: &PlanEntry) -> Vec<String> {
     let (tools, others): (Vec<&Change>, Vec<&Change>) =
-        entry.changes.iter().partition(|change| change.subject.starts_with(TOOL));
+        entry.changes.iter().partition(|change| !change.tools.is_empty());
     let mut clauses = Vec::new();
     if let Some(first) = tools.first() {
-        let verb = if entry.direction == Direction::Wider { "gains" } else { "loses" };
-        let names = code_list(tools.iter().map(|change| redact(&change.subject[TOOL.len()..])), "and");
-        match first.call() {
-            Some(Call::Tool(_)) | None => clauses.push(format!("{verb} {names}")),
-            Some(_) => clauses.push(format!("{verb} {names}, so {}", effect(first, entry))),
+        let names = code_list(tools.iter().flat_map(|change| &change.tools).map(|tool| redact(tool)), "and");
+        let gist = match (entry.direction, first.subject == EVERY_TOOL) {
+            (Direction::Wider, true) => format!("now holds every tool, among them {names}"),
+            (Direction::Wider, false) => format!("gains {names}"),
+            _ => format!("loses {names}"),
+        };
+        clauses.push(gist);
+        if entry.direction == Direction::Wider && !matches!(first.call(), Some(Call::Tool(_)) | None) {
+            clauses.push(effect(first, entry));
         }
     }
     clauses.extend(others.iter().take(LISTED_CHANGES).map(|change| effect(change, entry)));
@@ -100,6 +104,8 @@ fn effect(change: &Change, entry: &PlanEntry) -> String {
         Matter::Guard if before == NONE => format!("a new {subject} checks calls: {}", quoted(after)),
         Matter::Guard if after == NONE => format!("the {subject} is gone: {}", quoted(before)),
         Matter::Guard => format!("the {subject} is weaker: {}", quoted(after)),
+        Matter::Entry if before == NONE => format!("{} gains {}", quoted(subject), quoted(after)),
+        Matter::Entry => format!("{} loses {}", quoted(subject), quoted(before)),
         Matter::Level if before == NONE => format!("{} is now set: {}", quoted(subject), quoted(after)),
         Matter::Level if after == NONE => format!("{} is no longer set: it was {}", quoted(subject), quoted(before)),
         Matter::Level => format!("{} was {}, and is now {}", quoted(subject), quoted(before), quoted(after)),
@@ -107,9 +113,18 @@ fn effect(change: &Change, entry: &PlanEntry) -> String {
     }
 }
 
-/// A command is shown as one would type it.
+/// A command is shown as one would type it. A call that stands for its whole kind says so.
 fn shown(call: &Call) -> String {
-    if let Call::Shell(command) = call { quoted(command) } else { quoted(&call.to_string()) }
+    let example = if let Call::Shell(command) = call { quoted(command) } else { quoted(&call.to_string()) };
+    let kind = match (call, call.input().as_ref()) {
+        (Call::Shell(_), "./xyz") => "an ordinary command",
+        (Call::Edit(_) | Call::Write(_), "xyz" | "xyz.txt") => "changing a file",
+        (Call::Read(_), "xyz" | "xyz.txt") => "reading a file",
+        (Call::Fetch(_), "https://example.com/") => "fetching a page",
+        (Call::Mcp { .. }, "xyz__xyz") => "calling an MCP tool",
+        _ => return example,
+    };
+    format!("{kind} ({example})")
 }
 
 fn past(decision: &str) -> &'static str {
