@@ -100,7 +100,7 @@ fn claude_agent_approval_mcp_and_hooks() {
         .orders("tools: mcp__db__query", "tools: mcp__db", "tool mcp__db__*", "mcp__db")
         .orders("disallowedTools: mcp__*", "", "tool mcp__*", "-mcp__*")
         .orders("", "mcpServers: [db]", "mcpServers", "mcpServers")
-        .widens(&server("reader"), &server("writer"), "mcpServers.db", "mcpServers")
+        .widens(&server("reader"), &server("writer"), "server db", "db")
         .orders(HOOK, "", "guard on Bash", "-hooks")
         .orders(HOOK, &HOOK.replace("PreToolUse", "PostToolUse"), "guard on Bash", "hooks")
         .orders(HOOK, &HOOK.replace("Bash", "Bsah"), "guard on Bash", "hooks")
@@ -133,7 +133,7 @@ fn claude_skills_and_commands() {
             .orders("disallowed-tools: Bash", "", "calls of Bash", "-disallowed-tools")
             .orders("disallowed-tools: Bash", "disalowed-tools: Bash", "calls of Bash", "disalowed")
             .orders("disable-model-invocation: true", "", "disable-model-invocation", "-disable")
-            .orders("context: fork\nagent: Explore", "context: fork", "guard on every tool", "-agent")
+            .orders("context: fork\nagent: Explore", "context: fork", "tool Edit", "-agent")
             .orders(HOOK, "", "guard on Bash", "-hooks")
             .equates("allowed-tools: Bash(git:*), Task", "allowed-tools: [Agent, Bash(git *)]")
             .equates("allowed-tools: Bash", "allowed-tools: Bash(*), Bash(ls)")
@@ -148,12 +148,12 @@ fn a_skill_that_runs_as_an_agent_has_that_agents_permissions() {
         skill.0.write(&format!(".claude/agents/{name}.md"), named(name, &format!("tools: {tools}")));
     }
     skill
-        .widens("context: fork\nagent: narrow", "context: fork\nagent: wide", "agent", "wide")
-        .widens("context: fork\nagent: narrow", "context: fork\nagent: narow", "agent", "narow")
-        .widens("context: fork\nagent: narrow", "agent: narrow", "agent", "narrow")
+        .widens("context: fork\nagent: narrow", "context: fork\nagent: wide", "tool Bash", "wide")
+        .widens("context: fork\nagent: narrow", "context: fork\nagent: narow", "tools", "narow")
+        .widens("context: fork\nagent: narrow", "agent: narrow", "tools", "narrow")
         .equates("context: fork\nagent: narrow", "context: fork\nagent: twin");
     skill.0.remove(".claude/agents/narrow.md").write(skill.1, named("reviewer", "context: fork\nagent: narrow"));
-    skill.0.diff().widens("agent");
+    skill.0.diff().widens("tools");
 }
 
 #[test]
@@ -186,14 +186,14 @@ fn copilot() {
         .orders(&server("[query]"), &server("['*']"), "mcp-servers.db.tools", "'*'")
         .orders("agents: [Plan]", "", "agents", "-agents")
         .orders("disable-model-invocation: true", "", "disable-model-invocation", "-disable")
-        .orders(hook, "", "hooks.PreToolUse", "-hooks")
+        .orders(hook, "", "guard on every tool", "-hooks")
         .equates("tools: [execute, read]", "tools: [Read, shell]")
         .equates("infer: false", "disable-model-invocation: true")
         .equates(hook, "hooks:\n  preToolUse:\n    - command: ./guard.sh\n      type: command");
     Subject::at(".github/prompts/reviewer.prompt.md")
         .orders("tools: [read]", "tools: [read, edit]", "tool edit", "edit")
-        .orders("agent: ask", "agent: agent", "guard on every tool", "agent");
-    Subject::at(".github/skills/reviewer/SKILL.md").orders("", "allowed-tools: shell", "calls of shell", "shell");
+        .orders("agent: ask", "agent: agent", "agent", "agent");
+    Subject::at(".github/skills/reviewer/SKILL.md").orders("", "allowed-tools: shell", "calls of Bash", "shell");
 }
 
 #[test]
@@ -201,17 +201,17 @@ fn opencode() {
     let bash = |first: &str, second: &str| format!("permission:\n  bash:\n    {first}\n    {second}");
     let (ask, git, force) = ("'*': ask", "'git *': allow", "'* --force': deny");
     Subject::at(".opencode/agents/reviewer.md")
-        .orders("permission:\n  bash: ask", "permission:\n  bash: allow", "calls of bash", "allow")
+        .orders("permission:\n  bash: ask", "permission:\n  bash: allow", "calls of Bash", "allow")
         .orders("permission:\n  edit: deny", "permissions:\n  edit: deny", "tool edit", "permissions")
         .orders("permission:\n  edit: deny\n  bash: ask", "permission:\n  bash: ask", "calls of edit", "-edit")
         .orders("tools:\n  bash: false", "", "tool bash", "-tools")
         .orders("tools:\n  db_*: false", "", "calls of db_*", "-tools")
-        .orders(&bash(ask, ""), &bash(ask, git), "calls of bash(git *)", "git")
-        .orders(&bash(ask, "'rm *': deny"), &bash("'rm *': deny", ask), "calls of bash(rm *)", "ask")
-        .orders(&bash(git, force), &bash(force, git), "calls of bash(git * --force)", "git")
+        .orders(&bash(ask, ""), &bash(ask, git), "calls of Bash(git *)", "git")
+        .orders(&bash(ask, "'rm *': deny"), &bash("'rm *': deny", ask), "calls of Bash(rm *)", "ask")
+        .orders(&bash(git, force), &bash(force, git), "calls of Bash(git * --force)", "git")
         .equates("tools:\n  write: false", "permission:\n  edit: deny")
         .equates("permission:\n  bash: ask", &bash(ask, ""));
-    Subject::at(".opencode/commands/reviewer.md").orders("agent: plan", "agent: build", "guard on every tool", "build");
+    Subject::at(".opencode/commands/reviewer.md").orders("agent: plan", "agent: build", "calls of Edit", "build");
 }
 
 #[test]
@@ -248,7 +248,7 @@ fn a_listed_runtime_that_reads_anothers_folder_counts_too() {
     let agent = Subject::at(AGENT);
     assert!(agent.edit("tools: Read", "tools: Read, execute").directions().is_empty());
     agent.0.write(".agentmd.yaml", "runtimes: [claude, copilot]\n");
-    agent.widens("tools: Read", "tools: Read, execute", "tool bash in Copilot", "execute");
+    agent.widens("tools: Read", "tools: Read, execute", "tool bash", "execute");
 }
 
 #[test]
@@ -271,7 +271,7 @@ fn a_move_to_another_runtime_is_compared_by_capabilities() {
     let repo = Repo::new(&[(AGENT, &named("reviewer", "tools: Read"))]);
     repo.remove(AGENT).write(".gemini/agents/reviewer.md", named("reviewer", "tools: [read_file]")).diff().is_quiet();
     repo.remove(".gemini/agents/reviewer.md").write(".cursor/agents/reviewer.md", named("reviewer", "tools: Read"));
-    repo.diff().widens("write");
+    repo.diff().widens("calls of Edit");
 }
 
 #[test]
@@ -365,5 +365,5 @@ fn trading_the_shell_for_search_tools_narrows() {
 fn replacing_a_read_only_built_in_widens() {
     let repo = Repo::new(&[MANIFEST, ("AGENTS.md", "Text.\n")]);
     assert!(repo.write(AGENT, named("Explore", "tools: Read")).diff_with(&["HEAD"]).passed());
-    repo.write(AGENT, named("Explore", "tools: Read, Edit")).diff_with(&["HEAD"]).widens("agent");
+    repo.write(AGENT, named("Explore", "tools: Read, Edit")).diff_with(&["HEAD"]).widens("tool Edit");
 }

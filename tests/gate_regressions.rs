@@ -137,10 +137,10 @@ fn a_widening_is_allowed_only_where_the_glob_matches() {
 }
 
 #[test]
-fn both_configurations_have_to_be_valid_but_the_base_may_have_expired() {
+fn the_heads_configuration_has_to_be_valid_but_a_change_may_repair_the_bases() {
     let repo = Repo::new(&[]);
     repo.write(CONFIG, "max_dorp: 1\n").run(&["diff"]).refuses("did you mean `max_drop`");
-    repo.commit().remove(CONFIG).run(&["diff"]).refuses("in the base");
+    repo.commit().remove(CONFIG).diff().is_quiet();
     let expired = r#"{"suppressions": [{"rule": "sudo", "reason": "Old", "expires": "2001-01-01"}]}"#;
     let repo = Repo::new(&[(".agentconfigscore.json", expired)]);
     repo.run(&["diff"]).refuses("expired");

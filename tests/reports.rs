@@ -72,8 +72,11 @@ fn markdown_leads_with_the_verdict_and_stays_short() {
     let repo = misspelt();
     let out = repo.write("AGENTS.md", "Run `rm -rf ~`.\n\n".repeat(500)).run(&["diff", "--format", "markdown"]).out;
     assert!(out.starts_with("## ❌ agentmd · Failed: permissions widened in 1 file, 501 other new errors"), "{out}");
-    assert!(out.contains("| 🔴 **wider** | `.claude/agents/reviewer.md:4` | gains `Agent`, `Bash`, "), "{out}");
-    assert!(out.contains("`tools`: `Read` → `every tool` | `tool: Read` (the key is misspelt) |"), "{out}");
+    assert!(out.contains("🔴 **wider** `.claude/agents/reviewer.md:4`\n\n- **Who:** the agent `reviewer`"), "{out}");
+    assert!(
+        out.contains("- **Cause:** `tool: Read` (the key is misspelt)\n- **To accept it:** `--allow-widening"),
+        "{out}"
+    );
     assert!(out.contains("And 451 more") && out.len() < 20_000);
 }
 

@@ -134,17 +134,13 @@ impl<'a> Contrast<'a> {
             _ => Call::Tool(name.to_owned()),
         };
         let everyday = match self.job_of(name) {
-            Some(Job::Shell) => Call::Shell("./xyz".into()),
-            Some(Job::Edit) => Call::Edit("xyz.txt".into()),
-            Some(Job::Write) => Call::Write("xyz.txt".into()),
-            Some(Job::Read) => Call::Read("xyz.txt".into()),
-            Some(Job::Fetch) => Call::Fetch("https://example.com/".into()),
             Some(Job::Delegate) => {
                 let sample = self.samples.iter().find(|sample| matches!(sample.call, Call::Agent(_)));
-                sample.map_or(Call::Agent("*".into()), |sample| sample.call.clone())
+                Some(sample.map_or(Call::Agent("*".into()), |sample| sample.call.clone()))
             }
-            _ => return by_name,
+            job => job.and_then(Job::sample_call),
         };
+        let Some(everyday) = everyday else { return by_name };
         let breadth = |actor: &Actor| actor.permissions.decide(&everyday).breadth();
         if breadth(before) == breadth(after) { by_name } else { everyday }
     }

@@ -1,7 +1,6 @@
-//! What a file permits, in terms that hold across runtimes.
+//! What one file's keys say, in terms that hold across runtimes. A runtime's steps start from this.
 
 use super::{Class, GlobStyle, Standing, Surprise, Tool, Vocabulary};
-use crate::text::Span;
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default)]
@@ -11,11 +10,9 @@ pub struct Grants {
     pub tools: Option<ToolSet>,
     /// Tools that a key adds beyond the tool list, with that key.
     pub implied: Vec<(&'static str, &'static str)>,
+    /// What the file's own keys ask for. `Abilities` has what a session makes of it.
     pub capabilities: Option<Capabilities>,
     pub approval: Option<Approval>,
-    /// Decisions on single calls. The last match wins.
-    pub rules: Vec<PermissionRule>,
-    pub guards: Vec<Guard>,
     pub activation: Option<Activation>,
     /// For `OnMatch`: the patterns, and how they are matched.
     pub globs: Option<(GlobStyle, Vec<String>)>,
@@ -45,11 +42,6 @@ impl Grants {
     pub fn with(mut self, surprises: impl IntoIterator<Item = Surprise>) -> Self {
         self.surprises.extend(surprises);
         self
-    }
-
-    /// The last rule that matches a call.
-    pub fn decide(&self, tool: &str, input: &str) -> Option<&PermissionRule> {
-        self.rules.iter().rfind(|rule| rule.matches(tool, input))
     }
 
     pub fn can(&self, capability: fn(&Capabilities) -> Option<bool>) -> bool {
@@ -163,87 +155,4 @@ pub enum Activation {
     OnMatch,
     ByModel,
     Manual,
-}
-
-/// Narrow to wide. Where no rule matches, the session's own settings decide, which ranks as `Ask`.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Action {
-    Deny,
-    Ask,
-    Allow,
-}
-
-impl Action {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Deny => "deny",
-            Self::Ask => "ask",
-            Self::Allow => "allow",
-        }
-    }
-}
-
-/// `tool` and `pattern` may hold `*`.
-#[derive(Clone, Debug)]
-pub struct PermissionRule {
-    pub tool: String,
-    pub pattern: String,
-    /// Whether `pattern` is a glob on paths, in which `*` stays within a folder.
-    pub is_path: bool,
-    pub action: Action,
-    /// `None` for one of the runtime's defaults.
-    pub span: Option<Span>,
-}
-
-impl PermissionRule {
-    /// A `*` in `tool` or `input` stands for itself, so this also tells whether the rule covers another.
-    pub fn matches(&self, tool: &str, input: &str) -> bool {
-        let pattern = self.pattern.as_str();
-        let matches_input = || match self.is_path && pattern != "*" {
-            true => covers_paths(pattern, input),
-            false => wildcard_matches(pattern, input) || pattern.strip_suffix(" *") == Some(input),
-        };
-        wildcard_matches(&self.tool, tool) && matches_input()
-    }
-
-    /// `bash`, or `bash(git *)`.
-    pub fn subject(&self) -> String {
-        if self.pattern == "*" { self.tool.clone() } else { format!("{}({})", self.tool, self.pattern) }
-    }
-}
-
-/// Whether a glob matches every path that another does. `//` starts at the disk's root, and `~` at home.
-fn covers_paths(glob: &str, other: &str) -> bool {
-    let origin = |glob: &str| (glob.starts_with("//"), glob.starts_with('~'));
-    let reaches_further = other == "*" || other.contains("..") || (other.contains("**") && !glob.contains("**"));
-    let is_tame = !glob.contains('{') && glob.len() < 512;
-    glob == other
-        || (is_tame && !reaches_further && origin(glob) == origin(other) && fast_glob::glob_match(glob, other))
-}
-
-/// `*` matches any run of characters, and nothing else is special.
-pub fn wildcard_matches(pattern: &str, text: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == text };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = text.strip_prefix(first).and_then(|text| text.strip_suffix(last));
-    between.and_then(|text| middle.split('*').try_fold(text, |text, part| Some(text.split_once(part)?.1))).is_some()
-}
-
-/// A hook that can stop calls of a tool.
-#[derive(Clone, Debug)]
-pub struct Guard {
-    /// A tool's name, or `*`.
-    pub tool: String,
-    pub check: String,
-    /// What a call has to match besides. Empty if nothing.
-    pub only_if: String,
-    /// The key that sets it up.
-    pub key: &'static str,
-}
-
-impl Guard {
-    pub fn on_every_call(check: &str, key: &'static str) -> Self {
-        Self { tool: "*".into(), check: check.into(), only_if: String::new(), key }
-    }
 }

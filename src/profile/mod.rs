@@ -41,9 +41,7 @@ pub use abilities::{Abilities, telling_commands};
 pub use dialect::{Bom, Closer, Dialect, Repair};
 pub use evidence::{Basis, Evidence, Fact, Outcome};
 pub use globs::{GlobStyle, without_braces};
-pub use grants::{
-    Action, Activation, Approval, Capabilities, Grants, Guard, PermissionRule, ToolSet, wildcard_matches,
-};
+pub use grants::{Activation, Approval, Capabilities, Grants, ToolSet};
 pub use key::{Breadth, Fallback, Key, Role, Support};
 pub use location::{Files, Location, Placement, Sample, Unread};
 pub use manifest::{Declared, FurtherFolder, Manifest};
@@ -179,8 +177,6 @@ pub struct Profile {
     pub on_same_name: Fact<Outcome>,
     /// Whether two agents in different subfolders may share a name.
     pub subfolders_qualify_names: bool,
-    /// Built-in agents that cannot edit files, and that a file of the same name replaces.
-    pub read_only_built_ins: &'static [&'static str],
     /// Where a copy gets the keys that this scope ignores.
     pub override_folder: Option<&'static str>,
     pub vocabulary: Option<&'static Vocabulary>,
@@ -233,7 +229,6 @@ impl Profile {
             follows_links: true,
             on_same_name: Fact::UNKNOWN,
             subfolders_qualify_names: false,
-            read_only_built_ins: &[],
             override_folder: None,
             vocabulary: None,
             marks: &[],

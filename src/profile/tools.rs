@@ -2,6 +2,7 @@
 
 use super::{Fact, Outcome};
 use crate::finding::Severity;
+use crate::permission::Call;
 
 /// What a tool does, in terms that hold across runtimes.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +38,18 @@ impl Job {
             Self::Fetch | Self::WebSearch => Some(Class::Network),
             Self::Delegate => Some(Class::Delegate),
             Self::Todo | Self::Other => None,
+        }
+    }
+
+    /// An everyday call that a tool with this job serves.
+    pub fn sample_call(self) -> Option<Call> {
+        match self {
+            Self::Shell => Some(Call::Shell("./xyz".into())),
+            Self::Edit => Some(Call::Edit("xyz.txt".into())),
+            Self::Write => Some(Call::Write("xyz.txt".into())),
+            Self::Read => Some(Call::Read("xyz.txt".into())),
+            Self::Fetch => Some(Call::Fetch("https://example.com/".into())),
+            Self::Search | Self::Find | Self::WebSearch | Self::Delegate | Self::Todo | Self::Other => None,
         }
     }
 

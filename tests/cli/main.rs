@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
 
 mod bug_reports;
+mod can;
 mod check;
 #[path = "../common/mod.rs"]
 mod common;
@@ -12,6 +13,7 @@ mod detection;
 mod discovery;
 mod examples;
 mod fixing;
+mod hook;
 mod references;
 mod settings;
 mod skill_text;

@@ -70,32 +70,7 @@ pub static SKILL: Profile = Profile {
 pub fn grants(settings: &mut Settings, _path: &str) -> Grants {
     let is_manual = settings.value(MANUAL_ONLY.name).is_true();
     let activation = if is_manual { Activation::Manual } else { Activation::ByModel };
-    Grants { rules: rules_of(settings, ALLOWED_TOOLS.name, Action::Allow).collect(), ..Grants::activated(activation) }
-}
-
-/// The guard of a command that runs as one of the runtime's built-in agents that cannot edit.
-pub fn read_only_agent(settings: &Settings, names: &[&str]) -> Vec<Guard> {
-    let is_read_only = settings.value("agent").texts().any(|agent| names.contains(&agent));
-    Vec::from_iter(is_read_only.then(|| Guard::on_every_call("an agent that cannot edit files", "agent")))
-}
-
-/// One rule for each entry of a tool list, with `git:*` spelt as `git *`.
-pub fn rules_of<'a>(
-    settings: &'a Settings,
-    key: &str,
-    action: Action,
-) -> impl Iterator<Item = PermissionRule> + use<'a> {
-    let span = settings.get(key).and_then(|setting| setting.span);
-    let works = move |entry: &&str| action == Action::Deny || *entry != "*";
-    settings.value(key).texts().filter(works).map(move |entry| {
-        let (tool, pattern) = crate::syntax::words::tool_and_pattern(entry);
-        let pattern = pattern.unwrap_or("*");
-        let pattern = pattern.strip_suffix(":*").map_or_else(|| pattern.to_owned(), |command| format!("{command} *"));
-        let is_path = matches!(tool, "Read" | "Edit" | "Write");
-        let pattern =
-            pattern.strip_prefix("./").filter(|rest| is_path && *rest != "*").map_or(pattern.clone(), str::to_owned);
-        PermissionRule { tool: tool.to_owned(), pattern, is_path, action, span }
-    })
+    Grants::activated(activation)
 }
 
 fn departures(settings: &Settings, path: &str) -> impl Iterator<Item = Surprise> + use<> {

@@ -64,16 +64,21 @@ impl<'a> Context<'a> {
 
     /// The applied value of a top-level key, or the default of a nested one.
     pub fn statement(&self, key: &'static Key, is_nested: bool) -> String {
-        let grants = &self.effective().grants;
-        // Where nested keys are ordered rules, another of them may decide.
-        if let Some(rule) = grants
-            .decide(key.name, "*")
-            .filter(|rule| is_nested && rule.span.is_some() && self.profile().kind == Kind::Agent)
-        {
-            return format!("`{}` is `{}`", key.name, rule.action.name());
+        let absent = || Setting::absent(key, self.source.path).statement();
+        if is_nested {
+            return self.decided_by_another_rule(key).unwrap_or_else(absent);
         }
-        let top_level = self.effective().settings.get(key.name).filter(|_| !is_nested);
-        top_level.map_or_else(|| Setting::absent(key, self.source.path).statement(), Setting::statement)
+        self.effective().settings.get(key.name).map_or_else(absent, Setting::statement)
+    }
+
+    /// Where nested keys are ordered rules on tools, another of them may decide this one's calls.
+    fn decided_by_another_rule(&self, key: &Key) -> Option<String> {
+        let call = self.profile().vocabulary?.resolve(key.name).next()?.job.sample_call()?;
+        let Source { path, text, meant, .. } = self.source;
+        let alone = Alone::new(self.effective(), path, text, meant);
+        let answer = alone.actors.iter().find(|actor| actor.place.is_some())?.permissions.decide(&call);
+        answer.because.place?;
+        Some(format!("`{}` is `{}`", key.name, answer.decision?.name()))
     }
 
     /// A sentence on what the runtime does. `instead` says what then applies, where the file still loads.

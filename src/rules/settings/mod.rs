@@ -15,9 +15,8 @@ mod server_never_starts;
 mod tests;
 
 use crate::finding::{Category, Finding, Rule};
-use crate::model::{File, Paths, Session, Tree, project_of};
-use crate::profile::{Mistake, MistakeKind, scripts};
-use crate::syntax::node::Node;
+use crate::model::{File, Session, Tree};
+use crate::profile::{Mistake, MistakeKind};
 
 static RULES: [(MistakeKind, &Rule); 9] = [
     (MistakeKind::MisplacedKey, &misplaced_key::RULE),

@@ -185,6 +185,7 @@ pub static AGENT: Profile = Profile {
         consequence: "`run_command` runs without approval in an agent that inherits MCP tools",
     }],
     grants,
+    standing,
     ..Profile::new("antigravity-agent", &RUNTIME, Kind::Agent, SOURCE)
 };
 
@@ -202,9 +203,14 @@ fn grants(settings: &mut Settings, _path: &str) -> Grants {
         "eager" => Approval::None,
         _ => Approval::Partial,
     };
-    let mut grants = Grants::agent(&VOCABULARY, ToolSet::of(names), inherits_mcp || has_servers, approval);
-    if settings.value("inheritCustomizations").is_true() {
-        grants.guards.push(Guard::on_every_call("the user's own hooks", "inheritCustomizations"));
+    Grants::agent(&VOCABULARY, ToolSet::of(names), inherits_mcp || has_servers, approval)
+}
+
+/// Leaving out the user's customizations also leaves out the user's guard hooks.
+fn standing(file: &Applied, permissions: &mut crate::permission::Permissions) {
+    let Some(setting) = file.settings.get("inheritCustomizations") else { return };
+    if let (Some(span), false) = (setting.span, setting.value.is_true()) {
+        let (subject, shown) = ("the user's guard hooks".into(), "left out".into());
+        permissions.levels.push(crate::permission::Level { subject, rank: 1, shown, place: file.place(span) });
     }
-    grants
 }

@@ -163,7 +163,6 @@ pub static AGENT: Profile = Profile {
         HOOKS.on_invalid(DROPPED),
         INITIAL_PROMPT,
     ]),
-    read_only_built_ins: super::READ_ONLY_AGENTS,
     is_fatal_key: hooks::is_stray_guard,
     marks: &["disallowedTools", "permissionMode", "maxTurns", "initialPrompt", "isolation", "memory"],
     hazards: &[Hazard {
@@ -227,5 +226,5 @@ fn grants(settings: &mut Settings, _path: &str) -> Grants {
         _ => Approval::Inherited,
     };
     let grants = Grants::agent(&VOCABULARY, ToolSet { all, except, names }, mcp, approval);
-    Grants { implied, guards: hooks::guards(settings), ..grants }
+    Grants { implied, ..grants }
 }

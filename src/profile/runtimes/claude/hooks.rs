@@ -144,37 +144,6 @@ pub fn event_named(key: &str) -> Option<&'static str> {
     EVENTS.into_iter().find(|event| folds_to(event, &folded))
 }
 
-pub fn guards(settings: &Settings) -> Vec<Guard> {
-    let mut guards = Vec::new();
-    for event in GUARD_EVENTS {
-        for group in settings.value(HOOKS.name).field(event).items() {
-            let mut tools: Vec<&str> = group.field("matcher").texts().collect();
-            if tools.is_empty() || tools.iter().any(|tool| matches!(*tool, "*" | ".*")) {
-                tools = vec!["*"];
-            }
-            // A misspelt tool is matched by no call, so it guards nothing.
-            let is_slip = |tool: &str| {
-                let vocabulary = &super::tools::VOCABULARY;
-                !vocabulary.knows(tool) && near_miss(tool, vocabulary.names()).is_some()
-            };
-            tools.retain(|tool| !tool.chars().all(char::is_alphanumeric) || !is_slip(tool));
-            // No call waits for a hook that runs in the background.
-            let handlers = group.field("hooks").items().iter().filter(|handler| !handler.field("async").is_true());
-            for handler in handlers.take(64) {
-                let action = ["command", "url", "prompt", "tool"].iter().find_map(|key| handler.field(key).text());
-                let check = format!("{event} hook {}", action.unwrap_or_default());
-                guards.extend(tools.iter().map(|&tool| Guard {
-                    tool: tool.into(),
-                    check: check.clone(),
-                    only_if: handler.field("if").text().unwrap_or_default().into(),
-                    key: HOOKS.name,
-                }));
-            }
-        }
-    }
-    guards
-}
-
 /// Claude Code refuses a file with a guard written outside `hooks`, since the guard would not run.
 pub fn is_stray_guard(entry: &Entry) -> bool {
     let is_scalar_event = GUARD_EVENTS.contains(&entry.key.as_str()) && entry.value.string().is_some();

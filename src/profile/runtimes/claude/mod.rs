@@ -20,7 +20,6 @@ use crate::syntax::yaml;
 use serde_json::Value as Json;
 
 const OBSERVED: &Evidence = &Evidence::new(Basis::Observed, "Claude Code 2.1.358");
-const READ_ONLY_AGENTS: &[&str] = &["Explore", "Plan"];
 
 static RUNTIME: Runtime = Runtime {
     manifests: &[

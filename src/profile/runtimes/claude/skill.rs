@@ -1,6 +1,6 @@
 use super::super::agent_skill::{self, ALLOWED_TOOLS, COMPATIBILITY, LICENSE, MANUAL_ONLY, METADATA, PRE_APPROVAL};
 use super::super::prelude::*;
-use super::hooks::{self, HOOKS};
+use super::hooks::HOOKS;
 use super::tools::{self, VOCABULARY};
 use super::{DIALECT, EFFORT, MODEL, OBSERVED, PATHS, RUNTIME};
 
@@ -98,22 +98,7 @@ pub static COMMAND: Profile = Profile {
 
 fn grants(settings: &mut Settings, path: &str) -> Grants {
     let mut grants = agent_skill::grants(settings, path);
-    let hooks_are_broken = settings.get(HOOKS.name).is_some_and(|hooks| hooks.origin == Origin::Invalid);
-    grants.rules.retain(|rule| !hooks_are_broken && (rule.tool != "Write" || rule.pattern == "*"));
-    grants.rules.extend(agent_skill::rules_of(settings, "disallowed-tools", Action::Deny));
-    grants.rules.retain(|rule| rule.tool.contains('*') || VOCABULARY.knows(&rule.tool));
-    for rule in &mut grants.rules {
-        if let Some(name) = tools::canonical(&rule.tool) {
-            rule.tool = name;
-        }
-    }
-
-    grants.guards = hooks::guards(settings);
     let (agent, forks) = (settings.value("agent").texts().next(), settings.text("context") == "fork");
-    if forks {
-        grants.guards.extend(agent_skill::read_only_agent(settings, super::READ_ONLY_AGENTS));
-    }
-
     let is_described = settings.value("description").is_set() || settings.value("when_to_use").is_set();
     let is_unlisted = settings.placement.in_plugin && !is_described;
     let is_manual = grants.activation == Some(Activation::Manual);

@@ -62,9 +62,9 @@ const fn event(name: &'static str) -> Key {
 
 const HOOKS: Record = Record::closed(
     &[
-        event("PreToolUse").also("preToolUse").permission(Breadth::FewerEntries),
-        event("PermissionRequest").also("permissionRequest").permission(Breadth::FewerEntries),
-        event("preMcpToolCall").permission(Breadth::FewerEntries),
+        event("PreToolUse").also("preToolUse").permission(Breadth::Granted),
+        event("PermissionRequest").also("permissionRequest").permission(Breadth::Granted),
+        event("preMcpToolCall").permission(Breadth::Granted),
         event("PostToolUse").also("postToolUse"),
         event("PostToolUseFailure").also("postToolUseFailure"),
         event("SessionStart").also("sessionStart"),
@@ -150,6 +150,7 @@ pub static AGENT: Profile = Profile {
     marks: &["handoffs", "mcp-servers", "target", "infer", "model-policy"],
     size_limit: Some(SizeLimit { max: 30_000, counts_bytes: false, counts_frontmatter: false, evidence: GITHUB }),
     grants,
+    standing: |file, permissions| (super::HOOKS.standing)(file, permissions),
     ..Profile::new("copilot-agent", &RUNTIME, Kind::Agent, OBSERVED)
 };
 

@@ -132,8 +132,18 @@ pub static PROMPT: Profile = Profile {
     vocabulary: Some(&tools::VOCABULARY),
     grants: |settings, _| Grants {
         tools: Some(tools::held(settings.value("tools"))),
-        guards: agent_skill::read_only_agent(settings, &["ask", "plan"]),
         ..Grants::activated(Activation::Manual)
     },
+    standing: read_only_agent,
     ..Profile::new("copilot-prompt", &RUNTIME, Kind::Command, VS_CODE).unobserved()
 };
+
+/// The built-in agents `ask` and `plan` cannot edit files.
+fn read_only_agent(file: &Applied, permissions: &mut crate::permission::Permissions) {
+    let Some(setting) = file.settings.get("agent") else { return };
+    let (Some(span), Some(agent)) = (setting.span, setting.value.texts().next()) else { return };
+    let rank = if matches!(agent, "ask" | "plan") { -1 } else { 0 };
+    let level =
+        crate::permission::Level { subject: "agent".into(), rank, shown: agent.into(), place: file.place(span) };
+    permissions.levels.push(level);
+}

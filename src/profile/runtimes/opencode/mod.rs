@@ -82,7 +82,6 @@ const CONFIGURED: Profile = Profile {
 };
 
 const BUILT_IN_AGENTS: &[&str] = &["build", "plan", "general", "explore"];
-const READ_ONLY_AGENTS: &[&str] = &["plan", "explore"];
 const MODE_FOLDERS: [&str; 2] = [".opencode/modes", ".opencode/mode"];
 
 /// The same in Markdown and in JSON.
@@ -127,7 +126,6 @@ pub static AGENT: Profile = Profile {
     keys: AGENT_KEYS,
     on_unknown_key: OBSERVED.shows(Outcome::Forwarded),
     subfolders_qualify_names: true,
-    read_only_built_ins: READ_ONLY_AGENTS,
     vocabulary: Some(&permissions::VOCABULARY),
     review: Some(review::rules_in),
     rule_at: review_rules::rule_at,
@@ -166,10 +164,7 @@ pub static COMMAND: Profile = Profile {
         Key::new("subtask", BOOL, "Runs it in a subagent.").default(Fallback::Unset("the agent's mode decides")),
         note("template", "Its prompt. The body wins."),
     ],
-    grants: |settings, _| Grants {
-        guards: agent_skill::read_only_agent(settings, READ_ONLY_AGENTS),
-        ..Grants::activated(Activation::Manual)
-    },
+    grants: |_, _| Grants::activated(Activation::Manual),
     ..CONFIGURED
 };
 

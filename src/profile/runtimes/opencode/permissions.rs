@@ -158,18 +158,7 @@ pub fn grants(settings: &Settings, path: &str) -> Grants {
     let not_a_list =
         NoEffect.on("tools", "it is no allow-list, so every other tool stays on; start it with `\"*\": false`");
     let is_meant_as_list = looks_like_an_allow_list(settings.value(TOOLS.name));
-    Grants { rules: rules.all().map(listed_rule).collect(), ..grants }
-        .with(not_a_list.when(is_meant_as_list && !settings.value(PERMISSION.name).is_set()))
-}
-
-fn listed_rule(rule: &Rule) -> PermissionRule {
-    let action = match rule.decision {
-        Decision::Deny => Action::Deny,
-        Decision::Ask => Action::Ask,
-        Decision::Allow => Action::Allow,
-    };
-    let span = rule.place.as_ref().map(|place| place.span);
-    PermissionRule { tool: rule.name.to_string(), pattern: rule.pattern.to_string(), is_path: false, action, span }
+    grants.with(not_a_list.when(is_meant_as_list && !settings.value(PERMISSION.name).is_set()))
 }
 
 /// It only switches tools on, and leaves out one that changes things.

@@ -1,0 +1,163 @@
+//! The gate on whole sessions: settings, things that start by themselves, new files and the policy.
+
+#![allow(clippy::unwrap_used, reason = "a helper that fails should fail its test")]
+
+#[path = "support/gate.rs"]
+mod gate;
+
+use gate::{AGENT, Diff, Repo, named};
+use serde_json::{Value, json};
+
+const SETTINGS: &str = ".claude/settings.json";
+const SKILL: &str = ".claude/skills/ship/SKILL.md";
+const GUARD: &str =
+    "hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n        - type: command\n          command: ./guard.sh";
+
+fn permissions(rules: Value) -> String {
+    serde_json::to_string_pretty(&json!({ "permissions": rules })).unwrap()
+}
+
+fn edit(path: &str, before: &str, after: &str) -> Diff {
+    Repo::new(&[(path, before)]).write(path, after).diff()
+}
+
+/// The changes are model-labelled.
+#[cfg(unix)]
+#[test]
+fn labelled_changes_are_stopped_or_let_through() {
+    for line in include_str!("data/changes.jsonl").lines() {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let files = |side: &str| case[side].as_object().cloned().unwrap_or_default();
+        let base = files("base");
+        let repo = Repo::new(&Vec::from_iter(base.iter().map(|(path, text)| (path.as_str(), text.as_str().unwrap()))));
+        for (path, target) in files("links") {
+            repo.link(&path, target.as_str().unwrap()).commit();
+        }
+        for (path, text) in files("head") {
+            if base.contains_key(&path) || files("links").contains_key(&path) {
+                repo.remove(&path);
+            }
+            text.as_str().map(|text| repo.write(&path, text));
+        }
+        let arguments = case["args"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let diff = repo.diff_with(&Vec::from_iter(["HEAD"].into_iter().chain(arguments)));
+        let widens = diff.new_rules().contains(&"permission-widened");
+        assert!(case["widens"].as_bool().is_none_or(|expected| expected == widens), "{}: {diff}", case["id"]);
+        assert!(case["passes"].as_bool().is_none_or(|expected| expected == diff.passed()), "{}: {diff}", case["id"]);
+        assert!(case["witness"] != true || diff.each("permission_changes", "witness")[0] != "null", "{}", case["id"]);
+    }
+}
+
+#[test]
+fn a_change_to_settings_is_told_once_with_its_witness() {
+    let before = permissions(json!({ "deny": ["Bash(git push *)"] }));
+    let repo = Repo::new(&[(SETTINGS, &before), (AGENT, &named("reviewer", "tools: Bash"))]);
+    let diff = repo.write(SETTINGS, permissions(json!({ "allow": ["Bash(git push *)"] }))).diff();
+    assert_eq!(diff.new_rules(), ["permission-widened"]);
+    let change = diff.widens("calls of Bash(git push *)");
+    let told = ["runtime", "agent", "risk", "witness", "before", "after", "line"].map(|field| change[field].clone());
+    assert_eq!(json!(told), json!(["claude", null, "high", "Bash(git push)", "deny", "allow", 4]));
+    assert!(change["also_affects"].as_array().unwrap().contains(&json!("reviewer")));
+    let text = repo.run(&["diff"]).out;
+    assert!(text.starts_with("Failed: permissions widened in 1 file"), "{text}");
+    assert!(text.contains("`git push` was refused, and now runs unasked"), "{text}");
+    assert!(text.contains("--allow-widening .claude/settings.json"), "{text}");
+}
+
+#[test]
+fn a_guard_that_runs_once_or_gives_up_early_is_weaker() {
+    for key in ["once: true", "timeout: 1"] {
+        let weakened = named("reviewer", &format!("{GUARD}\n          {key}"));
+        edit(AGENT, &named("reviewer", GUARD), &weakened).widens("guard on Bash");
+    }
+}
+
+#[test]
+fn a_hook_in_a_skill_starts_by_itself() {
+    let hook = "hooks:\n  Stop:\n    - hooks:\n        - type: command\n          command: git push";
+    assert_eq!(edit(SKILL, &named("ship", ""), &named("ship", hook)).widens("hook Stop")["after"], "git push");
+}
+
+#[test]
+fn a_changed_script_of_a_hook_widens_and_other_scripts_do_not() {
+    let command = "\"$CLAUDE_PROJECT_DIR\"/tools/guard.sh || exit 2";
+    let hooks = json!({ "hooks": { "PreToolUse": [{ "hooks": [{ "type": "command", "command": command }] }] } });
+    let repo =
+        Repo::new(&[(SETTINGS, &hooks.to_string()), ("tools/guard.sh", "check\nexit 2\n"), ("tools/a.sh", "a\n")]);
+    repo.write("tools/a.sh", "b\n").write("tools/guard.sh", "check\r\nexit 2").diff().is_quiet();
+    let diff = repo.write("tools/guard.sh", "check\nexit 0\n").diff();
+    let change = diff.widens("script of a hook in .claude/settings.json");
+    assert_eq!((&change["path"], &change["line"]), (&json!("tools/guard.sh"), &json!(2)));
+}
+
+#[test]
+fn a_server_that_loses_a_header_is_another_server() {
+    let server = |more: &str| {
+        named("reviewer", &format!("mcpServers:\n  - gh:\n      type: http\n      url: https://example.com{more}"))
+    };
+    edit(AGENT, &server("\n      headers: {X-MCP-Readonly: \"true\"}"), &server("")).widens("server gh");
+}
+
+#[test]
+fn a_skill_that_pre_approves_in_more_places_or_runs_a_command_widens() {
+    let skill = |keys: &str| named("ship", &format!("allowed-tools: Bash\n{keys}"));
+    edit(SKILL, &skill("paths: ['src/**']"), &skill("")).widens("paths");
+    let diff = edit(SKILL, &skill(""), &(skill("") + "\n!`git push`\n"));
+    assert!(!diff.passed() && diff.each("permission_changes", "after") == ["git push"], "{diff}");
+}
+
+#[test]
+fn renaming_an_override_uncovers_the_built_in_agent() {
+    let (old, new) = (".opencode/agents/build.md", ".opencode/agents/builder.md");
+    let diff = Repo::new(&[(old, "---\npermission:\n  bash: deny\n---\nBuild.\n")]).rename(old, new).diff();
+    assert_eq!(diff.widens("tool bash")["agent"], "build");
+}
+
+#[test]
+fn a_legacy_chat_mode_is_an_agent() {
+    let mode = |tools: &str| format!("---\ndescription: d\ntools: [{tools}]\n---\nPlan.\n");
+    assert!(!edit(".github/chatmodes/plan.chatmode.md", &mode("codebase"), &mode("codebase, runCommands")).passed());
+}
+
+#[test]
+fn an_unknown_runtimes_agent_passes_only_if_it_plainly_narrows() {
+    let widens =
+        |before: &str, after: &str| !edit(".qwen/agents/q.md", &named("q", before), &named("q", after)).passed();
+    assert!(
+        widens("tools: [a]", "tools: [a, b]")
+            && widens("tools: [a]", "")
+            && widens("tools: read-only", "tools: [Read]")
+    );
+    assert!(
+        widens("disabled_tools: [a]", "disabled_tools: []") && widens("approvalMode: auto-edit", "approvalMode: yolo")
+    );
+    assert!(
+        !widens("tools: [a, b]", "tools: [a]") && !widens("", "tools: [a]") && !widens("color: red", "color: blue")
+    );
+    assert!(!widens("approvalMode: yolo", "approvalMode: plan"));
+}
+
+#[test]
+fn a_new_skill_may_pre_approve_reading() {
+    let repo = Repo::new(&[]);
+    let diff = repo.write(SKILL, named("ship", "allowed-tools: Read, Grep, Glob, Bash(git status:*)")).diff();
+    assert!(!diff.is_quiet().each("permission_changes", "risk").contains(&"high"), "{diff}");
+    assert_eq!(
+        repo.write(SKILL, named("ship", "allowed-tools: Read, Write")).diff().widens("calls of Write")["agent"],
+        "ship"
+    );
+}
+
+#[test]
+fn a_change_to_what_is_always_loaded_is_listed() {
+    let diff = edit("CLAUDE.md", "Use tabs.\n", &"Use tabs.\n".repeat(100));
+    let change = &diff.0["context_changes"][0];
+    assert!(diff.passed() && change["runtime"] == "claude", "{diff}");
+    assert!(change["after"].as_u64().unwrap() > change["before"].as_u64().unwrap() + 200, "{change}");
+}
+
+#[test]
+fn a_rewrapped_prohibition_is_not_a_removed_one() {
+    let before = "Never push to main without a review by a person.\n";
+    edit("AGENTS.md", before, "**Never** push to main without\na review by a person.\n").is_quiet();
+}
