@@ -16,7 +16,8 @@ fn an_imported_text_is_compared() {
 #[test]
 fn a_source_folder_may_be_called_build() {
     let path = "packages/build/.claude/agents/a.md";
-    Repo::new(&[(path, &named("a", "tools: Read"))]).write(path, named("a", "")).diff().widens("tools");
+    let diff = Repo::new(&[(path, &named("a", "tools: Read"))]).write(path, named("a", "")).diff();
+    assert_eq!(diff.new_rules(), ["permission-widened"]);
 }
 
 #[cfg(unix)]

@@ -2,7 +2,7 @@
 
 use super::file::{Input, analyze};
 use super::policy::Policy;
-use super::{fix, stakes};
+use super::{safety, stakes};
 use crate::finding::Finding;
 use crate::model::{File, Tree};
 use crate::rules::prose::redact;
@@ -29,7 +29,7 @@ pub fn findings(file: &File, tree: &Tree, policy: &Policy) -> Vec<Finding> {
     let mut findings = merged(&readers, tree, policy);
     findings.sort_by_key(|finding| (finding.span.map(|span| span.start), finding.severity));
     for reader in &readers {
-        fix::grade(&mut findings, reader, policy);
+        safety::grade(&mut findings, reader, policy);
     }
     if readers.iter().any(|reader| reader.has_secret()) {
         findings.iter_mut().for_each(hide_secrets);

@@ -1,72 +1,16 @@
-//! Decides which fixes are safe, and applies them until none is left.
+//! Applies fixes until none is left.
 
-use super::file::effective_of;
+pub use super::safety::keeps_within;
+
 use super::policy::Policy;
+use super::safety::is_in_head;
 use super::{Input, analyze, findings};
-use crate::effective::Alone;
-use crate::finding::{Finding, Fix};
+use crate::finding::Fix;
 use crate::model::{File, Tree};
 use crate::text::{Span, apply_edits};
 use std::collections::BTreeSet;
 
-/// Grading a fix parses the head again. Past this many bytes, a file's remaining fixes count as unsafe.
-const GRADING_BYTES: usize = 256 * 1024;
 const MAX_ROUNDS: usize = 16;
-
-/// Withdraws `safe` from each fix after which the file would permit more.
-pub fn grade(findings: &mut [Finding], file: &File, policy: &Policy) {
-    let mut budget = GRADING_BYTES.max(2 * file.head.reach);
-    let fixes = findings.iter_mut().flat_map(|finding| &mut finding.fixes);
-    for fix in fixes.filter(|fix| fix.safe && is_in_head(fix, file)) {
-        let end = fix.edits.iter().map(|edit| edit.span.end).fold(file.head.reach, usize::max);
-        // A file that starts to load also starts the commands in its body.
-        let end = if file.effective().loads == Some(true) { end } else { file.text.len() };
-        if end > budget {
-            fix.safe = false;
-            continue;
-        }
-        budget -= end;
-        let effect = effect_of(file, &apply_edits(&file.text[..end], &fix.edits), policy);
-        fix.safe = effect == Effect::Within;
-        if effect == Effect::Widens {
-            fix.title += " (widens permissions)";
-        }
-    }
-}
-
-fn is_in_head(fix: &Fix, file: &File) -> bool {
-    fix.edits.iter().any(|edit| edit.span.start <= file.head.reach) && !file.profile().keys.is_empty()
-}
-
-/// Whether `fixed`, in the place of `file`, permits no more than it does.
-pub fn keeps_within(file: &File, fixed: &str, policy: &Policy) -> bool {
-    effect_of(file, fixed, policy) == Effect::Within
-}
-
-#[derive(PartialEq)]
-enum Effect {
-    Within,
-    Widens,
-    StopsLoading,
-}
-
-fn effect_of(file: &File, fixed: &str, policy: &Policy) -> Effect {
-    let Some((meant, after)) = effective_of(file, fixed, policy) else { return Effect::StopsLoading };
-    let before = file.effective();
-    if after.loads != Some(true) {
-        return if before.loads == Some(true) { Effect::StopsLoading } else { Effect::Within };
-    }
-    // An agent that did nothing before may be brought to life only if it can do no harm.
-    if before.loads != Some(true)
-        && let Some(can) = after.grants.capabilities
-        && (can.mutates() != Some(false) || can.mcp != Some(false))
-    {
-        return Effect::Widens;
-    }
-    let earlier = Alone::new(before, &file.path, &file.text, &file.head.meant);
-    let widenings = earlier.widenings(&Alone::new(&after, &file.path, fixed, &meant));
-    if widenings.is_empty() { Effect::Within } else { Effect::Widens }
-}
 
 /// The text with every fix applied that needs no choice, and their number. `None` if there is none.
 pub fn fixed_text(file: &File, tree: &Tree, policy: &Policy, allows_unsafe: bool) -> Option<(String, usize)> {

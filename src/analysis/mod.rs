@@ -11,6 +11,7 @@ pub mod inventory;
 pub mod parallel;
 pub mod policy;
 mod report;
+mod safety;
 pub mod score;
 mod stakes;
 pub mod summary;

@@ -25,9 +25,7 @@ pub struct Discovery {
 impl Discovery {
     pub fn of(source: &dyn Source, policy: &Policy) -> Self {
         let listing = source.list(policy);
-        let is_file =
-            |entry: &&Entry| matches!(entry.kind, EntryKind::File | EntryKind::FileLink(_) | EntryKind::Unusable);
-        let checked = listing.entries.iter().filter(|entry| entry.is_checked).filter(is_file);
+        let checked = listing.entries.iter().filter(|entry| entry.is_checked);
         let is_candidate = |path: &&String| may_be_claimed(file_name(path)) || !policy.profiles.is_empty();
         let mut candidates: Vec<String> = checked.map(|entry| &entry.path).filter(is_candidate).cloned().collect();
         candidates.sort_unstable();

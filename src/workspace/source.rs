@@ -58,7 +58,7 @@ pub struct Listing {
 pub struct Entry {
     pub path: String,
     pub kind: EntryKind,
-    /// False in a build folder, whose names can be referred to but whose files are not checked.
+    /// False for a folder, and in a build folder, whose names can be referred to but whose files are not checked.
     pub is_checked: bool,
 }
 

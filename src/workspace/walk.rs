@@ -162,7 +162,8 @@ impl Walker<'_> {
             }
             EntryKind::Folder => return self.pending.push_back(child),
             EntryKind::FolderLink(target) if is_searched() || self.walk.is_on_the_way(&path) => {
-                self.follow(child, target)
+                self.add_folder(&child, kind.clone());
+                return self.follow(child, target);
             }
             EntryKind::Unusable if may_be_claimed(file_name(&path)) => {
                 if is_checked && self.ignores.has_file(&path) {

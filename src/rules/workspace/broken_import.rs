@@ -78,7 +78,9 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
         Why::Missing if is_path(&via.written) => {
             let finding = found(&format!("loads nothing for {written}: there is no {}", code(&skipped.path)));
             if let Some(fix) = from_the_root(via, tree) {
-                return Some(finding.fixes([fix]));
+                // A pointer to a rule that loads by itself loses nothing.
+                let is_rule = tree.get(&via.written).is_some_and(|meant| meant.kind() == Kind::Rule);
+                return Some(if is_rule { finding.severity(Severity::Info) } else { finding.fixes([fix]) });
             }
             // A personal or generated file, or one in a submodule, is there in other checkouts.
             let may_be_elsewhere = untracked::is_ignored(&skipped.path, tree)

@@ -15,6 +15,8 @@ pub static RULE: Rule = Rule::unscored(
 
 /// Whether one file copies another shows well before this.
 const SAMPLE_LINES: usize = 200;
+/// A shorter file cannot be meant to say all that an agent needs.
+const STUB_TOKENS: usize = 200;
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     if file_name(&file.path) != "AGENTS.md" || file.body.blank {
@@ -54,17 +56,26 @@ fn finding(file: &File, winner: &File, runtime: &Runtime) -> Finding {
     };
     let message =
         format!("{} does not load this file, because {} takes its place{remedy}", runtime.name, code(&winner.path));
-    // A file that tells the model to go and read this one has not been forgotten.
-    let is_minor = is_further_down || winner.text.contains(file_name(&file.path)) || is_for_others(file, runtime);
+    let is_minor = is_further_down || is_deliberate(file, winner, runtime);
     let finding = Finding::new(&RULE, file.first_line(), message).about(runtime.id);
     let finding = finding.severity(if is_minor { Severity::Info } else { Severity::Warning });
     finding.related(Some(&winner.path), winner.first_line(), "this is loaded instead")
 }
 
-/// Whether the text names some other runtime that would read it, and not this one.
-fn is_for_others(file: &File, runtime: &Runtime) -> bool {
-    let is_named = |runtime: &Runtime| runtime.name.split(' ').next().is_some_and(|name| file.text.contains(name));
-    !is_named(runtime) && plain::readers(&file.path).any(is_named)
+/// Whether the two files seem to be kept apart on purpose, each for its own runtimes.
+fn is_deliberate(file: &File, winner: &File, runtime: &Runtime) -> bool {
+    // A file that sends the model to the other has not forgotten it.
+    if winner.text.contains(file_name(&file.path)) || file.text.contains(file_name(&winner.path)) {
+        return true;
+    }
+    let names = |text: &str, runtime: &Runtime| runtime.name.split(' ').next().is_some_and(|name| text.contains(name));
+    let names_another =
+        |text: &str| plain::readers(&file.path).any(|other| other.id != runtime.id && names(text, other));
+    // A line that names this runtime among others says whom the file is for.
+    if lines(&file.text).any(|(_, line)| names(line, runtime) && names_another(line)) {
+        return false;
+    }
+    winner.body.tokens > STUB_TOKENS || names_another(&file.text)
 }
 
 /// Whether most of the file's lines stand in the other too.
@@ -99,6 +110,13 @@ mod tests {
     #[test]
     fn one_that_is_written_for_another_runtime_is_a_note() {
         Case::new("AGENTS.md", "For Codex\n").and("CLAUDE.md", "Be brief.\n").finds(&RULE).info("For Codex", "Claude");
+    }
+
+    #[test]
+    fn beside_a_full_guide_it_is_a_note_unless_it_is_for_all() {
+        let beside_guide = |text| Case::new("AGENTS.md", text).and("CLAUDE.md", &"abc\n".repeat(300)).finds(&RULE);
+        beside_guide("Use tabs.").info("Use tabs.", "Claude");
+        beside_guide("For Claude and Codex").warning("For Claude and Codex", "Claude");
     }
 
     #[test]
