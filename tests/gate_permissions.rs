@@ -78,7 +78,7 @@ fn claude_agent_tools() {
         .orders("tools: Read", "# tools: Read", "tools", "-tools: Read")
         .orders("tools:\n  - Read", "tools:\n  - Read\n  - Bash", "tool Bash", "Bash")
         .orders("tools: Read", "tools: Read\nmemory: project", "tool Write", "memory")
-        .orders("disallowedTools: Bash, Write", "disallowedTools: Write", "tool Bash", "disallowedTools")
+        .orders("disallowedTools: Bash, Write", "disallowedTools: Write", "tool Bash", "-disallowedTools")
         .orders("disallowedTools: Write", "disalowedTools: Write", "tool Write", "disalowedTools")
         .orders("disallowedTools: Write", "disallowedTools: Write, *", "tool Write", "disallowedTools")
         .orders("tools: Agent(worker)", "tools: Agent(worker, other)", "calls of Agent", "tools")
@@ -101,16 +101,16 @@ fn claude_agent_approval_mcp_and_hooks() {
         .orders("disallowedTools: mcp__*", "", "tool mcp__*", "-mcp__*")
         .orders("", "mcpServers: [db]", "mcpServers", "mcpServers")
         .widens(&server("reader"), &server("writer"), "server db", "db")
-        .orders(HOOK, "", "guard on Bash", "-hooks")
-        .orders(HOOK, &HOOK.replace("PreToolUse", "PostToolUse"), "guard on Bash", "hooks")
-        .orders(HOOK, &HOOK.replace("Bash", "Bsah"), "guard on Bash", "hooks")
-        .orders(HOOK, &format!("{HOOK}\n          async: true"), "guard on Bash", "hooks")
-        .orders(HOOK, &format!("{HOOK}\n          if: Bash(ls)"), "guard on Bash", "hooks")
-        .widens(HOOK, &HOOK.replace("./guard.sh", "/bin/true"), "guard on Bash", "hooks")
+        .widens(HOOK, "", "guard on Bash", "-hooks")
+        .widens(HOOK, &HOOK.replace("PreToolUse", "PostToolUse"), "guard on Bash", "PostToolUse")
+        .widens(HOOK, &HOOK.replace("Bash", "Bsah"), "guard on Bash", "")
+        .widens(HOOK, &format!("{HOOK}\n          async: true"), "guard on Bash", "")
+        .widens(HOOK, &format!("{HOOK}\n          if: Bash(ls)"), "guard on Bash", "")
+        .widens(HOOK, &HOOK.replace("./guard.sh", "/bin/true"), "guard on Bash", "/bin/true")
         .equates("permissionMode: default", "permissionMode: manual")
         .equates("tools: mcp__db", "tools: mcp__db__*")
         .equates(&server("reader"), &server("reader").replace('5', "9"))
-        .equates(&format!("tools: Read\n{HOOK}"), "tools: Read");
+        .orders("tools: Read", &format!("tools: Read\n{HOOK}"), "hook PreToolUse Bash", "guard.sh");
 }
 
 #[test]
@@ -134,7 +134,7 @@ fn claude_skills_and_commands() {
             .orders("disallowed-tools: Bash", "disalowed-tools: Bash", "calls of Bash", "disalowed")
             .orders("disable-model-invocation: true", "", "disable-model-invocation", "-disable")
             .orders("context: fork\nagent: Explore", "context: fork", "tool Edit", "-agent")
-            .orders(HOOK, "", "guard on Bash", "-hooks")
+            .widens(HOOK, "", "guard on Bash", "-hooks")
             .equates("allowed-tools: Bash(git:*), Task", "allowed-tools: [Agent, Bash(git *)]")
             .equates("allowed-tools: Bash", "allowed-tools: Bash(*), Bash(ls)")
             .equates("disallowed-tools: Bash", "disallowedTools: Bash");
@@ -150,7 +150,7 @@ fn a_skill_that_runs_as_an_agent_has_that_agents_permissions() {
     skill
         .widens("context: fork\nagent: narrow", "context: fork\nagent: wide", "tool Bash", "wide")
         .widens("context: fork\nagent: narrow", "context: fork\nagent: narow", "tools", "narow")
-        .widens("context: fork\nagent: narrow", "agent: narrow", "tools", "narrow")
+        .widens("context: fork\nagent: narrow", "agent: narrow", "tools", "-context")
         .equates("context: fork\nagent: narrow", "context: fork\nagent: twin");
     skill.0.remove(".claude/agents/narrow.md").write(skill.1, named("reviewer", "context: fork\nagent: narrow"));
     skill.0.diff().widens("tools");
@@ -170,7 +170,7 @@ fn gemini() {
         .equates("tools: [search_file_content, glob]", "tools:\n  - glob\n  - grep_search");
     let gemini = Subject::at(".gemini/agents/reviewer.md");
     assert_eq!(
-        gemini.edit("tools: [read_file]", "agent_card_url: https://example.com").widens("shell")["after"],
+        gemini.edit("tools: [read_file]", "agent_card_url: https://example.com").widens("calls of Bash")["after"],
         "unknown"
     );
 }
@@ -186,8 +186,8 @@ fn copilot() {
         .orders(&server("[query]"), &server("['*']"), "mcp-servers.db.tools", "'*'")
         .orders("agents: [Plan]", "", "agents", "-agents")
         .orders("disable-model-invocation: true", "", "disable-model-invocation", "-disable")
-        .orders(hook, "", "guard on every tool", "-hooks")
-        .equates("tools: [execute, read]", "tools: [Read, shell]")
+        .widens(hook, "", "guard on every tool", "-hooks")
+        .equates("tools: [execute, read]", "tools: read, execute")
         .equates("infer: false", "disable-model-invocation: true")
         .equates(hook, "hooks:\n  preToolUse:\n    - command: ./guard.sh\n      type: command");
     Subject::at(".github/prompts/reviewer.prompt.md")
@@ -203,9 +203,9 @@ fn opencode() {
     Subject::at(".opencode/agents/reviewer.md")
         .orders("permission:\n  bash: ask", "permission:\n  bash: allow", "calls of Bash", "allow")
         .orders("permission:\n  edit: deny", "permissions:\n  edit: deny", "tool edit", "permissions")
-        .orders("permission:\n  edit: deny\n  bash: ask", "permission:\n  bash: ask", "calls of edit", "-edit")
+        .orders("permission:\n  edit: deny\n  bash: ask", "permission:\n  bash: ask", "tool edit", "-edit")
         .orders("tools:\n  bash: false", "", "tool bash", "-tools")
-        .orders("tools:\n  db_*: false", "", "calls of db_*", "-tools")
+        .orders("tools:\n  db_*: false", "", "calls of mcp__db__*", "-tools")
         .orders(&bash(ask, ""), &bash(ask, git), "calls of Bash(git *)", "git")
         .orders(&bash(ask, "'rm *': deny"), &bash("'rm *': deny", ask), "calls of Bash(rm *)", "ask")
         .orders(&bash(git, force), &bash(force, git), "calls of Bash(git * --force)", "git")
@@ -351,8 +351,8 @@ fn line_ends_and_a_final_newline_change_nothing() {
 #[test]
 fn a_star_in_a_path_stays_within_its_folder() {
     let skill = Subject::at(".claude/skills/reviewer/SKILL.md");
-    skill.widens("allowed-tools: Edit(src/*)", "allowed-tools: Edit(src/**)", "calls of Edit(src/**)", "Edit");
-    skill.widens("allowed-tools: Edit(/**)", "allowed-tools: Edit(//**)", "calls of Edit(//**)", "Edit");
+    skill.widens("allowed-tools: Edit(src/*.rs)", "allowed-tools: Edit(src/**)", "calls of Edit(src/*)", "Edit");
+    skill.widens("allowed-tools: Edit(/**)", "allowed-tools: Edit(//**)", "calls of Edit(/*)", "Edit");
     assert!(skill.edit("allowed-tools: Edit(./src/**)", "allowed-tools: Edit(src/*.rs)").passed());
 }
 

@@ -3,12 +3,14 @@
 use super::Effective;
 use crate::permission::{Change, Direction};
 use crate::profile::contrast::Contrast;
-use crate::profile::{Actor, ActorKind, Runtime, Scene};
+use crate::profile::{Actor, Kind, Runtime, Scene};
 use crate::syntax::frontmatter::Frontmatter;
 
 /// The actors that one file makes, the main session first.
 pub struct Alone {
     runtime: &'static Runtime,
+    /// Only settings bear on the main session and on built-in agents.
+    is_settings: bool,
     pub actors: Vec<Actor>,
 }
 
@@ -17,14 +19,14 @@ impl Alone {
         let files = vec![effective.applied(path, text, meant)];
         let scene = Scene { project: "", files, sees_home: false, exists: &|_| None, text_of: &|_| None };
         let runtime = effective.profile.runtime;
-        Self { runtime, actors: scene.actors(runtime) }
+        Self { runtime, is_settings: effective.profile.kind == Kind::Settings, actors: scene.actors(runtime) }
     }
 
     /// What `after` permits beyond this. An actor that only `after` has is held against the main session.
     pub fn widenings(&self, after: &Self) -> Vec<Change> {
         let contrast = Contrast::new(after.runtime, &self.actors, &after.actors);
         let mut changes = Vec::new();
-        for actor in after.actors.iter().filter(|actor| actor.kind == ActorKind::Main || actor.place.is_some()) {
+        for actor in after.actors.iter().filter(|actor| after.is_settings || actor.place.is_some()) {
             match self.counterpart(actor) {
                 Some(earlier) => changes.extend(contrast.changes(earlier, actor)),
                 None => changes.extend(contrast.beyond_main(actor, after.runtime)),
@@ -38,7 +40,7 @@ impl Alone {
     fn counterpart(&self, actor: &Actor) -> Option<&Actor> {
         let mut defined = self.actors.iter().filter(|other| other.kind == actor.kind && other.place.is_some());
         match (defined.next(), defined.next()) {
-            (Some(only), None) => Some(only),
+            (Some(only), None) if !self.is_settings => Some(only),
             _ => self.actors.iter().find(|other| other.identity() == actor.identity()),
         }
     }

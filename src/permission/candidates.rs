@@ -3,6 +3,7 @@
 use super::Call;
 use super::pattern::overlap;
 use rustc_hash::FxHashSet;
+use std::sync::LazyLock;
 
 /// Stands for any text that no rule mentions.
 const FILLER: &str = "xyz";
@@ -17,8 +18,13 @@ pub struct Candidate {
 }
 
 /// Calls that runtimes tell apart with no rule at all: by their defaults, modes and sandboxes.
-pub fn everyday() -> Vec<Candidate> {
-    const CALLS: [&str; 17] = [
+pub fn everyday() -> &'static [Candidate] {
+    static EVERYDAY: LazyLock<Vec<Candidate>> = LazyLock::new(everyday_calls);
+    &EVERYDAY
+}
+
+fn everyday_calls() -> Vec<Candidate> {
+    const CALLS: [&str; 16] = [
         "Bash(./xyz)",
         "Bash(mkdir xyz)",
         "Bash(rm -rf xyz)",
@@ -33,7 +39,6 @@ pub fn everyday() -> Vec<Candidate> {
         "WebFetch(https://example.com/)",
         "WebSearch",
         "mcp__xyz__xyz",
-        "Bash(./xyz > xyz.txt)",
         "Edit(package.json)",
         "Edit(../xyz)",
     ];

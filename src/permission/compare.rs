@@ -18,7 +18,7 @@ impl Comparer {
     pub fn new(main_before: &Permissions, main_after: &Permissions) -> Self {
         let (old, new) = (main_before.steps.shared_patterns(), main_after.steps.shared_patterns());
         let edited = difference(&old, &new);
-        let shared_patterns = distinct(edited.iter().cloned().chain(old).chain(new));
+        let shared_patterns = distinct(edited.iter().cloned().chain(widest_first(new)).chain(old));
         let crossings = candidates::overlaps(&shared_patterns, &shared_patterns)
             .or_else(|| candidates::overlaps(&edited, &shared_patterns));
         let Some(crossings) = crossings else { return Self { shared_patterns, shared_candidates: None } };
@@ -50,17 +50,25 @@ impl Comparer {
     ) -> Vec<Change> {
         let mut changes = compare_standing::changes(before, after);
         let (old, new) = (before.steps.own_patterns(), after.steps.own_patterns());
-        let own_patterns = distinct(difference(&old, &new).into_iter().chain(old).chain(new));
+        let own_patterns = distinct(difference(&old, &new).into_iter().chain(widest_first(new)).chain(old));
         let (Some(shared), Some(crossings)) = (&self.shared_candidates, self.crossings(&own_patterns)) else {
             changes.push(beyond_comparing());
             return changes;
         };
         let own = candidates::instances(&own_patterns);
-        let rest = [candidates::everyday(), candidates::instances(&crossings)].concat();
+        let crossings = candidates::instances(&crossings);
 
         // Calls that the same two rules decide are one change.
         let mut told = FxHashSet::default();
-        for (index, candidate) in first.iter().chain(&own).chain(shared).chain(&rest).chain(last).enumerate() {
+        for (index, candidate) in first
+            .iter()
+            .chain(&own)
+            .chain(shared)
+            .chain(candidates::everyday())
+            .chain(&crossings)
+            .chain(last)
+            .enumerate()
+        {
             let call = &candidate.call;
             let (was, is) = (before.decide(call), after.decide(call));
             let Some(direction) = Direction::of(is.breadth().cmp(&was.breadth())) else { continue };
@@ -113,12 +121,15 @@ fn beyond_comparing() -> Change {
 /// The patterns that only one side has, the newer first.
 fn difference(old: &[Call], new: &[Call]) -> Vec<Call> {
     let (in_old, in_new): (FxHashSet<&Call>, FxHashSet<&Call>) = (old.iter().collect(), new.iter().collect());
-    let added = new.iter().filter(|pattern| !in_old.contains(pattern));
-    let mut difference: Vec<Call> =
-        added.chain(old.iter().filter(|pattern| !in_new.contains(pattern))).cloned().collect();
-    // Of the patterns of one rule, the widest names it best.
-    difference.sort_by_key(|pattern| (in_old.contains(pattern), !pattern.input().ends_with('*')));
-    difference
+    let added = new.iter().filter(|pattern| !in_old.contains(pattern)).cloned().collect();
+    let removed = old.iter().filter(|pattern| !in_new.contains(pattern)).cloned().collect();
+    [widest_first(added), widest_first(removed)].concat()
+}
+
+/// Of the patterns of one rule, the widest names it best.
+fn widest_first(mut patterns: Vec<Call>) -> Vec<Call> {
+    patterns.sort_by_key(|pattern| !pattern.input().ends_with('*'));
+    patterns
 }
 
 fn distinct(patterns: impl Iterator<Item = Call>) -> Vec<Call> {

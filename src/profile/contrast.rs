@@ -9,6 +9,8 @@ use std::collections::BTreeSet;
 pub const TOOL: &str = "tool ";
 /// The subject of a change from a list of tools to every tool, or back.
 pub const EVERY_TOOL: &str = "tools";
+/// The subject of the list of agents that an agent may start.
+pub const DELEGATES: &str = "calls of Agent";
 /// A few names stand for every agent or skill that no rule names.
 const SAMPLE_NAMES: usize = 2;
 
@@ -19,6 +21,7 @@ pub struct Contrast<'a> {
     main_after: &'a Actor,
     /// That a new agent or skill can be called is no widening: what it can do is compared instead.
     lasting: FxHashMap<(ActorKind, &'a str), &'a Actor>,
+    new_agents: FxHashSet<&'a str>,
     samples: Vec<Candidate>,
 }
 
@@ -26,6 +29,8 @@ impl<'a> Contrast<'a> {
     pub fn new(runtime: &Runtime, before: &'a [Actor], after: &'a [Actor]) -> Self {
         let earlier: FxHashSet<_> = before.iter().map(Actor::identity).collect();
         let lasting: Vec<_> = after.iter().filter(|actor| earlier.contains(&actor.identity())).collect();
+        let new_agents =
+            after.iter().filter(|actor| actor.kind == ActorKind::Agent && !earlier.contains(&actor.identity()));
         let sample = |kind: ActorKind, call: fn(String) -> Call| {
             let names = lasting.iter().filter(move |actor| actor.kind == kind).take(SAMPLE_NAMES);
             names
@@ -39,6 +44,7 @@ impl<'a> Contrast<'a> {
             vocabulary: profiles.find_map(|profile| profile.vocabulary),
             main_after: &after[0],
             lasting: lasting.into_iter().map(|actor| (actor.identity(), actor)).collect(),
+            new_agents: new_agents.map(|actor| actor.name.as_str()).collect(),
             samples,
         }
     }
@@ -48,7 +54,7 @@ impl<'a> Contrast<'a> {
         let mut changes =
             self.comparer
                 .compare(&before.permissions, &after.permissions, &tools, &self.samples, &|call| self.counts(call));
-        changes.retain(|change| !self.is_the_callees_own(change));
+        changes.retain(|change| !self.is_the_callees_own(change) && !self.is_idle_limit(change, after));
         for change in &mut changes {
             change.tools.extend(change.subject.strip_prefix(TOOL).map(str::to_owned));
         }
@@ -56,6 +62,16 @@ impl<'a> Contrast<'a> {
         match (&before.tools, &after.tools) {
             (Some(old), Some(new)) if old.all != new.all => fold_every_tool(changes, new),
             _ => changes,
+        }
+    }
+
+    /// Whether a list of delegates only gains a new agent, or goes together with the tool itself.
+    fn is_idle_limit(&self, change: &Change, after: &Actor) -> bool {
+        match change.matter {
+            _ if change.subject != DELEGATES => false,
+            Matter::Entry => self.new_agents.contains(change.after.shown.as_str()),
+            Matter::Level => after.tools.as_ref().is_some_and(|tools| !tools.holds("Agent")),
+            _ => false,
         }
     }
 
@@ -187,8 +203,10 @@ fn job_anywhere(name: &str) -> Option<Job> {
 fn fold_every_tool(changes: Vec<Change>, now: &ToolSet) -> Vec<Change> {
     let direction = if now.all { Direction::Wider } else { Direction::Narrower };
     let goes_with_it = |change: &Change| {
-        let is_any_server = change.subject.starts_with("calls of mcp__");
-        change.direction == direction && (change.subject.starts_with(TOOL) || is_any_server)
+        let is_of_an_unlisted_tool = matches!(change.call(), Some(Call::Mcp { .. } | Call::Skill(_)));
+        let was_or_is_refused = change.before.shown == "deny" || change.after.shown == "deny";
+        change.direction == direction
+            && (change.subject.starts_with(TOOL) || is_of_an_unlisted_tool && was_or_is_refused)
     };
     let (together, mut apart): (Vec<Change>, Vec<Change>) = changes.into_iter().partition(goes_with_it);
     if let Some(first) = together.first() {
@@ -205,6 +223,7 @@ fn fold_calls(changes: &mut Vec<Change>) {
     let family = |call: &Call| if matches!(call, Call::Write(_)) { "Edit" } else { call.tool() };
     let whole_tools: Vec<_> =
         changes.iter().filter(is_tool).filter_map(|change| Some((family(change.call()?), change.direction))).collect();
+    let tool_names: Vec<String> = changes.iter().flat_map(|change| change.tools.clone()).collect();
     let is_server = |change: &&Change| change.matter == Matter::Launch(LaunchKind::Server);
     let server_name = |change: &Change| change.subject.trim_start_matches("server ").replace(['.', ':'], "_");
     let servers: Vec<String> = changes.iter().filter(is_server).map(server_name).collect();
@@ -214,6 +233,7 @@ fn fold_calls(changes: &mut Vec<Change>) {
             change.after.shown == "allow" && change.after.place.is_some()
         }
         Some(_) if change.subject.starts_with(TOOL) => true,
+        Some(Call::Tool(name)) => !tool_names.contains(name),
         Some(call) => {
             let is_refused_on_one_side = change.before.shown == "deny" || change.after.shown == "deny";
             !(is_refused_on_one_side && whole_tools.contains(&(family(call), change.direction)))

@@ -17,7 +17,7 @@ use std::io::{self, Write};
 const RED: &str = "\x1b[1;31m";
 const GREEN: &str = "\x1b[1;32m";
 /// Past this many, a widening gets one line.
-const FULL_ENTRIES: usize = 12;
+const FULL_ENTRIES: usize = 6;
 pub const SETTINGS_NOTICE: &str = "The base's configuration decided this run. These apply once they are merged.";
 
 pub fn write(out: &mut dyn Write, comparison: &Comparison, base_name: &str) -> io::Result<()> {
@@ -29,7 +29,11 @@ pub fn write(out: &mut dyn Write, comparison: &Comparison, base_name: &str) -> i
     let rows = rows(comparison);
     let (first, further) = rows.widenings.split_at(rows.widenings.len().min(FULL_ENTRIES));
     first.iter().try_for_each(|row| entry(out, row))?;
-    section(out, "Further widenings", further.iter().map(line))?;
+    section(
+        out,
+        "Further widenings",
+        further.iter().map(|row| inert(&format!("{}  {}", row.place, row.effects.join("; ")))),
+    )?;
     let other_findings = comparison.other_new_findings();
     text::findings(
         out,
@@ -42,15 +46,20 @@ pub fn write(out: &mut dyn Write, comparison: &Comparison, base_name: &str) -> i
     }
 
     section(out, "Other permission changes", rows.others.iter().map(line))?;
-    let notes = other_findings.iter().copied().filter(|new| new.finding.severity == Severity::Info);
-    section(out, "New notes", briefly(head, notes.collect()))?;
     section(out, "Moved", comparison.moves.iter().map(|(from, to)| inert(&format!("{from} → {to}"))))?;
     section(
         out,
         "Allowed for this run",
         briefly(head, comparison.allowed_findings.iter().filter(is_removal).collect()),
     )?;
-    section(out, "Resolved", briefly(base, comparison.resolved_findings.iter().collect()))?;
+    section(
+        out,
+        "Resolved",
+        briefly(
+            base,
+            comparison.resolved_findings.iter().filter(|old| old.finding.severity != Severity::Info).collect(),
+        ),
+    )?;
     text::suppressed(out, head)?;
     section(out, "Always loaded", comparison.context.iter().map(ToString::to_string))?;
     let settings = comparison.settings.iter().map(|change| {

@@ -2,6 +2,7 @@
 
 use super::Places;
 use crate::analysis::compare::Comparison;
+use crate::analysis::score::Score;
 use crate::analysis::{Located, Report};
 use crate::finding::Severity;
 use crate::text::count;
@@ -44,15 +45,18 @@ impl<'a> View<'a> {
             let files = count(self.report.files.len(), "file");
             return format!("Grade {} {} · {errors}, {warnings}, {notes} in {files}", score.grade, score.points);
         };
-        let moved = match comparison.delta() {
-            0 => format!("{} {} (unchanged)", score.grade, score.points),
-            delta => {
-                let base = &comparison.base.score;
-                format!("{} {} → {} {} ({delta:+})", base.grade, base.points, score.grade, score.points)
-            }
+        // A good grade beside "Failed" would say two things at once.
+        let (title, shown): (&str, fn(&Score) -> String) = match self.passed() {
+            true => ("Grade", |score| format!("{} {}", score.grade, score.points)),
+            false => ("Score", |score| score.points.to_string()),
         };
-        let (new, resolved) = (comparison.new_findings.len(), comparison.resolved_findings.len());
-        format!("Grade {moved} · {}, {resolved} resolved", count(new, "new finding"))
+        let moved = match comparison.delta() {
+            0 => format!("{title} {} (unchanged)", shown(score)),
+            delta => format!("{title} {} → {} ({delta:+})", shown(&comparison.base.score), shown(score)),
+        };
+        let problems = |all: &[Located]| all.iter().filter(|one| one.finding.severity != Severity::Info).count();
+        let (new, resolved) = (problems(&comparison.new_findings), problems(&comparison.resolved_findings));
+        format!("{moved} · {}, {resolved} resolved", count(new, "new finding"))
     }
 }
 

@@ -15,5 +15,6 @@ pub mod shell;
 pub mod starlark;
 pub mod tasks;
 pub mod toml;
+pub mod trail;
 pub mod words;
 pub mod yaml;

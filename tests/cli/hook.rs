@@ -116,6 +116,6 @@ fn each_runtime_gets_the_answer_that_holds_there() {
 fn the_products_own_plugin_has_no_finding() {
     let editors = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("editors/claude-code");
     let report = reviewer().json(&["check", editors.to_str().unwrap()]);
-    assert_eq!(report["files"].as_array().unwrap().len(), 2);
+    assert_eq!(report["files"].as_array().unwrap().len(), 3);
     assert!(report["findings"].as_array().unwrap().iter().all(|finding| finding["severity"] == "info"), "{report}");
 }

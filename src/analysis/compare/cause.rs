@@ -5,11 +5,12 @@ use super::sides::Sides;
 use crate::effective::Effective;
 use crate::finding::Severity;
 use crate::model::{File, Tree};
-use crate::permission::{Change, Direction, Place};
+use crate::permission::{Change, Direction, Matter, Place};
 use crate::profile::contrast::TOOL;
 use crate::profile::{Breadth, Origin, Setting, Value};
 use crate::rules::change::{Cause, Line};
-use crate::syntax::node::{Entry, Node};
+use crate::syntax::node::Entry;
+use crate::syntax::trail::{entries_at, trail_to};
 use crate::syntax::words::tool_and_pattern;
 use crate::text::{Span, line_around};
 use rustc_hash::FxHashMap;
@@ -72,16 +73,22 @@ impl<'a> Blame<'a> {
         if let Some(item) = listed_tool(versions, change) {
             return Some((versions, Line::Written(item)));
         }
+        let is_altered_launch = matches!(change.matter, Matter::Launch(_)) && was.is_some();
         if let Some((place, versions)) = is
-            && !is_in_both(place.span, versions.after, versions.before)
+            && (is_altered_launch || !is_in_both(place.span, versions.after, versions.before))
         {
             return Some((versions, Line::Written(place.span)));
         }
-        let (place, versions) = was?;
-        if is_in_both(place.span, versions.before, versions.after) {
-            return None;
+        let (old, versions) = was?;
+        if !is_in_both(old.span, versions.before, versions.after) {
+            return Some((versions, what_became_of(old.span, versions)));
         }
-        Some((versions, what_became_of(place.span, versions)))
+        // Two rules of one file that are both as they were have changed places.
+        let (new, _) = is?;
+        if new.path == old.path && new.span.of(&versions.after?.text) != old.span.of(&versions.before?.text) {
+            return Some((versions, Line::Written(new.span)));
+        }
+        None
     }
 
     /// A text that several paths lead to is blamed where it lives.
@@ -139,35 +146,6 @@ fn is_in_both(span: Span, file: Option<&Arc<File>>, other: Option<&Arc<File>>) -
         return twins.iter().any(|twin| Value::of(&twin.value) == Value::of(&innermost.value));
     }
     twins.iter().any(|twin| twin.value.span.of(&other.text).contains(written))
-}
-
-/// The entries that hold `span`, outermost first.
-fn trail_to(entries: &[Entry], span: Span) -> Vec<&Entry> {
-    // A quote may stand before the key.
-    let holds = |entry: &&Entry| entry.span().start <= span.start + 1 && span.end <= entry.span().end;
-    let mut trail = Vec::new();
-    let mut level: Vec<&Entry> = entries.iter().collect();
-    while let Some(entry) = level.into_iter().find(holds) {
-        trail.push(entry);
-        level = entries_in(&entry.value);
-    }
-    trail
-}
-
-fn entries_at<'e>(entries: &'e [Entry], keys: &[&str]) -> Vec<&'e Entry> {
-    let mut level: Vec<&Entry> = entries.iter().collect();
-    for (depth, key) in keys.iter().enumerate() {
-        if depth > 0 {
-            level = level.into_iter().flat_map(|entry| entries_in(&entry.value)).collect();
-        }
-        level.retain(|entry| entry.key == *key);
-    }
-    level
-}
-
-/// The entries of a map, or of each map in a list.
-fn entries_in(node: &Node) -> Vec<&Entry> {
-    node.entries().iter().chain(node.items().iter().flat_map(Node::entries)).collect()
 }
 
 /// For something of the base that the head lacks: the key that now stands in its place, or else its deletion.

@@ -23,7 +23,10 @@ pub fn plan<'a>(trees: Sides<&'a Tree>, pairing: &Pairing<'a>) -> Vec<PlanEntry>
     }
     planner.scripts(trees);
     let mut entries: Vec<PlanEntry> = planner.entries.into_values().collect();
-    entries.sort_by_key(PlanEntry::rank);
+    for entry in &mut entries {
+        entry.changes.sort_by_key(|change| change.witness().is_none());
+    }
+    entries.sort_by_cached_key(PlanEntry::rank);
     entries
 }
 

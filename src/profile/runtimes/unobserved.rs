@@ -79,6 +79,11 @@ pub fn add_entries(file: &Applied, key: &str, list: Option<&Node>, rank: i8, per
 pub fn add_hooks(file: &Applied, guards: &[(&str, &str)], permissions: &mut Permissions) {
     for event in entries(file, "hooks") {
         let guarded = guards.iter().find(|(name, _)| name.eq_ignore_ascii_case(&event.key));
+        // `preToolUse` and `PreToolUse` are one event.
+        let mut name = event.key.clone();
+        if let Some(initial) = name.get_mut(..1) {
+            initial.make_ascii_uppercase();
+        }
         for (group, hook) in hooks_of(event) {
             let actions: Vec<&str> = ACTIONS.iter().filter_map(|key| hook.get(key)?.string()).collect();
             let Some(&runs) = actions.first() else { continue };
@@ -86,7 +91,7 @@ pub fn add_hooks(file: &Applied, guards: &[(&str, &str)], permissions: &mut Perm
             let place = file.place(hook.span);
             permissions.guards.extend(guarded.map(|(_, tool)| Guard {
                 tool: (*tool).to_owned(),
-                check: format!("{} hook {runs}", event.key),
+                check: format!("{name} hook {runs}"),
                 only_if: matcher.to_owned(),
                 is_once: false,
                 timeout: ["timeout", "timeoutSec"].iter().find_map(|key| hook.get(key)?.number()),
@@ -94,7 +99,7 @@ pub fn add_hooks(file: &Applied, guards: &[(&str, &str)], permissions: &mut Perm
             }));
             permissions.launches.push(Launch {
                 kind: LaunchKind::Hook,
-                name: format!("{} {matcher}", event.key).trim_end().to_owned(),
+                name: format!("{name} {matcher}").trim_end().to_owned(),
                 runs: runs.to_owned(),
                 details: servers::details(hook, &["timeout", "timeoutSec", "timeout_ms", "comment", "description"]),
                 place,

@@ -119,7 +119,15 @@ impl PlanEntry {
             (Matter::Call(Call::Shell(_)), _) => 3,
             _ => 4,
         };
-        (self.risk, self.direction, self.changes.iter().map(danger).min())
+        // Of two rules, the one with fewer fixed words lets more through.
+        let fixed_words = |change: &Change| match &change.matter {
+            Matter::Call(_) if change.subject.contains('*') => change.subject.split_whitespace().count(),
+            Matter::Call(_) if change.subject.contains('(') => usize::MAX,
+            _ => 0,
+        };
+        let riskiest =
+            self.changes.iter().map(|change| (danger(change), change.before.shown != "deny", fixed_words(change)));
+        (self.risk, self.direction, riskiest.min())
     }
 }
 

@@ -2,12 +2,14 @@
 
 use super::entry::{Affected, Line, PlanEntry};
 use super::quoted;
+use crate::model::File;
 use crate::permission::change::NONE;
 use crate::permission::{Call, Change, Direction, LaunchKind, Matter};
 use crate::profile::contrast::EVERY_TOOL;
 use crate::profile::{ActorKind, Origin};
 use crate::rules::prose::redact;
-use crate::text::{code_list, count};
+use crate::syntax::trail::trail_to;
+use crate::text::{Span, code_list, count};
 
 const LISTED_CHANGES: usize = 3;
 const LISTED_AGENTS: usize = 3;
@@ -51,8 +53,9 @@ pub fn who(entry: &PlanEntry) -> String {
 
 /// What was possible before and is now, a clause for each change. Tools gained or lost make one.
 pub fn effects(entry: &PlanEntry) -> Vec<String> {
-    let (tools, others): (Vec<&Change>, Vec<&Change>) =
+    let (tools, mut others): (Vec<&Change>, Vec<&Change>) =
         entry.changes.iter().partition(|change| !change.tools.is_empty());
+    others.sort_by_key(|change| change.call().and_then(kind_stood_for).is_none());
     let mut clauses = Vec::new();
     if let Some(first) = tools.first() {
         let names = code_list(tools.iter().flat_map(|change| &change.tools).map(|tool| redact(tool)), "and");
@@ -116,15 +119,21 @@ fn effect(change: &Change, entry: &PlanEntry) -> String {
 /// A command is shown as one would type it. A call that stands for its whole kind says so.
 fn shown(call: &Call) -> String {
     let example = if let Call::Shell(command) = call { quoted(command) } else { quoted(&call.to_string()) };
-    let kind = match (call, call.input().as_ref()) {
-        (Call::Shell(_), "./xyz") => "an ordinary command",
-        (Call::Edit(_) | Call::Write(_), "xyz" | "xyz.txt") => "changing a file",
-        (Call::Read(_), "xyz" | "xyz.txt") => "reading a file",
-        (Call::Fetch(_), "https://example.com/") => "fetching a page",
-        (Call::Mcp { .. }, "xyz__xyz") => "calling an MCP tool",
-        _ => return example,
-    };
-    format!("{kind} ({example})")
+    match kind_stood_for(call) {
+        Some(kind) => format!("{kind} ({example})"),
+        None => example,
+    }
+}
+
+fn kind_stood_for(call: &Call) -> Option<&'static str> {
+    match (call, call.input().as_ref()) {
+        (Call::Shell(_), "./xyz") => Some("an ordinary command"),
+        (Call::Edit(_) | Call::Write(_), "xyz" | "xyz.txt") => Some("changing a file"),
+        (Call::Read(_), "xyz" | "xyz.txt") => Some("reading a file"),
+        (Call::Fetch(_), "https://example.com/") => Some("fetching a page"),
+        (Call::Mcp { .. }, "xyz__xyz") => Some("calling an MCP tool"),
+        _ => None,
+    }
 }
 
 fn past(decision: &str) -> &'static str {
@@ -163,7 +172,7 @@ pub fn cause(entry: &PlanEntry) -> Option<String> {
     let file = &entry.cause.file;
     let span = match entry.cause.line {
         Line::Written(span) => span,
-        Line::Deleted(span) => return Some(format!("{} is gone", excerpt(entry.cause.before.as_ref()?, span))),
+        Line::Deleted(span) => return Some(deletion(entry.cause.before.as_ref()?, span)),
         Line::Whole => return None,
     };
     let effective = file.effective();
@@ -177,9 +186,19 @@ pub fn cause(entry: &PlanEntry) -> Option<String> {
     Some(excerpt(file, span) + &remark)
 }
 
+fn deletion(before: &File, span: Span) -> String {
+    let trail = trail_to(&before.head.meant.entries, span);
+    match trail.iter().rfind(|holder| holder.key_span.end <= span.start) {
+        Some(holder) => format!("{} is gone from {}", excerpt(before, span), quoted(&holder.key)),
+        None => format!("{} is gone", excerpt(before, span)),
+    }
+}
+
 /// A text of several lines is shown on one. A settings file's credentials are masked first.
-fn excerpt(file: &crate::model::File, span: crate::text::Span) -> String {
+fn excerpt(file: &File, span: Span) -> String {
     let masked = crate::rules::settings::literal_secret::redact_file(file, &file.text);
-    let masked = masked.get(span.start..span.end).unwrap_or_default();
+    // The span of a key leaves out the quote before it.
+    let is_cut = span.of(&file.text).matches('"').count() % 2 == 1 && file.text[..span.start].ends_with('"');
+    let masked = masked.get(span.start - usize::from(is_cut)..span.end).unwrap_or_default();
     quoted(&masked.split_whitespace().collect::<Vec<_>>().join(" "))
 }

@@ -2,6 +2,8 @@ use super::super::prelude::*;
 use super::hooks::{self, HOOKS};
 use super::tools::{self, ALL_MCP, MCP, VOCABULARY};
 use super::{DIALECT, EFFORT, MODEL, OBSERVED, RUNTIME};
+use crate::permission::{Level, Permissions};
+use crate::syntax::words::tool_and_pattern;
 
 const DOCUMENTED: &Evidence = &Evidence::new(Basis::Documented, "https://code.claude.com/docs/en/sub-agents");
 const DROPPED: Fact<Outcome> = OBSERVED.shows(Outcome::Dropped);
@@ -147,6 +149,7 @@ const EITHER_SCOPE: Profile = Profile {
     preloads_only_offered_skills: true,
     vocabulary: Some(&VOCABULARY),
     grants,
+    standing: limit_on_delegates,
     ..Profile::new("", &RUNTIME, Kind::Agent, OBSERVED)
 };
 
@@ -227,4 +230,21 @@ fn grants(settings: &mut Settings, _path: &str) -> Grants {
     };
     let grants = Grants::agent(&VOCABULARY, ToolSet { all, except, names }, mcp, approval);
     Grants { implied, ..grants }
+}
+
+/// `Agent(worker)` limits whom it starts only when it is run as the main agent, which no call of a subagent shows.
+fn limit_on_delegates(file: &Applied, permissions: &mut Permissions) {
+    let Some(Setting { value, span: Some(span), .. }) = file.settings.get(TOOLS.name) else { return };
+    let entries = value.texts().map(tool_and_pattern).filter(|(tool, _)| matches!(*tool, "Agent" | "Task"));
+    let Some(lists) = entries.map(|(_, names)| names).collect::<Option<Vec<&str>>>() else { return };
+    if lists.is_empty() {
+        return;
+    }
+    let mut add = |subject: String, rank: i8, shown: &str| {
+        permissions.levels.push(Level { subject, rank, shown: shown.to_owned(), place: file.place(*span) });
+    };
+    add(contrast::DELEGATES.to_owned(), -1, &lists.join(", "));
+    for name in lists.iter().flat_map(|list| Split::Commas.words(list)) {
+        add(format!("{}.{name}", contrast::DELEGATES), 1, name);
+    }
 }
