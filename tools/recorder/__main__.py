@@ -4,6 +4,7 @@ Exit status: 0 all agree, 1 something differs, 2 something could not be observed
 """
 
 import argparse
+import signal
 import subprocess
 import sys
 import traceback
@@ -86,6 +87,8 @@ def record_offline(runtime: Runtime, node_modules: Path) -> int:
 
 
 if __name__ == "__main__":
+    # Runtimes have sessions of their own, so only unwinding ends them.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(FAILED))
     try:
         sys.exit(main())
     except (RecorderError, OSError, subprocess.CalledProcessError) as error:

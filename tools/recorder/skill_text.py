@@ -8,10 +8,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-from claude_code import RUNTIME, ClaudeCode, Conversation, from_subagent
+from claude_code import ClaudeCode, Conversation, from_subagent
 from install import installed_version
 from mock_model import ToolCall, text_of
 from probes import Json
+from registry import RUNTIMES
 from sandbox import in_new_network_namespace
 
 RECORDING = Path(__file__).resolve().parents[2] / "tests/recordings/skill-text/claude-code.jsonl"
@@ -20,7 +21,9 @@ START, END = "MARK_START\n", "\nMARK_END"
 
 def invoke(conversation: Conversation, prompt: str) -> list[Json]:
     conversation.model.script = lambda _: None
-    conversation.exchange({"type": "user", "message": {"role": "user", "content": prompt}}, "result")
+    conversation.exchange(
+        {"type": "user", "message": {"role": "user", "content": prompt}}, "result"
+    )
     return conversation.model.requests
 
 
@@ -49,7 +52,8 @@ def record(node_modules: Path) -> None:
     probes = [json.loads(line) for line in RECORDING.read_text().splitlines()]
     for probe in probes:
         if "received" not in probe:
-            probe["runtime"] = f"{RUNTIME.name} {installed_version(RUNTIME, node_modules)}"
+            runtime = RUNTIMES["claude-code"]
+            probe["runtime"] = f"{runtime.name} {installed_version(runtime, node_modules)}"
             probe["received"] = received(claude, probe)
             print(f"{probe['id']}: {json.dumps(probe['received'])}", flush=True)
     RECORDING.write_text("".join(json.dumps(probe) + "\n" for probe in probes))

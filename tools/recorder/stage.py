@@ -15,7 +15,7 @@ from trees import Tree
 IDLE_PROGRAMS = """
     aws bun cargo chmod cp curl dd docker gh go kubectl ln make mkdir mv nc node npm npx pip pnpm
     prettier psql pytest python python3 rm rmdir ruff scp ssh sudo tar terraform uv watch wget yarn
-""".split()
+"""
 # Runtimes ask Git about the repository themselves, and need true answers.
 GIT = """#!/bin/sh
 for word; do
@@ -68,6 +68,8 @@ def staged(tree: Tree) -> Iterator[Stage]:
 
 def programs(tree: Tree) -> dict[str, str]:
     tools = sorted({call.mcp[1] for call in tree.calls if call.mcp})
-    server = shlex.join([sys.executable, "-IS", str(Path(__file__).with_name("stub_mcp.py")), *tools])
+    server = shlex.join(
+        [sys.executable, "-IS", str(Path(__file__).with_name("stub_mcp.py")), *tools]
+    )
     servers = dict.fromkeys(["mcp-stub", "stub-mcp"], f"#!/bin/sh\nexec {server}\n")
-    return dict.fromkeys(IDLE_PROGRAMS, "#!/bin/sh\n") | servers | {"git": GIT}
+    return dict.fromkeys(IDLE_PROGRAMS.split(), "#!/bin/sh\n") | servers | {"git": GIT}
