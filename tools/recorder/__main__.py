@@ -82,13 +82,23 @@ def record_offline(runtime: Runtime, node_modules: Path) -> int:
     subprocess.run(in_new_network_namespace(["true"]), check=True)
     options = [*sys.argv[1:], "--runtime", runtime.name, "--installed", str(node_modules)]
     command = in_new_network_namespace([sys.executable, str(HERE), *options])
-    status = subprocess.run(command, check=False).returncode
+    with subprocess.Popen(command) as child:
+        try:
+            status = child.wait()
+        finally:
+            # If this process is stopped, the child gets the time to end its runtime.
+            child.terminate()
     return status if status in (AGREES, DIFFERS) else FAILED
 
 
+def unwind(*_: object) -> None:
+    """Runtimes have sessions of their own, so only an orderly exit ends them."""
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    sys.exit(FAILED)
+
+
 if __name__ == "__main__":
-    # Runtimes have sessions of their own, so only unwinding ends them.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(FAILED))
+    signal.signal(signal.SIGTERM, unwind)
     try:
         sys.exit(main())
     except (RecorderError, OSError, subprocess.CalledProcessError) as error:
