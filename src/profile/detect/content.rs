@@ -12,6 +12,8 @@ use crate::text::spelling::{fold, folds_to};
 /// Detection looks at no more keys and tools than this.
 const SAMPLE: usize = 100;
 const POLICY: &str = "commandExecutionPolicy";
+/// Only `agent-md` and `antigravity-agent` have these keys.
+const SIX_KEY_MARKS: [&str; 4] = [POLICY, "mainAgent", "subagent", "inheritMcp"];
 /// A key says as much as this many tool names.
 const MARK_WEIGHT: usize = 3;
 
@@ -38,7 +40,9 @@ fn mention<'a>(profile: &Profile, names: &[&str], frontmatter: &'a Frontmatter) 
         let owns_it =
             |other: &Profile| other.keys.iter().any(|key| !names.contains(&key.name) && folds_to(key.name, &written));
         if names.contains(&meant.key.name) && !agent_profiles().any(owns_it) {
-            return Some(Mention { entry, is_by_name: meant.is_respelling });
+            let is_synonym = meant.key.mistaken_as.iter().any(|synonym| folds_to(synonym, &written));
+            let is_translated = meant.key.translate(&entry.key, entry.value.scalar().unwrap_or_default()).is_some();
+            return Some(Mention { entry, is_by_name: meant.is_respelling || !(is_synonym || is_translated) });
         }
     }
     None
@@ -61,13 +65,6 @@ fn has_tool(profile: &Profile, name: &str) -> bool {
     profile.vocabulary.is_some_and(|vocabulary| vocabulary.names().any(|known| known == name))
 }
 
-/// Whether the file has a key that only `agent-md` and `antigravity-agent` have.
-fn has_six_key_mark(frontmatter: &Frontmatter) -> bool {
-    let vendor = &antigravity::AGENT;
-    mention(&agent_md::AGENT, &[POLICY, "mainAgent", "subagent", "inheritMcp"], frontmatter).is_some()
-        || mention(vendor, vendor.marks, frontmatter).is_some()
-}
-
 /// `agent-md` or `antigravity-agent`, if the file has keys or tools that only those two have.
 fn six_key_family(frontmatter: &Frontmatter) -> Option<&'static Profile> {
     let (own, vendor) = (&agent_md::AGENT, &antigravity::AGENT);
@@ -79,9 +76,7 @@ fn six_key_family(frontmatter: &Frontmatter) -> Option<&'static Profile> {
     if mention(vendor, vendor.marks, frontmatter).is_some() || tool_names(frontmatter).iter().any(is_vendors_tool) {
         return Some(vendor);
     }
-    if !has_six_key_mark(frontmatter) {
-        return None;
-    }
+    mention(own, &SIX_KEY_MARKS, frontmatter)?;
     Some(if is_named_and_described(frontmatter) { vendor } else { own })
 }
 
@@ -156,8 +151,8 @@ pub fn agent_profile(name: &str, frontmatter: &Frontmatter) -> Option<&'static P
 /// Whether a key, or a typo of one, belongs to this profile alone, and none to another alone.
 pub fn confirms(profile: &Profile, frontmatter: &Frontmatter) -> bool {
     if *profile == agent_md::AGENT || *profile == antigravity::AGENT {
-        let is_borrowed = mention(&agent_md::AGENT, &[POLICY], frontmatter).is_some_and(|policy| !policy.is_by_name);
-        return has_six_key_mark(frontmatter) && !is_borrowed;
+        let shared = SIX_KEY_MARKS.iter().filter_map(|key| mention(&agent_md::AGENT, &[key], frontmatter));
+        return shared.chain(marks(&antigravity::AGENT, frontmatter)).any(|mark| mark.is_by_name);
     }
     let is_marked = marks(profile, frontmatter).any(|mark| mark.is_by_name);
     let has_exact_mark = |other: &Profile| marks(other, frontmatter).any(|mark| other.key(&mark.entry.key).is_some());

@@ -26,7 +26,7 @@ impl Contents {
         let name = folder.trim_matches(['_', '.']).to_ascii_lowercase();
         match name.as_str() {
             "testdata" | "test-data" | "test_data" | "evals" | "snapshots" | "mocks" => Some(Self::Fixtures),
-            "template" | "templates" => Some(Self::Templates),
+            "template" | "templates" | "assets" => Some(Self::Templates),
             "archive" | "archives" | "archived" | "backups" | "deprecated" => Some(Self::Archive),
             "test" | "tests" | "e2e" => Some(Self::Tests),
             "example" | "examples" | "sample" | "samples" | "demos" => Some(Self::Examples),
@@ -39,7 +39,9 @@ impl Contents {
 
 /// Only the path from the root counts, so a sample that is checked as a root of its own is judged in full.
 pub fn of(path: &str, found: &Detection, frontmatter: &Frontmatter) -> Option<Sample> {
-    if lies_among_samples(path, found) {
+    // `guide/agents.md` is a page about agents.
+    let is_namesake = found.profile.kind == Kind::Instructions && found.placement.unread.is_some_and(|it| it.deliberate);
+    if is_namesake || lies_among_samples(path, found) {
         return Some(Sample::Exhibit);
     }
     if is_blank_form(path, found, frontmatter) {
@@ -76,8 +78,15 @@ fn holds_as_sample(contents: Contents, inside: &str, found: &Detection) -> bool 
         Contents::Tests if is_plain => depth > 1,
         Contents::Tests => !inside.split('/').next().is_some_and(is_runtime_folder),
         Contents::Examples => !is_plain || depth > 0,
-        Contents::Documentation => found.placement.is_guess,
+        Contents::Documentation if is_plain => inside.split('/').any(is_language),
+        // A copy or a translation, unless a runtime's folder or a plugin holds it.
+        Contents::Documentation => found.placement.folder.is_empty() && !found.placement.in_plugin,
     }
+}
+
+/// `tr` or `zh-CN`.
+fn is_language(folder: &str) -> bool {
+    folder.split(['-', '_']).all(|part| part.len() == 2 && part.bytes().all(|byte| byte.is_ascii_alphabetic()))
 }
 
 /// `_template.md`, `agent.example.md`, `skills/_template/SKILL.md` and `agents/_archive/old.md`.
@@ -122,6 +131,9 @@ mod tests {
             "examples/loader/invoice/SKILL.md",
             "src/templates/agents/a.md",
             "docs/reference/agent.md",
+            "docs/zh-CN/skills/lint/SKILL.md",
+            "docs/tr/AGENTS.md",
+            "guide/core/agents.md",
             ".agents/skills/lint/evals/context/AGENTS.md",
         ] {
             assert_eq!(sample(path), Some(Sample::Exhibit), "{path}");
@@ -148,6 +160,7 @@ mod tests {
             "tests/.cursor/rules/a.mdc",
             "examples/AGENTS.md",
             "docs/CLAUDE.md",
+            "docs/.claude/skills/lint/SKILL.md",
             "src/com/example/app/AGENTS.md",
             ".claude/skills/test/SKILL.md",
             ".claude/commands/ci/test/unit.md",

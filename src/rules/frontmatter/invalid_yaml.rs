@@ -120,7 +120,7 @@ mod tests {
     #[test]
     fn prose_that_runs_on_is_one_finding() {
         let found = GEMINI.with("An example follows\nuser: \"Hi\" there\nThat is all").finds(&RULE);
-        assert_eq!(found.error("An example follows", "does not load").finding.related.len(), 1);
+        assert_eq!(found.error("An example follows", "does not load").finding.related.len(), 2);
     }
 
     #[test]

@@ -59,7 +59,7 @@ fn needed(cx: &Context, outcome: Fact<Outcome>) -> Finding {
         severity = severity.max(Severity::Warning);
     }
     let finding = Finding::new(&RULE, cx.top(), format!("{problem}. {consequence}"));
-    if is_a_note(cx) {
+    if is_a_note(cx) || is_an_agents_material(cx) {
         // Nobody wants a README to load.
         return finding.severity(if outcome.value.stops_loading() { Severity::Info } else { severity });
     }
@@ -72,6 +72,12 @@ fn needed(cx: &Context, outcome: Fact<Outcome>) -> Finding {
 fn is_a_note(cx: &Context) -> bool {
     let stem = file_name(cx.source.path).split('.').next().unwrap_or_default();
     stem != "SKILL" && !stem.contains(char::is_lowercase) && stem.contains(char::is_uppercase)
+}
+
+/// A text in a subfolder of the agents, such as a guide that they are told to read.
+fn is_an_agents_material(cx: &Context) -> bool {
+    let (path, below) = (cx.source.path, cx.source.detection.placement.below);
+    cx.profile().kind == Kind::Agent && below > file_name(path).len() && !path.ends_with("agent.md")
 }
 
 fn addition(cx: &Context, lines: &[String]) -> Option<Fix> {
@@ -90,6 +96,7 @@ mod tests {
     #[test]
     fn a_readme_matters_only_in_a_plugin() {
         Case::new(".claude/agents/README.md", "# Agents\n").finds(&RULE).info("# Agents", "does not load");
+        Case::new(".github/agents/guides/style.md", "# Style\n").finds(&RULE).info("# Style", "no frontmatter");
         Case::new("p/agents/README.md", "# Agents\n")
             .and("p/.claude-plugin/plugin.json", "{}")
             .finds(&RULE)

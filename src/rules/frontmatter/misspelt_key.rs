@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::profile::matcher::Match;
-use crate::profile::{Fit, Key, Kind, Role, Support, Value};
+use crate::profile::{Activation, Fit, Key, Kind, Role, Support, Value};
 use crate::syntax::node::Entry;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -42,11 +42,9 @@ fn finding(cx: &Context, fault: &Fault, entry: &Entry, meant: Match, twin: Optio
     let is_harmless = is_redundant || (twin.is_none() && asks_for_the_default(cx, entry, key));
     let severity = if fault.outcome.value.stops_loading() {
         cx.severity(fault.outcome, true)
-    } else if is_harmless || (key.pre_approves() && !key.is_supported()) {
+    } else if is_harmless || (key.pre_approves() && !(key.is_supported() && meant.is_respelling)) {
+        // A list under another name was not written to waive approval, and at worst the user is asked.
         Severity::Info
-    } else if key.pre_approves() && !meant.is_respelling {
-        // At worst the user is asked. Where no runtime is known, the key may be that runtime's own.
-        if cx.profile().vocabulary.is_some() { Severity::Warning } else { Severity::Info }
     } else {
         // Beside the real key, a value that could not be one of its takes no permission away.
         let is_beside_the_point = twin.is_some() && is_unfit;
@@ -55,7 +53,7 @@ fn finding(cx: &Context, fault: &Fault, entry: &Entry, meant: Match, twin: Optio
     let finding = Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(&entry.key));
     match twin {
         Some(twin) => {
-            let removal = amend::remove_entry(cx.text(), entry).filter(|_| is_redundant);
+            let removal = if is_redundant { amend::remove_entry(cx.text(), entry) } else { None };
             let fix = removal.map(|edit| Fix::certain(format!("Remove {}", code(&entry.key)), edit));
             finding.related(None, twin.span(), "this is the one that counts").fixes(fix)
         }
@@ -69,7 +67,7 @@ fn asks_for_the_default(cx: &Context, entry: &Entry, key: &Key) -> bool {
     if key.permission.is_some() && matches!(cx.profile().kind, Kind::Agent | Kind::Settings) {
         return false;
     }
-    let is_always_on = cx.effective().grants.activation == Some(crate::profile::Activation::Always);
+    let is_always_on = cx.effective().grants.activation == Some(Activation::Always);
     if key.role == Role::Scope && is_always_on {
         let is_meant_to_be = cx.source.meant.entry("alwaysApply").and_then(|always| always.value.boolean());
         let is_everything = matches!(entry.value.string(), Some("**" | "**/*" | ""));
@@ -125,7 +123,7 @@ mod tests {
     fn severity_follows_what_is_lost() {
         SKILL.with("user_invocable: true").finds(&RULE).info("user_invocable", "`true`");
         SKILL.with("user_invocable: false").finds(&RULE).warning("user_invocable", "`true`");
-        SKILL.with("tools: Read").finds(&RULE).warning("tools", "never restricts");
+        SKILL.with("tools: Read").finds(&RULE).info("tools", "never restricts");
     }
 
     #[test]

@@ -11,6 +11,8 @@ pub static RULE: Rule = Rule::frontmatter(
      unknown event. Remove the key, or list it under `extra_keys` in `.agentmd.yaml`.",
 );
 
+const MAX_REMOVALS: usize = 10;
+
 pub fn check(cx: &Context) -> Vec<Finding> {
     let mut unknown: Vec<(&Fault, &Entry)> = Vec::new();
     for fault in cx.faults() {
@@ -19,9 +21,17 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             unknown.push((fault, entry));
         }
     }
-    // A nested map in another framework's format is one mistake, however many keys it has.
-    let groups = unknown.chunk_by(|(a, _), (b, _)| a.parent.zip(b.parent).is_some_and(|(a, b)| a.name == b.name));
+    let groups = unknown.chunk_by(|(a, _), (b, _)| is_one_mistake(a, b));
     groups.map(|group| finding(cx, group)).collect()
+}
+
+/// A map in another framework's format is one mistake, however many keys it has.
+fn is_one_mistake(a: &Fault, b: &Fault) -> bool {
+    match (a.parent, b.parent) {
+        (Some(a), Some(b)) => a.name == b.name,
+        (None, None) => a.outcome.value.stops_loading() && b.outcome.value.stops_loading(),
+        _ => false,
+    }
 }
 
 fn finding(cx: &Context, group: &[(&Fault, &Entry)]) -> Finding {
@@ -38,8 +48,10 @@ fn finding(cx: &Context, group: &[(&Fault, &Entry)]) -> Finding {
     let subject = if group.len() == 1 { format!("{keys} is no key") } else { format!("None of {keys} is a key") };
     let message = format!("{subject} {place}. {}", cx.consequence_for(group.len(), fault.outcome.value, ""));
     let mut finding = Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(&entry.key));
-    if is_fatal && let Some(edit) = amend::remove_entry(cx.text(), entry) {
-        finding.fixes.push(Fix::option(format!("Remove {}", code(&entry.key)), edit));
+    for (_, entry) in group.iter().take(MAX_REMOVALS) {
+        if is_fatal && let Some(edit) = amend::remove_entry(cx.text(), entry) {
+            finding.fixes.push(Fix::option(format!("Remove {}", code(&entry.key)), edit));
+        }
     }
     for (other, _) in &group[1..] {
         finding.add_related(other.span, "and this one");
@@ -67,6 +79,7 @@ mod tests {
             .finds(&RULE)
             .warning("pre", "`pre` and `post`")
             .points_to("post");
+        GEMINI.with("author: x\nversion: 1").finds(&RULE).error("author", "`author` and `version`");
     }
 
     #[test]

@@ -25,6 +25,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     let together = |group: &[Unknown]| match group[0].verdict {
         Verdict::Foreign if group.len() >= COPIED_LIST => group.len(),
         Verdict::Retired => group.len(),
+        Verdict::Unfamiliar if vocabulary.on_unknown.value.stops_loading() => group.len(),
         _ => 1,
     };
     groups.flat_map(|group| group.chunks(together(group))).map(|group| finding(cx, vocabulary, group)).collect()
@@ -141,7 +142,7 @@ fn finding(cx: &Context, vocabulary: &Vocabulary, group: &[Unknown]) -> Finding 
         Verdict::RunTogether => ("is several entries run together".to_owned(), true),
         Verdict::Unfamiliar => {
             let breaks = outcome.value.stops_loading() || (is_no_name(first.name) && leaves_no_tool(cx, first.list));
-            ("is no tool that agentmd knows of".to_owned(), breaks)
+            (format!("{} that agentmd knows of", if is_one { "is no tool" } else { "are no tools" }), breaks)
         }
     };
     let instead = match purpose {
@@ -169,15 +170,17 @@ fn finding(cx: &Context, vocabulary: &Vocabulary, group: &[Unknown]) -> Finding 
         code_list(group.iter().map(|entry| entry.name), "and"),
         cx.consequence_for(group.len(), outcome, instead)
     );
-    let mut edits = group
-        .iter()
-        .filter(|entry| entry.item.is_exact)
-        .filter_map(|entry| Some(Edit::replace(entry.span(), entry.meant?)));
-    let fix = edits.next().map(|edit| Fix::certain(format!("Change to {meant}"), edit).and(edits));
-    let finding = Finding::new(&RULE, first.span(), message)
-        .severity(severity)
-        .about(format!("{} {}", first.item.key.name, first.name));
-    group[1..].iter().fold(finding.fixes(fix), |finding, other| finding.related(None, other.span(), "and this one"))
+    let subject = format!("{} {}", first.item.key.name, first.name);
+    let mut finding = Finding::new(&RULE, first.span(), message).severity(severity).about(subject);
+    let exact = group.iter().filter(|entry| entry.item.is_exact);
+    let mut edits = exact.filter_map(|entry| Some(Edit::replace(entry.span(), entry.meant?)));
+    if let Some(edit) = edits.next() {
+        finding.fixes.push(Fix::certain(format!("Change to {meant}"), edit).and(edits));
+    }
+    for other in &group[1..] {
+        finding.add_related(other.span(), "and this one");
+    }
+    finding
 }
 
 fn is_no_name(word: &str) -> bool {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 pub static SOME: Rule = Rule {
     id: "duplication",
-    severity: Severity::Warning,
+    severity: Severity::Info,
     category: Category::Quality,
     penalty: 7,
     summary: "15% or more of the lines that are loaded together are repeated",

@@ -17,7 +17,14 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
     }
     let message =
         if file.body_start == 0 { "The file is empty" } else { "There are no instructions after the frontmatter" };
-    let severity = if works_by_its_keys(file) { Severity::Info } else { Severity::Error };
+    let severity = if works_by_its_keys(file) {
+        Severity::Info
+    } else if tree.always_loaded().any(|other| !other.body.blank) {
+        // A placeholder beside real instructions leaves no agent without guidance.
+        Severity::Warning
+    } else {
+        Severity::Error
+    };
     vec![Finding::new(&RULE, file.first_line(), message).severity(severity)]
 }
 
@@ -41,6 +48,7 @@ mod tests {
             .finds(&RULE)
             .error("---", "after the frontmatter");
         Case::new(".github/prompts/a.prompt.md", "---\nagent: plan\n---\n").finds(&RULE).info("---", "after");
+        Case::new("AGENTS.md", "").and("CLAUDE.md", "Use tabs.").finds(&RULE).warning("", "is empty");
         Case::new("CLAUDE.md", "@AGENTS.md").lacks(&RULE);
     }
 }
