@@ -7,6 +7,7 @@ mod file;
 mod findings;
 pub mod fix;
 pub mod inquiry;
+mod intent;
 pub mod inventory;
 pub mod parallel;
 pub mod policy;
