@@ -6,9 +6,6 @@ use crate::model::File;
 use crate::profile::{Kind, Runtime, Sample, plain};
 use crate::text::path::file_name;
 
-/// These stand for no one product, so `runtimes` cannot leave them out.
-const NEUTRAL_RUNTIMES: [&str; 3] = ["any", "agent-skills", "agent-md"];
-
 pub fn weigh(findings: &mut [Finding], file: &File, policy: &Policy) {
     if findings.is_empty() {
         return;
@@ -53,7 +50,9 @@ fn is_for_another_runtime(file: &File, policy: &Policy) -> bool {
     }
     let home = file.profile().runtime;
     let has_listed_reader = file.head.readers.iter().any(|reader| is_listed(reader.profile.runtime));
-    !NEUTRAL_RUNTIMES.contains(&home.id) && !is_listed(home) && !has_listed_reader
+    // A specification stands for no one product, so `runtimes` cannot leave it out.
+    let is_a_vendors = home.is_product || file.profile().has_unknown_keys();
+    is_a_vendors && !is_listed(home) && !has_listed_reader
 }
 
 /// What rests on a guessed profile falls by a step, or to a note if the guess looks wrong.

@@ -80,14 +80,14 @@ impl Files {
             Self::Flat(endings) | Self::Nested(endings) if !endings.iter().any(|ending| name.ends_with(ending)) => {
                 let extension = name.rsplit_once('.')?.1.to_ascii_lowercase();
                 let is_markdown = matches!(extension.as_str(), "md" | "mdc" | "markdown");
-                (is_markdown && !name.eq_ignore_ascii_case("readme.md")).then_some(Err(Unread::EXTENSION))
+                if is_markdown && !name.eq_ignore_ascii_case("readme.md") { Some(Err(Unread::EXTENSION)) } else { None }
             }
             Self::Flat(_) if depth > 0 => Some(Err(Unread::SUBFOLDER)),
             Self::Flat(_) | Self::Nested(_) => Some(Ok(())),
             Self::Skills { .. } if depth == 0 && name != "SKILL.md" => {
                 let is_note = name.trim_end_matches(".md").bytes().all(|byte| !byte.is_ascii_lowercase());
                 let unread = Unread::because("a skill has to be a folder with a `SKILL.md`");
-                (name.ends_with(".md") && !is_note).then_some(Err(unread))
+                if name.ends_with(".md") && !is_note { Some(Err(unread)) } else { None }
             }
             Self::Skills { .. } if !name.eq_ignore_ascii_case("skill.md") => None,
             Self::Skills { any_case: false, .. } if name != "SKILL.md" => {

@@ -178,7 +178,8 @@ impl Shape {
             Self::Any | Self::Suggested(_) => Some(Value::of(node)),
             Self::Bool(booleans) => booleans.read(node).map(Value::Bool),
             Self::Text | Self::Model(_) => node.string().map(Value::from_text),
-            Self::Scalar => node.scalar().filter(|_| !node.is_null()).map(Value::from_text),
+            Self::Scalar if node.is_null() => None,
+            Self::Scalar => node.scalar().map(Value::from_text),
             Self::Count => node.number().filter(|number| *number >= 1.0 && number.fract() == 0.0).map(Value::Number),
             Self::Number => node.number().map(Value::Number),
             Self::Choice(choices) => choices.find(node.string()?).map(|choice| Value::Text(choice.name.into())),
@@ -211,35 +212,46 @@ impl Shape {
     }
 
     pub fn fit(&self, node: &Node) -> Fit {
-        let (strong, weak) = match self.for_node(node) {
-            _ if node.is_null() => (false, true),
-            Self::Any => (false, true),
-            Self::Text | Self::Scalar => (false, node.string().is_some()),
-            Self::Bool(_) => (Booleans::Loose.read(node).is_some() && node.number().is_none(), false),
-            Self::Choice(choices) => (node.string().and_then(|text| near_miss(text, choices.names())).is_some(), false),
-            Self::Suggested(usual) => {
-                (node.string().is_some_and(|text| usual.contains(&text)), node.string().is_some())
-            }
-            Self::Model(known) => (node.string().is_some_and(|text| looks_like_a_model(text, known)), false),
+        let shape = self.for_node(node);
+        if node.is_null() {
+            Fit::Weak
+        } else if shape.is_evident_in(node) {
+            Fit::Strong
+        } else if shape.could_take(node) {
+            Fit::Weak
+        } else {
+            Fit::No
+        }
+    }
+
+    /// Whether the value is one that few other shapes would take.
+    fn is_evident_in(&self, node: &Node) -> bool {
+        match self {
+            Self::Any | Self::Text | Self::Scalar | Self::ListOf(_) | Self::MapOf(_) => false,
+            Self::Bool(_) => Booleans::Loose.read(node).is_some() && node.number().is_none(),
+            Self::Choice(choices) => node.string().and_then(|text| near_miss(text, choices.names())).is_some(),
+            Self::Suggested(usual) => node.string().is_some_and(|text| usual.contains(&text)),
+            Self::Model(known) => node.string().is_some_and(|text| looks_like_a_model(text, known)),
             Self::Words(words) => {
                 let mut named = false;
                 node.walk(&mut |part| named |= part.string().is_some_and(|text| words.refers.is_evident_in(text)));
-                (named, node.list().is_some() || node.string().is_some())
+                named
             }
-            Self::Record(record) => {
-                let is_known = |entry: &Entry| Key::named(record.keys, &entry.key).is_some();
-                (node.map().is_some_and(|entries| entries.iter().any(is_known)), node.map().is_some())
-            }
-            Self::ListOf(_) | Self::MapOf(_) => (false, node.scalar().is_none()),
-            Self::Custom(_, read) => {
-                read(node).map_or((false, false), |value| (matches!(value, Value::Number(_)), true))
-            }
-            shape => (shape.read_whole(node).is_some(), false),
-        };
-        match (strong, weak) {
-            (true, _) => Fit::Strong,
-            (_, true) => Fit::Weak,
-            _ => Fit::No,
+            Self::Record(record) => node.entries().iter().any(|entry| Key::named(record.keys, &entry.key).is_some()),
+            Self::Custom(_, read) => matches!(read(node), Some(Value::Number(_))),
+            shape => shape.read_whole(node).is_some(),
+        }
+    }
+
+    fn could_take(&self, node: &Node) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Text | Self::Scalar | Self::Suggested(_) => node.string().is_some(),
+            Self::Words(_) => node.list().is_some() || node.string().is_some(),
+            Self::Record(_) => node.map().is_some(),
+            Self::ListOf(_) | Self::MapOf(_) => node.scalar().is_none(),
+            Self::Custom(_, read) => read(node).is_some(),
+            _ => false,
         }
     }
 }
@@ -269,7 +281,8 @@ impl Booleans {
             _ if node.boolean().is_some() => return node.boolean(),
             Self::Strict => return None,
             Self::OrQuoted => return node.scalar()?.parse().ok(),
-            Self::Yaml11 => node.plain().filter(|_| node.number().is_none())?,
+            Self::Yaml11 if node.number().is_some() => return None,
+            Self::Yaml11 => node.plain()?,
             Self::Loose => node.scalar()?,
         };
         match word.to_ascii_lowercase().as_str() {

@@ -42,6 +42,6 @@ impl Surprise {
     }
 
     pub fn when(self, holds: bool) -> Option<Self> {
-        holds.then_some(self)
+        if holds { Some(self) } else { None }
     }
 }

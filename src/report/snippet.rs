@@ -63,7 +63,9 @@ impl<'a> Snippets<'a> {
         let excerpts: Vec<_> = primary.into_iter().chain(related).collect();
 
         let mut group = Group::with_title(level.primary_title(printable(&finding.message)).id(finding.rule.id));
-        if let Some(path) = located.path().filter(|_| excerpts.is_empty()) {
+        if excerpts.is_empty()
+            && let Some(path) = located.path()
+        {
             group = group.element(Origin::path(printable(path)));
         }
         for (excerpt, label) in &excerpts {

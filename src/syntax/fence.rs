@@ -86,7 +86,7 @@ fn next_line(text: &str, line: Span) -> usize {
 pub fn key_of(line: &str) -> Option<&str> {
     let (key, _) = line.split_once(':')?;
     let is_word = key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | '"' | '\''));
-    (is_word && !key.is_empty() && !key.starts_with('-')).then_some(key)
+    if is_word && !key.is_empty() && !key.starts_with('-') { Some(key) } else { None }
 }
 
 #[cfg(test)]

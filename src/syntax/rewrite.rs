@@ -24,7 +24,9 @@ impl Rewrite {
     /// The part of the line that changes, and what it becomes.
     fn change(&self, text: &str, line: Span) -> Option<(Span, String)> {
         let tabs = line.len() - line.of(text).trim_start_matches('\t').len();
-        if let Some(spaces) = self.tab.filter(|_| tabs > 0) {
+        if tabs > 0
+            && let Some(spaces) = self.tab
+        {
             return Some((Span::at(line.start, tabs), spaces.repeat(tabs)));
         }
         let span = self.literal_value(text, line)?;
@@ -35,7 +37,8 @@ impl Rewrite {
         let key = key_of(line.of(text))?;
         let rest = Span::new(line.start + key.len() + 1, line.end);
         let value = rest.trimmed(text);
-        (value.start > rest.start && !value.is_empty() && (self.quotes)(key, value.of(text))).then_some(value)
+        let follows_a_space = value.start > rest.start && !value.is_empty();
+        if follows_a_space && (self.quotes)(key, value.of(text)) { Some(value) } else { None }
     }
 }
 

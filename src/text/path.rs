@@ -21,7 +21,7 @@ pub fn name_by_place(path: &str) -> &str {
 
 /// The folders above `path`, nearest first, ending with the root.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(parent(path)), |folder| (!folder.is_empty()).then(|| parent(folder)))
+    std::iter::successors(Some(parent(path)), |folder| if folder.is_empty() { None } else { Some(parent(folder)) })
 }
 
 /// What follows `folder` in a path that lies inside it.

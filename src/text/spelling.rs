@@ -51,7 +51,11 @@ pub fn words(name: &str) -> Vec<String> {
 
 /// The number of slips between two folded names, if it is at most `limit`.
 pub fn slips(written: &str, known: &str, limit: usize) -> Option<usize> {
-    (written.len().abs_diff(known.len()) <= limit).then(|| strsim::osa_distance(written, known)).filter(|&n| n <= limit)
+    if written.len().abs_diff(known.len()) > limit {
+        return None;
+    }
+    let count = strsim::osa_distance(written, known);
+    if count <= limit { Some(count) } else { None }
 }
 
 /// The one candidate that `written` is another spelling of, or a slip away from.

@@ -59,7 +59,11 @@ fn explain_gives_the_contracts_file_object() {
 
 #[test]
 fn a_named_file_is_never_skipped_silently() {
-    let project = Project::new(&[("README.md", "Text"), ("old/agent.md", "---\nsubagent: 1\n---\n# A\n"), (".agentmd.yaml", "exclude: [old]")]);
+    let project = Project::new(&[
+        ("README.md", "Text"),
+        ("old/agent.md", "---\nsubagent: 1\n---\n# A\n"),
+        (".agentmd.yaml", "exclude: [old]"),
+    ]);
     assert_eq!(project.problems(&["README.md"]), ["warning not-instructions README.md:1"]);
     assert!(project.problems(&["old/agent.md"]).contains(&"warning invalid-value old/agent.md:2".into()));
     let file = project.json(&["explain", "README.md"]);

@@ -40,7 +40,8 @@ impl Contents {
 /// Only the path from the root counts, so a sample that is checked as a root of its own is judged in full.
 pub fn of(path: &str, found: &Detection, frontmatter: &Frontmatter) -> Option<Sample> {
     // `guide/agents.md` is a page about agents.
-    let is_namesake = found.profile.kind == Kind::Instructions && found.placement.unread.is_some_and(|it| it.deliberate);
+    let is_namesake =
+        found.profile.kind == Kind::Instructions && found.placement.unread.is_some_and(|it| it.deliberate);
     if is_namesake || lies_among_samples(path, found) {
         return Some(Sample::Exhibit);
     }

@@ -68,14 +68,20 @@ pub fn meant_key_within(limits: Thresholds, keys: &'static [Key], entry: &Entry,
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Likeness {
     Synonym,
-    /// A number of slips from the key's own name, or (`true`) from a synonym.
-    Slips(usize, bool),
+    Slips(usize, Original),
     Shortened,
+}
+
+/// What a written name is some slips away from.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Original {
+    OwnName,
+    Synonym,
 }
 
 impl Likeness {
     fn is_respelling(self) -> bool {
-        matches!(self, Self::Slips(_, false))
+        matches!(self, Self::Slips(_, Original::OwnName))
     }
 }
 
@@ -103,21 +109,27 @@ impl Candidate<'_> {
                 _ if is_one_word() => Fit::Strong,
                 _ => Fit::No,
             };
-            return (fit() >= needs).then_some(Likeness::Synonym);
+            return if fit() >= needs { Some(Likeness::Synonym) } else { None };
         }
-        let own = self.slips_from(key.name, &fit).map(|count| Likeness::Slips(count, false));
-        let borrowed = (key.mistaken_as.iter())
-            .filter(|synonym| synonym.len() > SHORT || key.role == Role::Scope)
-            .filter_map(|synonym| self.slips_from(synonym, &fit))
-            .filter(|_| fit() == Fit::Strong)
-            .map(|count| Likeness::Slips(count, true));
-        own.into_iter().chain(borrowed).min().or_else(|| self.is_shortened(key, &fit).then_some(Likeness::Shortened))
+        let own = self.slips_from(key.name, &fit).map(|count| Likeness::Slips(count, Original::OwnName));
+        let synonyms = key.mistaken_as.iter().filter(|synonym| synonym.len() > SHORT || key.role == Role::Scope);
+        let borrowed = match synonyms.filter_map(|synonym| self.slips_from(synonym, &fit)).min() {
+            Some(count) if fit() == Fit::Strong => Some(Likeness::Slips(count, Original::Synonym)),
+            _ => None,
+        };
+        if let Some(nearest) = own.into_iter().chain(borrowed).min() {
+            return Some(nearest);
+        }
+        if self.is_shortened(key, &fit) { Some(Likeness::Shortened) } else { None }
     }
 
     fn slips_from(&self, known: &str, fit: &dyn Fn() -> Fit) -> Option<usize> {
         let Thresholds { short_slips, long_slips, long } = self.limits;
         let written = &self.written;
-        let known = &self.letters.may_be_within(long_slips, Letters::of(known)).then(|| fold(known))?;
+        if !self.letters.may_be_within(long_slips, Letters::of(known)) {
+            return None;
+        }
+        let known = &fold(known);
         let count = slips(written, known, if known.len() > long { long_slips } else { short_slips })?;
         // `description-en` and `model2` stand beside the real key on purpose.
         let is_suffixed = written.strip_prefix(known.as_str()).is_some_and(|rest| {
@@ -135,7 +147,7 @@ impl Candidate<'_> {
         let is_opposite = ["no", "un", "dis"]
             .iter()
             .any(|not| known.strip_prefix(not) == Some(written) || written.strip_prefix(not) == Some(known));
-        (!is_suffixed && !is_opposite && fit() >= needs).then_some(count)
+        if !is_suffixed && !is_opposite && fit() >= needs { Some(count) } else { None }
     }
 
     /// Whether the written words are the key's, with some dropped or abbreviated (`cmdExecPolicy`, `desc`), or with

@@ -14,34 +14,34 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let invalid = cx.faults().filter_map(|fault| {
-        let FaultKind::Invalid { key, owner, node, shape, is_part } = fault.kind else { return None };
-        let written = match node.scalar() {
-            Some(text) if node.style == Style::Quoted => format!("the string {}", code(text)),
-            Some(text) if !node.is_null() => code(text),
-            _ if node.is_null() => "an empty value".to_owned(),
-            _ => node.type_name().to_owned(),
-        };
-        let subject = format!("{}`{}`", if is_part { "An entry of " } else { "" }, fault.name(key.name));
-        let consequence = match fault.outcome.value {
-            Outcome::Ignored | Outcome::ReadAsNothing if is_part && matches!(shape, Shape::Text) => {
-                cx.consequence(Outcome::Ignored, "")
-            }
-            outcome => cx.consequence(outcome, &cx.statement(owner, cx.profile().key(owner.name).is_none())),
-        };
-        let message = format!("{subject} has to be {}, not {written}. {consequence}", shape.expects());
-        if let Some(entry) =
-            cx.source.meant.entry(key.name).filter(|_| node.scalar().is_some_and(|text| key.off.contains(&text)))
-        {
-            let fix =
-                amend::remove_entry(cx.text(), entry).map(|edit| Fix::certain(format!("Remove `{}`", key.name), edit));
-            return Some(Finding::new(&RULE, fault.span, message).severity(Severity::Info).about(key.name).fixes(fix));
+    cx.faults().filter_map(|fault| finding(cx, fault)).collect()
+}
+
+fn finding(cx: &Context, fault: &Fault) -> Option<Finding> {
+    let FaultKind::Invalid { key, owner, node, shape, is_part } = fault.kind else { return None };
+    let written = match node.scalar() {
+        Some(text) if node.style == Style::Quoted => format!("the string {}", code(text)),
+        Some(text) if !node.is_null() => code(text),
+        _ if node.is_null() => "an empty value".to_owned(),
+        _ => node.type_name().to_owned(),
+    };
+    let subject = format!("{}`{}`", if is_part { "An entry of " } else { "" }, fault.name(key.name));
+    let consequence = match fault.outcome.value {
+        Outcome::Ignored | Outcome::ReadAsNothing if is_part && matches!(shape, Shape::Text) => {
+            cx.consequence(Outcome::Ignored, "")
         }
-        let severity = cx.severity(fault.outcome, owner.permission.is_some());
-        let finding = Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(key.name));
-        Some(finding.fixes(fixes(cx, key, shape.for_node(node), node)))
-    });
-    invalid.collect()
+        outcome => cx.consequence(outcome, &cx.statement(owner, cx.profile().key(owner.name).is_none())),
+    };
+    let message = format!("{subject} has to be {}, not {written}. {consequence}", shape.expects());
+    let means_the_default = node.scalar().is_some_and(|text| key.off.contains(&text));
+    if means_the_default && let Some(entry) = cx.source.meant.entry(key.name) {
+        let fix =
+            amend::remove_entry(cx.text(), entry).map(|edit| Fix::certain(format!("Remove `{}`", key.name), edit));
+        return Some(Finding::new(&RULE, fault.span, message).severity(Severity::Info).about(key.name).fixes(fix));
+    }
+    let severity = cx.severity(fault.outcome, owner.permission.is_some());
+    let finding = Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(key.name));
+    Some(finding.fixes(fixes(cx, key, shape.for_node(node), node)))
 }
 
 fn fixes(cx: &Context, key: &Key, shape: &Shape, node: &Node) -> Vec<Fix> {
@@ -98,10 +98,15 @@ fn fixes(cx: &Context, key: &Key, shape: &Shape, node: &Node) -> Vec<Fix> {
 
 /// A policy of "deny" is kept only by taking the shell away too.
 fn shell_removal(cx: &Context, key: &Key, value: &str) -> Option<Edit> {
-    let vocabulary = cx.profile().vocabulary.filter(|_| key.no_shell == Some(value))?;
+    if key.no_shell != Some(value) {
+        return None;
+    }
+    let vocabulary = cx.profile().vocabulary?;
     let is_shell = |name: &str| vocabulary.resolve(name).any(|tool| tool.job.class() == Some(Class::Shell));
-    let list = &cx.source.meant.entry(cx.tools().find(|(item, _)| is_shell(&item.text))?.0.key.name)?.value;
-    amend::remove_item(cx.text(), list, list.list()?.iter().position(|item| item.string().is_some_and(is_shell))?)
+    let (shell, _) = cx.tools().find(|(item, _)| is_shell(&item.text))?;
+    let list = &cx.source.meant.entry(shell.key.name)?.value;
+    let position = list.list()?.iter().position(|item| item.string().is_some_and(is_shell))?;
+    amend::remove_item(cx.text(), list, position)
 }
 
 #[cfg(test)]

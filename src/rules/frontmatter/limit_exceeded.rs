@@ -13,11 +13,16 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     let part = if cx.profile().format.is_frontmatter() { "frontmatter" } else { "file" };
     let refusal =
         |span, why: &str| Finding::new(&RULE, span, format!("The {part} is past a limit and was not checked: {why}"));
-    let flaws = cx
-        .flaws()
-        .filter_map(|flaw| if let FlawKind::Limit(why) = &flaw.kind { Some(refusal(flaw.span, why)) } else { None });
-    let entries = || refusal(cx.top(), &format!("it has more than {MAX_PERMISSION_ENTRIES} permission entries"));
-    flaws.chain(cx.resolved.has_too_many_permissions.then(entries)).collect()
+    let mut findings = Vec::new();
+    for flaw in cx.flaws() {
+        if let FlawKind::Limit(why) = &flaw.kind {
+            findings.push(refusal(flaw.span, why));
+        }
+    }
+    if cx.resolved.has_too_many_permissions {
+        findings.push(refusal(cx.top(), &format!("it has more than {MAX_PERMISSION_ENTRIES} permission entries")));
+    }
+    findings
 }
 
 #[cfg(test)]

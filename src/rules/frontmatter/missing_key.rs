@@ -10,20 +10,23 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let missing = cx.faults().filter_map(|fault| {
-        let FaultKind::Missing { key, owner } = fault.kind else { return None };
-        let instead = cx.statement(owner, cx.profile().key(owner.name).is_none());
-        let place = fault.parent.map_or(String::new(), |parent| format!(" in this entry of `{}`", parent.name));
-        let message = format!("`{}` is missing{place}. {}", key.name, cx.consequence(fault.outcome.value, &instead));
-        let value = likely_value(cx, key).filter(|_| fault.parent.is_none());
-        let fix = value.and_then(|value| {
-            let edit = amend::set_value(cx.text(), cx.source.meant, key.name, &value)?;
-            Some(Fix::guess(format!("Add {}", code(&format!("{}: {value}", key.name))), edit))
-        });
-        let severity = cx.severity(fault.outcome, owner.permission.is_some());
-        Some(Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(key.name)).fixes(fix))
-    });
-    missing.collect()
+    cx.faults().filter_map(|fault| finding(cx, fault)).collect()
+}
+
+fn finding(cx: &Context, fault: &Fault) -> Option<Finding> {
+    let FaultKind::Missing { key, owner } = fault.kind else { return None };
+    let instead = cx.statement(owner, cx.profile().key(owner.name).is_none());
+    let place = fault.parent.map_or(String::new(), |parent| format!(" in this entry of `{}`", parent.name));
+    let message = format!("`{}` is missing{place}. {}", key.name, cx.consequence(fault.outcome.value, &instead));
+    let severity = cx.severity(fault.outcome, owner.permission.is_some());
+    let fix = if fault.parent.is_none() { addition(cx, key) } else { None };
+    Some(Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(key.name)).fixes(fix))
+}
+
+fn addition(cx: &Context, key: &Key) -> Option<Fix> {
+    let value = likely_value(cx, key)?;
+    let edit = amend::set_value(cx.text(), cx.source.meant, key.name, &value)?;
+    Some(Fix::guess(format!("Add {}", code(&format!("{}: {value}", key.name))), edit))
 }
 
 /// A name from the file's place, or the first of a key's choices.

@@ -11,9 +11,12 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
+    if !cx.reading.is_repaired {
+        return Vec::new();
+    }
     let effective = cx.effective();
     let is_dropped = effective.loads == Some(false);
-    let misread = cx.resolved.altered.iter().filter(|_| cx.reading.is_repaired).filter_map(|&(written, read)| {
+    let misread = cx.resolved.altered.iter().filter_map(|&(written, read)| {
         let key = cx.profile().key(&written.key).filter(|key| key.support == Support::Enforced || is_dropped)?;
         let (read, cause) = (read?, effective.broken_at?);
         let result = match key.permission {

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
         file.",
 };
 
-pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
+pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     if !file.body.blank {
         return Vec::new();
     }

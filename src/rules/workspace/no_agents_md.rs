@@ -17,7 +17,7 @@ pub fn check(tree: &Tree) -> Vec<Finding> {
     let is_missing =
         || tree.paths().is_some_and(|paths| !paths.children("").any(|name| name.eq_ignore_ascii_case("AGENTS.md")));
     let message = "There are several instruction files, but no `AGENTS.md` at the root for what they share";
-    Vec::from_iter((has_several && is_missing()).then(|| Finding::new(&RULE, None, message)))
+    if has_several && is_missing() { vec![Finding::new(&RULE, None, message)] } else { Vec::new() }
 }
 
 #[cfg(test)]

@@ -12,8 +12,10 @@ pub static RULE: Rule = Rule {
 };
 
 pub fn check(tree: &Tree) -> Vec<Finding> {
-    let finding = || Finding::new(&RULE, None, "No instruction files were found");
-    Vec::from_iter(tree.files().all(|file| file.is_data()).then(finding))
+    if tree.files().any(|file| !file.is_data()) {
+        return Vec::new();
+    }
+    vec![Finding::new(&RULE, None, "No instruction files were found")]
 }
 
 #[cfg(test)]

@@ -9,15 +9,17 @@ pub static RULE: Rule = Rule::unscored(
 );
 
 pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
-    let Some(slots) = file.profile().template_slots.filter(|_| file.effective().loads == Some(true)) else {
-        return Vec::new();
-    };
+    let (Some(slots), Some(true)) = (file.profile().template_slots, file.effective().loads) else { return Vec::new() };
     let body = file.body_text();
     let mut unfilled = body.match_indices("${").filter_map(|(at, _)| {
         let rest = &body[at + 2..];
         let word = &rest[..rest.find(|c: char| !(c.is_ascii_alphanumeric() || c == '_'))?];
         let is_slot = !word.is_empty() && rest[word.len()..].starts_with('}');
-        (is_slot && !slots.value.contains(&word)).then(|| Span::at(file.body_start + at, word.len() + 3))
+        if is_slot && !slots.value.contains(&word) {
+            Some(Span::at(file.body_start + at, word.len() + 3))
+        } else {
+            None
+        }
     });
     let Some(first) = unfilled.next() else { return Vec::new() };
     let runtime = file.profile().runtime.name;

@@ -100,7 +100,8 @@ const fn flag(name: &'static str, default: bool, doc: &'static str) -> Key {
 const FILES: Files = Files::Custom(|below| match below.split_once('/') {
     None => Files::MARKDOWN.read(below),
     Some((_, "agent.md")) => Some(Ok(())),
-    Some(_) => below.ends_with("/agent.md").then_some(Err(Unread::SUBFOLDER)),
+    Some(_) if below.ends_with("/agent.md") => Some(Err(Unread::SUBFOLDER)),
+    Some(_) => None,
 });
 
 pub static AGENT: Profile = Profile {
@@ -197,7 +198,10 @@ fn grants(settings: &mut Settings, _path: &str) -> Grants {
     if !listed.is_set() && !settings.value("excludeDefaultComponents").is_true() {
         names.extend(DEFAULT_TOOLS);
     }
-    names.extend(ALWAYS_ADDED.into_iter().chain(inherits_mcp.then_some("call_mcp_tool")));
+    names.extend(ALWAYS_ADDED);
+    if inherits_mcp {
+        names.push("call_mcp_tool");
+    }
     let approval = match settings.text("commandExecutionPolicy") {
         "off" => Approval::Required,
         "eager" => Approval::None,

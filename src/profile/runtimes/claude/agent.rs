@@ -91,7 +91,7 @@ const fn keys([name, description, mode, servers, hooks, prompt]: [Key; 6]) -> [K
         Shape::Count.read_whole(node).or(leading.map(Value::Number))
     });
     const WINDOW: Shape = Shape::Custom("a whole number of at least 100000", |node| {
-        Shape::Count.read_whole(node).filter(|_| node.number() >= Some(100_000.0))
+        if node.number()? >= 100_000.0 { Shape::Count.read_whole(node) } else { None }
     });
     const SKILLS: Words =
         Words::list_or(Split::Commas, Refers::Named { kind: Kind::Skill, built_in: &[], if_missing: "it is skipped" });
@@ -198,7 +198,8 @@ fn grants(settings: &mut Settings, _path: &str) -> Grants {
     let (allowed, denied) = (settings.value(TOOLS.name), settings.value(DISALLOWED_TOOLS.name));
     let has_star = |list: &Value| list.texts().any(|entry| entry == "*");
     let all = !allowed.is_set() || has_star(allowed);
-    let mut except: Vec<String> = denied.texts().filter(|_| !has_star(denied)).filter_map(tools::canonical).collect();
+    let mut except: Vec<String> =
+        if has_star(denied) { Vec::new() } else { denied.texts().filter_map(tools::canonical).collect() };
     if except.iter().any(|name| name == "Bash") {
         except.push("Monitor".into());
     }

@@ -104,7 +104,7 @@ fn grants(settings: &mut Settings, path: &str) -> Grants {
     let is_manual = grants.activation == Some(Activation::Manual);
     if is_unlisted {
         grants.activation = Some(Activation::Manual);
-    } else if let Some(scoped) = super::scoped(settings.value("paths")).filter(|_| !is_manual) {
+    } else if !is_manual && let Some(scoped) = super::scoped(settings.value("paths")) {
         (grants.activation, grants.globs) = (scoped.activation, scoped.globs);
     }
     let unreachable = NeverApplies.on("user-invocable", "neither the user nor the model may start it");

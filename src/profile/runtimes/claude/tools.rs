@@ -83,7 +83,8 @@ pub fn is_whole_server(name: &str) -> bool {
 pub fn canonical(entry: &str) -> Option<String> {
     let (name, _) = tool_and_pattern(entry);
     match name.strip_prefix(MCP) {
-        Some(_) if name.contains('*') => (is_whole_server(name) || name == ALL_MCP).then(|| name.to_owned()),
+        Some(_) if is_whole_server(name) || name == ALL_MCP => Some(name.to_owned()),
+        Some(_) if name.contains('*') => None,
         Some(rest) if rest.contains("__") => Some(name.to_owned()),
         Some(_) => Some(format!("{name}__*")),
         None => VOCABULARY.resolve(name).find(|tool| tool.can_be_held()).map(|tool| tool.name.to_owned()),

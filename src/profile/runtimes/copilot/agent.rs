@@ -22,7 +22,7 @@ const AGENTS: Words = Words::list(Refers::Named {
 const SKILLS: Words = Words::list(Refers::Named { kind: Kind::Skill, built_in: &[], if_missing: "it is not loaded" });
 
 const SERVER: Record = Record {
-    also_needs: |server| server.field("command").is_set().then_some("args"),
+    also_needs: |server| if server.field("command").is_set() { Some("args") } else { None },
     ..Record::open(
         &[
             Key::new("tools", STRINGS, "The tools of the server that it gets, or `*`.")
@@ -155,7 +155,7 @@ pub static AGENT: Profile = Profile {
 };
 
 fn null(node: &Node) -> Option<Value> {
-    node.is_null().then_some(Value::Unset)
+    if node.is_null() { Some(Value::Unset) } else { None }
 }
 
 /// `infer` and `disable-model-invocation` are one setting, so either settles the other.

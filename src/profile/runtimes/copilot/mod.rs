@@ -56,8 +56,9 @@ pub static SKILL: Profile = Profile {
         ALLOWED_TOOLS,
         MANUAL_ONLY,
         USER_INVOCABLE,
-        note("argument-hint", "Is shown after its name.")
-            .shape(Shape::Custom("text", |node| node.is_null().then_some(Value::Unset).or(text_if(node, |_| true)))),
+        note("argument-hint", "Is shown after its name.").shape(Shape::Custom("text", |node| {
+            if node.is_null() { Some(Value::Unset) } else { node.string().map(Value::from_text) }
+        })),
         LICENSE,
         COMPATIBILITY,
         METADATA,

@@ -120,8 +120,10 @@ pub static AGENT: Profile = Profile {
     marks: &["readonly", "is_background"],
     grants: |settings, _| {
         let writes = !settings.value("readonly").is_true();
-        let (read, write, shell, mcp) = (Some(true), Some(writes), writes.then_some(true), Some(true));
-        let capabilities = Capabilities { read, write, shell, mcp, ..Capabilities::default() };
+        // Whether a read-only agent keeps its shell is not documented.
+        let shell = if writes { Some(true) } else { None };
+        let capabilities =
+            Capabilities { read: Some(true), write: Some(writes), shell, mcp: Some(true), ..Capabilities::default() };
         Grants { capabilities: Some(capabilities), approval: Some(Approval::Inherited), ..Grants::default() }
     },
     ..Profile::new("cursor-agent", &RUNTIME, Kind::Agent, SUBAGENTS).unobserved()
