@@ -19,7 +19,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         if file.body_start == 0 { "The file is empty" } else { "There are no instructions after the frontmatter" };
     let severity = if works_by_its_keys(file) {
         Severity::Info
-    } else if tree.always_loaded().any(|other| !other.body.blank) {
+    } else if tree.files().any(|other| !other.body.blank && !other.is_data()) {
         // A placeholder beside real instructions leaves no agent without guidance.
         Severity::Warning
     } else {
