@@ -6,6 +6,6 @@ mod resolve;
 mod validate;
 
 pub use alone::Alone;
-pub use reading::{Flaw, FlawKind, Reading};
+pub use reading::{Reading, SyntaxFault, SyntaxFaultKind};
 pub use resolve::{Accepted, Effective, Resolved, Source};
-pub use validate::{Fault, FaultKind, Item, MAX_PERMISSION_ENTRIES};
+pub use validate::{Item, KeyFault, KeyFaultKind, MAX_PERMISSION_ENTRIES};

@@ -8,15 +8,15 @@ use crate::syntax::rewrite::{self, Rewrite};
 use crate::text::{Span, line_around, lines};
 
 #[derive(Debug)]
-pub struct Flaw {
-    pub kind: FlawKind,
+pub struct SyntaxFault {
+    pub kind: SyntaxFaultKind,
     pub span: Span,
     /// `None` if the runtime gets past it.
     pub outcome: Option<Fact<Outcome>>,
 }
 
 #[derive(Debug)]
-pub enum FlawKind {
+pub enum SyntaxFaultKind {
     NoFrontmatter,
     Bom(&'static Evidence),
     Preamble,
@@ -45,7 +45,7 @@ pub struct Reading {
     pub entries: Option<Vec<Entry>>,
     /// Further definitions of a block that is a list.
     pub more: Vec<Vec<Entry>>,
-    pub flaws: Vec<Flaw>,
+    pub faults: Vec<SyntaxFault>,
     /// Whether the entries come from a second pass over rewritten lines.
     pub is_repaired: bool,
 }
@@ -58,15 +58,15 @@ impl Reading {
             _ if !profile.format.is_frontmatter() => reader.read_data(),
             _ if profile.keys.is_empty() => {}
             Some(fences) => reader.read(fences),
-            None if profile.needs_frontmatter => reader.fail(FlawKind::NoFrontmatter, Span::default()),
+            None if profile.needs_frontmatter => reader.fail(SyntaxFaultKind::NoFrontmatter, Span::default()),
             None => {}
         }
         reader.reading
     }
 
-    /// The flaw that decides the file's fate, if the runtime gets no entries from it.
-    pub fn failure(&self) -> Option<(&Flaw, Fact<Outcome>)> {
-        self.flaws.iter().find_map(|flaw| Some((flaw, flaw.outcome?)))
+    /// The fault that decides the file's fate, if the runtime gets no entries from it.
+    pub fn failure(&self) -> Option<(&SyntaxFault, Fact<Outcome>)> {
+        self.faults.iter().find_map(|fault| Some((fault, fault.outcome?)))
     }
 
     pub fn entries<'a>(&'a self, meant: &'a Frontmatter) -> &'a [Entry] {
@@ -82,26 +82,29 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn note(&mut self, kind: FlawKind, span: Span, outcome: Option<Fact<Outcome>>) {
-        self.reading.flaws.push(Flaw { kind, span, outcome });
+    fn note(&mut self, kind: SyntaxFaultKind, span: Span, outcome: Option<Fact<Outcome>>) {
+        self.reading.faults.push(SyntaxFault { kind, span, outcome });
     }
 
-    fn fail(&mut self, kind: FlawKind, span: Span) {
+    fn fail(&mut self, kind: SyntaxFaultKind, span: Span) {
         self.note(kind, span, Some(self.profile.on_broken));
     }
 
     fn read(&mut self, fences: Fences) {
         if let Some(error) = self.meant.errors.iter().find(|error| error.is_limit) {
-            return self.note(FlawKind::Limit(error.message.clone()), error.span, Some(Fact::UNKNOWN));
+            return self.note(SyntaxFaultKind::Limit(error.message.clone()), error.span, Some(Fact::UNKNOWN));
         }
         self.check_opener(fences);
         let block = self.block(fences);
         let outcome = self.parse(block, fences).err();
         if outcome.is_some() {
             // A fence in the wrong place is what breaks the YAML.
-            let misplaced =
-                self.reading.flaws.iter_mut().filter(|f| matches!(f.kind, FlawKind::EarlyCloser | FlawKind::Unclosed));
-            misplaced.for_each(|flaw| flaw.outcome = flaw.outcome.or(outcome));
+            let misplaced = self
+                .reading
+                .faults
+                .iter_mut()
+                .filter(|f| matches!(f.kind, SyntaxFaultKind::EarlyCloser | SyntaxFaultKind::Unclosed));
+            misplaced.for_each(|fault| fault.outcome = fault.outcome.or(outcome));
         }
         self.report_yaml(outcome);
     }
@@ -111,14 +114,14 @@ impl Reader<'_> {
         self.check_bom();
         for error in &self.meant.errors {
             if error.is_limit {
-                self.note(FlawKind::Limit(error.message.clone()), error.span, Some(Fact::UNKNOWN));
+                self.note(SyntaxFaultKind::Limit(error.message.clone()), error.span, Some(Fact::UNKNOWN));
             } else {
-                self.fail(FlawKind::Syntax(error.clone()), error.span);
+                self.fail(SyntaxFaultKind::Syntax(error.clone()), error.span);
             }
         }
         let is_own = |later: &Entry| !self.profile.has_other_keys || self.profile.key(&later.key).is_some();
         if let Some((_, later)) = duplicates(&self.meant.entries).into_iter().find(|(_, later)| is_own(later)) {
-            self.note(FlawKind::Duplicate, later.key_span, None);
+            self.note(SyntaxFaultKind::Duplicate, later.key_span, None);
         }
     }
 
@@ -128,9 +131,9 @@ impl Reader<'_> {
             _ if !self.text.starts_with(BOM) => {}
             Bom::Harmless => {}
             Bom::Hides(evidence) => {
-                self.note(FlawKind::Bom(evidence), bom, Some(evidence.shows(self.profile.on_broken.value)))
+                self.note(SyntaxFaultKind::Bom(evidence), bom, Some(evidence.shows(self.profile.on_broken.value)))
             }
-            Bom::SometimesHides(evidence) => self.note(FlawKind::Bom(evidence), bom, None),
+            Bom::SometimesHides(evidence) => self.note(SyntaxFaultKind::Bom(evidence), bom, None),
         }
     }
 
@@ -139,15 +142,15 @@ impl Reader<'_> {
         let dialect = &self.profile.dialect;
         let preamble = fences.preamble.of(self.text);
         if !(preamble.is_empty() || (dialect.allows_leading_blank_lines && preamble.trim().is_empty())) {
-            self.fail(FlawKind::Preamble, fences.open);
+            self.fail(SyntaxFaultKind::Preamble, fences.open);
         }
         if &self.text[fences.open.end..fences.yaml.start] == "\r" {
-            self.fail(FlawKind::LoneCr, fences.open);
+            self.fail(SyntaxFaultKind::LoneCr, fences.open);
         }
         let opener = self.unindented(fences.open);
         let opener = opener.strip_suffix("yaml").filter(|_| dialect.allows_language_after_opener).unwrap_or(opener);
         if (if dialect.allows_space_after_opener { opener.trim_end() } else { opener }) != "---" {
-            self.fail(FlawKind::Opener, fences.open);
+            self.fail(SyntaxFaultKind::Opener, fences.open);
         }
     }
 
@@ -166,13 +169,14 @@ impl Reader<'_> {
         if let Some(close) =
             fences.close.filter(|_| is_closed && dialect.closer == Closer::LineStartOrEmptyBody && closer != "---")
         {
-            self.note(FlawKind::CloserCostsBody, close, None);
+            self.note(SyntaxFaultKind::CloserCostsBody, close, None);
         }
         let dashes = self.text[start..].find("---").map(|at| start + at).filter(|_| dialect.closer == Closer::Anywhere);
-        let (kind, span) = fences.close.map_or((FlawKind::Unclosed, fences.open), |close| (FlawKind::Closer, close));
+        let (kind, span) =
+            fences.close.map_or((SyntaxFaultKind::Unclosed, fences.open), |close| (SyntaxFaultKind::Closer, close));
         match dashes {
             Some(at) if at < fences.yaml.end => {
-                self.note(FlawKind::EarlyCloser, Span::at(at, 3), None);
+                self.note(SyntaxFaultKind::EarlyCloser, Span::at(at, 3), None);
                 Span::new(start, at)
             }
             Some(at) if fences.close.is_some_and(|close| close.touches(at)) => fences.yaml,
@@ -182,7 +186,7 @@ impl Reader<'_> {
                 fences.yaml
             }
             _ => {
-                self.note(FlawKind::Unclosed, span, None);
+                self.note(SyntaxFaultKind::Unclosed, span, None);
                 Span::new(start, dashes.unwrap_or(self.text.len()))
             }
         }
@@ -224,7 +228,7 @@ impl Reader<'_> {
             if let Some(&line) =
                 rewritten.iter().find(is_spoilt).filter(|_| dialect.repair_fails_on_crlf_comments && entries.is_some())
             {
-                self.note(FlawKind::CrlfComment, line, Some(outcome));
+                self.note(SyntaxFaultKind::CrlfComment, line, Some(outcome));
                 entries = None;
             }
         }
@@ -267,7 +271,7 @@ impl Reader<'_> {
         let Some(other) = &self.meant.other else {
             let has_required_key = self.profile.keys.iter().any(|key| key.default == Fallback::Required);
             if self.meant.entries.is_empty() && self.profile.needs_frontmatter && !has_required_key {
-                self.fail(FlawKind::NotAMap, fences.open);
+                self.fail(SyntaxFaultKind::NotAMap, fences.open);
             }
             return Ok(());
         };
@@ -278,7 +282,7 @@ impl Reader<'_> {
             Some(mut maps) if !maps.is_empty() => {
                 (self.reading.entries, self.reading.more) = (Some(maps.remove(0)), maps)
             }
-            _ => self.fail(FlawKind::NotAMap, other.span),
+            _ => self.fail(SyntaxFaultKind::NotAMap, other.span),
         }
         Ok(())
     }
@@ -290,17 +294,17 @@ impl Reader<'_> {
             dialect.bare_values.is_some_and(|bare| bare.takes(text, line_around(text, error.span.start)))
         };
         for error in meant.errors.iter().filter(|error| !is_bare(error)) {
-            self.note(FlawKind::Yaml(error.message.clone()), error.span, outcome);
+            self.note(SyntaxFaultKind::Yaml(error.message.clone()), error.span, outcome);
         }
         for span in self.unindented_values(&meant.entries) {
-            self.note(FlawKind::Yaml("the value goes on without indentation".into()), span, outcome);
+            self.note(SyntaxFaultKind::Yaml("the value goes on without indentation".into()), span, outcome);
         }
         if let Some((_, later)) = duplicates(&meant.entries).first() {
-            self.note(FlawKind::Duplicate, later.key_span, outcome.filter(|_| !dialect.allows_duplicate_keys));
+            self.note(SyntaxFaultKind::Duplicate, later.key_span, outcome.filter(|_| !dialect.allows_duplicate_keys));
         }
         if let (Some(outcome), None) = (outcome, self.reading.failure()) {
             let open = meant.fences.map(|fences| fences.open).unwrap_or_default();
-            self.note(FlawKind::Yaml("the runtime's parser rejects the block".into()), open, Some(outcome));
+            self.note(SyntaxFaultKind::Yaml("the runtime's parser rejects the block".into()), open, Some(outcome));
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Gives every key of a profile a value and an origin.
 
 use super::validate::{MAX_PERMISSION_ENTRIES, Validator};
-use super::{Fault, FaultKind, Flaw, FlawKind, Item, Reading};
+use super::{Item, KeyFault, KeyFaultKind, Reading, SyntaxFault, SyntaxFaultKind};
 use crate::profile::detect::Detection;
 use crate::profile::{
     Fallback, Grants, Key, Origin, Outcome, Profile, Refers, Role, Setting, Settings, Shape, Standing, Star, Value,
@@ -45,7 +45,7 @@ pub struct Effective {
 /// The applied reading, and how it differs from the meant one.
 pub struct Resolved<'a> {
     pub effective: Effective,
-    pub faults: Vec<Fault<'a>>,
+    pub faults: Vec<KeyFault<'a>>,
     /// Entries that the runtime reads differently or, with `None`, not at all.
     pub altered: Vec<Altered<'a>>,
     pub instructions: Vec<&'a Node>,
@@ -107,10 +107,10 @@ impl<'a> Resolved<'a> {
             None => (!has_too_many_permissions).then_some(true),
         };
         if failure.is_some() {
-            grants.surprises.clear();
+            grants.mistakes.clear();
         }
         if loads != Some(true) {
-            grants = Grants { disabled: grants.disabled, surprises: grants.surprises, ..Grants::default() };
+            grants = Grants { disabled: grants.disabled, mistakes: grants.mistakes, ..Grants::default() };
         } else if validator.faults.iter().any(leaves_scope_unknown) {
             grants.activation = None;
         }
@@ -121,8 +121,12 @@ impl<'a> Resolved<'a> {
         let Validator { mut faults, mut items, instructions, .. } = validator;
         faults.retain(|fault| !is_mangled(fault.span));
         items.retain(|item| !is_mangled(item.span));
-        let cause = reading.flaws.iter().find(|flaw| matches!(flaw.kind, FlawKind::EarlyCloser | FlawKind::Yaml(_)));
-        let broken_at = failure.map(|(flaw, _)| flaw).or(cause.filter(|_| !altered.is_empty())).map(|flaw| flaw.span);
+        let cause = reading
+            .faults
+            .iter()
+            .find(|fault| matches!(fault.kind, SyntaxFaultKind::EarlyCloser | SyntaxFaultKind::Yaml(_)));
+        let broken_at =
+            failure.map(|(fault, _)| fault).or(cause.filter(|_| !altered.is_empty())).map(|fault| fault.span);
         let effective = Effective { profile, loads, settings, grants, items, broken_at };
         Self { effective, faults, altered, instructions, has_too_many_permissions }
     }
@@ -138,8 +142,10 @@ fn settle_all<'a>(
     let Source { meant, path, .. } = source;
     let keys = source.detection.profile.keys;
     let entries = if reading.failure().is_some() { &meant.entries } else { reading.entries(meant) };
-    let is_whole = |flaw: &Flaw| !matches!(flaw.kind, FlawKind::NotAMap | FlawKind::Limit(_) | FlawKind::Syntax(_));
-    let missing_at = if reading.flaws.iter().all(is_whole) { meant.opener } else { None };
+    let is_whole = |fault: &SyntaxFault| {
+        !matches!(fault.kind, SyntaxFaultKind::NotAMap | SyntaxFaultKind::Limit(_) | SyntaxFaultKind::Syntax(_))
+    };
+    let missing_at = if reading.faults.iter().all(is_whole) { meant.opener } else { None };
     // A key that the runtime did not get to is lost, and not missing.
     let is_cut = is_altered && !reading.is_repaired;
     if !keys.is_empty() {
@@ -172,9 +178,9 @@ fn mark_lost<'a>(
     }
 }
 
-fn leaves_scope_unknown(fault: &Fault) -> bool {
+fn leaves_scope_unknown(fault: &KeyFault) -> bool {
     fault.outcome.value == Outcome::Unknown
-        && matches!(fault.kind, FaultKind::Invalid { key, .. } if key.role == Role::Scope)
+        && matches!(fault.kind, KeyFaultKind::Invalid { key, .. } if key.role == Role::Scope)
 }
 
 fn settle<'a>(validator: &mut Validator<'a>, key: &'static Key, entries: &'a [Entry], path: &str) -> Setting {
@@ -196,9 +202,9 @@ fn settle<'a>(validator: &mut Validator<'a>, key: &'static Key, entries: &'a [En
     Setting { key, value: value.unwrap_or_else(|| key.default.value(path)), origin, span: Some(entry.span()) }
 }
 
-fn mark_misspelt(settings: &mut [Setting], faults: &[Fault]) {
+fn mark_misspelt(settings: &mut [Setting], faults: &[KeyFault]) {
     for fault in faults.iter().filter(|fault| fault.parent.is_none()) {
-        let FaultKind::UnknownKey { entry, meant: Some(meant), .. } = fault.kind else { continue };
+        let KeyFaultKind::UnknownKey { entry, meant: Some(meant), .. } = fault.kind else { continue };
         if let Some(setting) = settings.iter_mut().find(|s| s.key.name == meant.key.name && s.origin == Origin::Absent)
         {
             (setting.origin, setting.span) = (Origin::Misspelt, Some(entry.span()));

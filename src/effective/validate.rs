@@ -12,8 +12,8 @@ use crate::text::Span;
 pub const MAX_PERMISSION_ENTRIES: usize = 2_000;
 
 #[derive(Debug)]
-pub struct Fault<'a> {
-    pub kind: FaultKind<'a>,
+pub struct KeyFault<'a> {
+    pub kind: KeyFaultKind<'a>,
     pub span: Span,
     pub outcome: Fact<Outcome>,
     /// The enclosing key, for a fault inside a nested map.
@@ -21,7 +21,7 @@ pub struct Fault<'a> {
 }
 
 #[derive(Debug)]
-pub enum FaultKind<'a> {
+pub enum KeyFaultKind<'a> {
     /// `twin` is the entry that spells the meant key correctly, if there is one too.
     UnknownKey {
         entry: &'a Entry,
@@ -61,7 +61,7 @@ pub struct Validator<'a> {
     profile: &'static Profile,
     text: &'a str,
     accepted: &'a Accepted,
-    pub faults: Vec<Fault<'a>>,
+    pub faults: Vec<KeyFault<'a>>,
     pub items: Vec<Item>,
     /// Values that reach the model or a shell.
     pub instructions: Vec<&'a Node>,
@@ -130,8 +130,8 @@ impl<'a> Validator<'a> {
 
     pub fn unsupported(&mut self, key: &'static Key, entry: &'a Entry) {
         let outcome = self.profile.evidence_for(key).shows(Outcome::Ignored);
-        self.faults.push(Fault {
-            kind: FaultKind::Unsupported { key, entry },
+        self.faults.push(KeyFault {
+            kind: KeyFaultKind::Unsupported { key, entry },
             span: entry.key_span,
             outcome,
             parent: None,
@@ -156,8 +156,8 @@ impl<'a> Validator<'a> {
             return;
         }
         let twin = meant.and_then(|meant| Self::entry_of(meant.key, &all[..all.len().min(256)]));
-        self.faults.push(Fault {
-            kind: FaultKind::UnknownKey { entry, meant, twin },
+        self.faults.push(KeyFault {
+            kind: KeyFaultKind::UnknownKey { entry, meant, twin },
             span: entry.key_span,
             outcome,
             parent,
@@ -180,11 +180,11 @@ impl<'a> Validator<'a> {
         parent: Option<&'static Key>,
         since: usize,
     ) {
-        let misspells = |fault: &&mut Fault| matches!(fault.kind, FaultKind::UnknownKey { meant: Some(meant), .. } if meant.key.name == key.name);
+        let misspells = |fault: &&mut KeyFault| matches!(fault.kind, KeyFaultKind::UnknownKey { meant: Some(meant), .. } if meant.key.name == key.name);
         if let Some(misspelling) = self.faults[since..].iter_mut().find(misspells) {
             misspelling.outcome = outcome;
         } else if let Some(span) = span {
-            self.faults.push(Fault { kind: FaultKind::Missing { key, owner }, span, outcome, parent });
+            self.faults.push(KeyFault { kind: KeyFaultKind::Missing { key, owner }, span, outcome, parent });
         }
     }
 
@@ -193,8 +193,8 @@ impl<'a> Validator<'a> {
         if node.style != Style::Broken {
             let Place { key, owner, outcome, parent, is_part, .. } = place;
             let span = if node.span.is_empty() { place.key_span } else { node.span };
-            self.faults.push(Fault {
-                kind: FaultKind::Invalid { key, owner, node, shape, is_part },
+            self.faults.push(KeyFault {
+                kind: KeyFaultKind::Invalid { key, owner, node, shape, is_part },
                 span,
                 outcome,
                 parent,

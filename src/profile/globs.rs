@@ -67,7 +67,7 @@ impl GlobStyle {
     }
 
     /// Why a pattern can match no file at all, and the pattern that was meant.
-    pub fn flaw(self, glob: &str) -> Option<(&'static str, Option<&str>)> {
+    pub fn why_dead(self, glob: &str) -> Option<(&'static str, Option<&str>)> {
         let is_bracketed = (glob.starts_with("[*") && !glob.contains(']'))
             || (glob.starts_with('[') && glob.ends_with(']') && glob.contains('*'));
         match glob.strip_prefix("./") {

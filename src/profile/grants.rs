@@ -1,6 +1,6 @@
 //! What one file's keys say, in terms that hold across runtimes. A runtime's steps start from this.
 
-use super::{Class, GlobStyle, Standing, Surprise, Tool, Vocabulary};
+use super::{Class, GlobStyle, KeyMistake, Standing, Tool, Vocabulary};
 use serde::Serialize;
 
 #[derive(Clone, Debug, Default)]
@@ -16,7 +16,7 @@ pub struct Grants {
     pub activation: Option<Activation>,
     /// For `OnMatch`: the patterns, and how they are matched.
     pub globs: Option<(GlobStyle, Vec<String>)>,
-    pub surprises: Vec<Surprise>,
+    pub mistakes: Vec<KeyMistake>,
 }
 
 impl Grants {
@@ -39,8 +39,8 @@ impl Grants {
         Self { tools: Some(tools), capabilities: Some(capabilities), approval: Some(approval), ..Self::default() }
     }
 
-    pub fn with(mut self, surprises: impl IntoIterator<Item = Surprise>) -> Self {
-        self.surprises.extend(surprises);
+    pub fn with(mut self, mistakes: impl IntoIterator<Item = KeyMistake>) -> Self {
+        self.mistakes.extend(mistakes);
         self
     }
 

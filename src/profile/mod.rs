@@ -12,6 +12,7 @@ mod grants;
 mod hook_groups;
 pub mod ignores;
 mod key;
+mod key_mistake;
 mod layers;
 mod levels;
 mod load_time;
@@ -32,7 +33,6 @@ mod shape;
 mod size_limit;
 mod staging;
 mod stoppage;
-mod surprise;
 mod synonyms;
 mod tools;
 mod value;
@@ -43,6 +43,7 @@ pub use evidence::{Basis, Evidence, Fact, Outcome};
 pub use globs::{GlobStyle, without_braces};
 pub use grants::{Activation, Approval, Capabilities, Grants, ToolSet};
 pub use key::{Breadth, Fallback, Key, Role, Support};
+pub use key_mistake::{KeyMistake, KeyMistakeKind, Remedy};
 pub use location::{Files, Location, Placement, Sample, Unread};
 pub use manifest::{Declared, FurtherFolder, Manifest};
 pub use mistake::{Mistake, MistakeKind, Review};
@@ -51,7 +52,6 @@ pub use scene::{Actor, ActorKind, Actors, Applied, Owner, Scene};
 pub use settings::{Origin, Setting, Settings};
 pub use shape::{Booleans, Choice, Choices, Fit, Record, Refers, Shape, Words};
 pub use size_limit::SizeLimit;
-pub use surprise::{Remedy, Surprise, SurpriseKind};
 pub use synonyms::{is_annotation, limits_scope, restricts};
 pub use tools::{Class, Job, Patterns, Purpose, Standing, Star, Tool, ToolList, Vocabulary};
 pub use value::{Field, Value};
@@ -135,9 +135,9 @@ impl Kind {
     }
 }
 
-/// A risky combination of applied values.
+/// A combination of applied values under which MCP tools run without approval.
 #[derive(Debug)]
-pub struct Hazard {
+pub struct UnapprovedMcp {
     pub holds: fn(&Settings, &Grants) -> bool,
     /// The key that waives approval, and the key that lets MCP tools in.
     pub causes: [&'static str; 2],
@@ -184,7 +184,7 @@ pub struct Profile {
     pub marks: &'static [&'static str],
     /// The keys of a settings file under which each entry defines an agent or a command of that name.
     pub defines: &'static [(Kind, &'static str)],
-    pub hazards: &'static [Hazard],
+    pub hazards: &'static [UnapprovedMcp],
     pub size_limit: Option<SizeLimit>,
     /// The `${slots}` that the body may hold, if the runtime fills it in as a template.
     pub template_slots: Option<Fact<&'static [&'static str]>>,

@@ -73,8 +73,8 @@ pub fn grants(settings: &mut Settings, _path: &str) -> Grants {
     Grants::activated(activation)
 }
 
-fn departures(settings: &Settings, path: &str) -> impl Iterator<Item = Surprise> + use<> {
-    let outside = |key, why| SurpriseKind::OutsideSpecification.on(key, why);
+fn departures(settings: &Settings, path: &str) -> impl Iterator<Item = KeyMistake> + use<> {
+    let outside = |key, why| KeyMistakeKind::OutsideSpecification.on(key, why);
     let length = |key| settings.text(key).chars().count();
     let (name, folder) = (settings.text("name"), file_name(parent(path)));
     let is_slug =

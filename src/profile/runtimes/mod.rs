@@ -18,7 +18,7 @@ pub mod windsurf;
 
 /// The vocabulary in which a profile is written.
 mod prelude {
-    pub use super::super::SurpriseKind::{AlwaysApplies, NeverApplies, NoEffect};
+    pub use super::super::KeyMistakeKind::{AlwaysApplies, NeverApplies, NoEffect};
     pub use super::super::dialect::{QUOTE_COLONS, QUOTE_STARS};
     pub use super::super::key::common::{DESCRIPTION, NAME, model, note};
     pub use super::super::plain::PlainFile;

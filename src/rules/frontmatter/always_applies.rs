@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::profile::{Activation, Origin, Role, SurpriseKind, limits_scope};
+use crate::profile::{Activation, KeyMistakeKind, Origin, Role, limits_scope};
 
 pub static RULE: Rule = Rule::frontmatter(
     "always-applies",
@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule::frontmatter(
      every session. Use this runtime's own keys. It is a note where the rule says outright that it always applies.",
 );
 
-pub fn covers(cx: &Context, fault: &Fault) -> bool {
-    let FaultKind::UnknownKey { entry, meant: None, .. } = fault.kind else { return false };
+pub fn covers(cx: &Context, fault: &KeyFault) -> bool {
+    let KeyFaultKind::UnknownKey { entry, meant: None, .. } = fault.kind else { return false };
     let effective = cx.effective();
     // A misspelt scope has the better finding.
     let is_unscoped = || effective.settings.all.iter().all(|s| s.key.role != Role::Scope || s.origin == Origin::Absent);
@@ -20,9 +20,10 @@ pub fn covers(cx: &Context, fault: &Fault) -> bool {
 }
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let mut findings = cx
-        .surprises(&RULE, SurpriseKind::AlwaysApplies, |key, why| format!("This rule is not scoped by `{key}`: {why}"));
-    findings.extend(cx.faults().filter(|fault| covers(cx, fault)).map(|fault| {
+    let mut findings = cx.mistakes(&RULE, KeyMistakeKind::AlwaysApplies, |key, why| {
+        format!("This rule is not scoped by `{key}`: {why}")
+    });
+    findings.extend(cx.key_faults().filter(|fault| covers(cx, fault)).map(|fault| {
         let own = cx.profile().keys.iter().filter(|key| key.role == Role::Scope).map(|key| key.name);
         let key = fault.span.of(cx.text());
         let message = format!(

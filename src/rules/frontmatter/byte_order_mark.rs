@@ -9,12 +9,12 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let marks = cx.flaws().filter_map(|flaw| {
-        let FlawKind::Bom(evidence) = flaw.kind else { return None };
+    let marks = cx.syntax_faults().filter_map(|fault| {
+        let SyntaxFaultKind::Bom(evidence) = fault.kind else { return None };
         let sometimes = || (format!("Some clients then miss the frontmatter: {evidence}"), Severity::Warning);
-        let (consequence, severity) = flaw.outcome.map_or_else(sometimes, |outcome| cx.failure(outcome));
+        let (consequence, severity) = fault.outcome.map_or_else(sometimes, |outcome| cx.failure(outcome));
         let message = format!("The file starts with a byte order mark (BOM). {consequence}");
-        let fix = Fix::certain("Remove the byte order mark", Edit::delete(flaw.span));
+        let fix = Fix::certain("Remove the byte order mark", Edit::delete(fault.span));
         Some(Finding::new(&RULE, Span::new(0, cx.top().end), message).severity(severity).fixes([fix]))
     });
     marks.collect()

@@ -1,9 +1,9 @@
 //! What frontmatter rules see, and the wording and severities that they share.
 
-use crate::effective::{Alone, Effective, Fault, Flaw, Item, Reading, Resolved, Source};
+use crate::effective::{Alone, Effective, Item, KeyFault, Reading, Resolved, Source, SyntaxFault};
 use crate::finding::{Finding, Rule, Severity};
 use crate::profile::contrast::TOOL;
-use crate::profile::{Fact, Key, Kind, Outcome, Profile, Refers, Setting, Support, SurpriseKind, ToolList};
+use crate::profile::{Fact, Key, KeyMistakeKind, Kind, Outcome, Profile, Refers, Setting, Support, ToolList};
 use crate::syntax::amend;
 use crate::text::{Span, code_list, line_around};
 
@@ -11,6 +11,19 @@ pub struct Context<'a> {
     pub source: Source<'a>,
     pub reading: &'a Reading,
     pub resolved: &'a Resolved<'a>,
+}
+
+/// What a fault costs, where the file still loads.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stake {
+    Permission,
+    Other,
+}
+
+impl Stake {
+    pub fn of(key: &Key) -> Self {
+        if key.permission.is_some() { Self::Permission } else { Self::Other }
+    }
 }
 
 impl<'a> Context<'a> {
@@ -30,12 +43,12 @@ impl<'a> Context<'a> {
         &self.resolved.effective
     }
 
-    pub fn faults(&self) -> impl Iterator<Item = &'a Fault<'a>> + use<'a> {
+    pub fn key_faults(&self) -> impl Iterator<Item = &'a KeyFault<'a>> + use<'a> {
         self.resolved.faults.iter()
     }
 
-    pub fn flaws(&self) -> impl Iterator<Item = &'a Flaw> + use<'a> {
-        self.reading.flaws.iter()
+    pub fn syntax_faults(&self) -> impl Iterator<Item = &'a SyntaxFault> + use<'a> {
+        self.reading.faults.iter()
     }
 
     /// Every entry of every list of tools.
@@ -111,7 +124,7 @@ impl<'a> Context<'a> {
     pub fn losses(&self, keys: impl Iterator<Item = &'static Key>) -> (String, Option<Severity>) {
         let mut lost: Vec<&Key> = keys.filter(|key| key.support == Support::Enforced).collect();
         lost.sort_by_key(|key| (key.permission.is_none(), key.role == crate::profile::Role::Name));
-        let statements: Vec<String> = lost.iter().take(3).map(|key| self.statement(key, false)).collect();
+        let statements: Vec<String> = lost.iter().take(3).map(|key| self.statement(key)).collect();
         let severity =
             lost.first().map(|key| if key.permission.is_some() { Severity::Error } else { Severity::Warning });
         (statements.join(" and "), severity)
@@ -127,7 +140,7 @@ impl<'a> Context<'a> {
         if tools.is_empty() { String::new() } else { format!(", which grants {}", code_list(tools, "and")) }
     }
 
-    /// The sentence and severity for a flaw that costs the whole block.
+    /// The sentence and severity for a fault that costs the whole block.
     pub fn failure(&self, outcome: Fact<Outcome>) -> (String, Severity) {
         let profile = self.profile();
         let written = profile.keys.iter().filter(|key| self.source.meant.entry(key.name).is_some());
@@ -135,23 +148,24 @@ impl<'a> Context<'a> {
         if instead.is_empty() && profile.kind == Kind::Agent {
             instead = self.losses(profile.keys.iter().filter(|key| key.permission.is_some()).take(3)).0;
         }
-        let governs = profile.kind == Kind::Agent || severity == Some(Severity::Error);
-        (self.consequence(outcome.value, &instead), self.severity(outcome, governs))
+        let is_permission = profile.kind == Kind::Agent || severity == Some(Severity::Error);
+        let stake = if is_permission { Stake::Permission } else { Stake::Other };
+        (self.consequence(outcome.value, &instead), self.severity(outcome, stake))
     }
 
-    /// Findings for the profile's surprises of one kind. `describe` is given the key and the reason.
-    pub fn surprises(
+    /// Findings for the profile's mistakes of one kind. `describe` is given the key and the reason.
+    pub fn mistakes(
         &self,
         rule: &'static Rule,
-        kind: SurpriseKind,
+        kind: KeyMistakeKind,
         describe: impl Fn(&str, &str) -> String,
     ) -> Vec<Finding> {
         use crate::profile::Remedy;
         let (text, meant) = (self.text(), self.source.meant);
-        let surprises = self.effective().grants.surprises.iter().filter(|surprise| surprise.kind == kind);
-        surprises
-            .map(|surprise| {
-                let fix = surprise.remedy.and_then(|remedy| {
+        let mistakes = self.effective().grants.mistakes.iter().filter(|mistake| mistake.kind == kind);
+        mistakes
+            .map(|mistake| {
+                let fix = mistake.remedy.and_then(|remedy| {
                     let (title, edit) = match remedy {
                         Remedy::Set(key, value) => {
                             (format!("Set `{key}: {value}`"), amend::set_value(text, meant, key, value))
@@ -162,14 +176,14 @@ impl<'a> Context<'a> {
                     };
                     Some(crate::finding::Fix::guess(title, edit?))
                 });
-                let finding = Finding::new(rule, self.key_span(surprise.key), describe(surprise.key, surprise.why));
-                finding.severity(surprise.severity).about(surprise.key).fixes(fix)
+                let finding = Finding::new(rule, self.key_span(mistake.key), describe(mistake.key, mistake.why));
+                finding.severity(mistake.severity).about(mistake.key).fixes(fix)
             })
             .collect()
     }
 }
 
-impl Fault<'_> {
+impl KeyFault<'_> {
     /// "`key`", or "`parent.key`".
     pub fn name(&self, key: &str) -> String {
         self.parent.map_or_else(|| key.to_owned(), |parent| format!("{}.{key}", parent.name))

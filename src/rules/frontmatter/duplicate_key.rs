@@ -11,8 +11,10 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let Some(flaw) = cx.flaws().find(|flaw| matches!(flaw.kind, FlawKind::Duplicate)) else { return Vec::new() };
-    let failure = flaw.outcome.map(|outcome| cx.failure(outcome));
+    let Some(fault) = cx.syntax_faults().find(|fault| matches!(fault.kind, SyntaxFaultKind::Duplicate)) else {
+        return Vec::new();
+    };
+    let failure = fault.outcome.map(|outcome| cx.failure(outcome));
     let mut findings = Vec::new();
     for (earlier, later) in duplicates(&cx.source.meant.entries) {
         let (consequence, severity) = failure.clone().unwrap_or_else(|| last_one_wins(cx, earlier, later));

@@ -11,8 +11,8 @@ pub static RULE: Rule = Rule::frontmatter(
      names.",
 );
 
-pub fn covers(cx: &Context, fault: &Fault) -> bool {
-    let FaultKind::UnknownKey { entry, meant: None, .. } = fault.kind else { return false };
+pub fn covers(cx: &Context, fault: &KeyFault) -> bool {
+    let KeyFaultKind::UnknownKey { entry, meant: None, .. } = fault.kind else { return false };
     let says_nothing =
         entry.value.is_null() || (entry.value.boolean() == Some(false) && fold(&entry.key) == "readonly");
     let is_agent = cx.profile().kind == Kind::Agent;
@@ -20,17 +20,17 @@ pub fn covers(cx: &Context, fault: &Fault) -> bool {
 }
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let findings = cx.faults().filter(|fault| covers(cx, fault)).map(|fault| {
+    let findings = cx.key_faults().filter(|fault| covers(cx, fault)).map(|fault| {
         let key = fault.span.of(cx.text());
         let own = cx.profile().keys.iter().filter(|key| key.permission.is_some() && key.is_supported()).take(2);
-        let instead: Vec<String> = own.map(|key| cx.statement(key, false)).collect();
+        let instead: Vec<String> = own.map(|key| cx.statement(key)).collect();
         let message = format!(
             "{} restricts nothing in this {} file, where {}",
             code(key),
             cx.profile().id,
             instead.join(" and ")
         );
-        Finding::new(&RULE, fault.span, message).severity(cx.severity(fault.outcome, true)).about(key)
+        Finding::new(&RULE, fault.span, message).severity(cx.severity(fault.outcome, Stake::Permission)).about(key)
     });
     findings.collect()
 }

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::profile::SurpriseKind;
+use crate::profile::KeyMistakeKind;
 
 pub static RULE: Rule = Rule::frontmatter(
     "ineffective-key",
@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    cx.surprises(&RULE, SurpriseKind::NoEffect, |key, why| format!("`{key}` does not do what it says: {why}"))
+    cx.mistakes(&RULE, KeyMistakeKind::NoEffect, |key, why| format!("`{key}` does not do what it says: {why}"))
 }
 
 #[cfg(test)]

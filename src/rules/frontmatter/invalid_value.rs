@@ -14,11 +14,11 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    cx.faults().filter_map(|fault| finding(cx, fault)).collect()
+    cx.key_faults().filter_map(|fault| finding(cx, fault)).collect()
 }
 
-fn finding(cx: &Context, fault: &Fault) -> Option<Finding> {
-    let FaultKind::Invalid { key, owner, node, shape, is_part } = fault.kind else { return None };
+fn finding(cx: &Context, fault: &KeyFault) -> Option<Finding> {
+    let KeyFaultKind::Invalid { key, owner, node, shape, is_part } = fault.kind else { return None };
     let written = match node.scalar() {
         Some(text) if node.style == Style::Quoted => format!("the string {}", code(text)),
         Some(text) if !node.is_null() => code(text),
@@ -30,7 +30,7 @@ fn finding(cx: &Context, fault: &Fault) -> Option<Finding> {
         Outcome::Ignored | Outcome::ReadAsNothing if is_part && matches!(shape, Shape::Text) => {
             cx.consequence(Outcome::Ignored, "")
         }
-        outcome => cx.consequence(outcome, &cx.statement(owner, cx.profile().key(owner.name).is_none())),
+        outcome => cx.consequence(outcome, &cx.statement(owner)),
     };
     let message = format!("{subject} has to be {}, not {written}. {consequence}", shape.expects());
     let means_the_default = node.scalar().is_some_and(|text| key.off.contains(&text));
@@ -39,7 +39,7 @@ fn finding(cx: &Context, fault: &Fault) -> Option<Finding> {
             amend::remove_entry(cx.text(), entry).map(|edit| Fix::certain(format!("Remove `{}`", key.name), edit));
         return Some(Finding::new(&RULE, fault.span, message).severity(Severity::Info).about(key.name).fixes(fix));
     }
-    let severity = cx.severity(fault.outcome, owner.permission.is_some());
+    let severity = cx.severity(fault.outcome, Stake::of(owner));
     let finding = Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(key.name));
     Some(finding.fixes(fixes(cx, key, shape.for_node(node), node)))
 }

@@ -15,28 +15,28 @@ pub static RULE: Rule = Rule::frontmatter(
 pub fn check(cx: &Context) -> Vec<Finding> {
     let mut failure = None;
     let mut findings: Vec<Finding> = Vec::new();
-    for flaw in cx.flaws() {
-        let (problem, fix) = match &flaw.kind {
-            FlawKind::Yaml(why) => (format!("This is not valid YAML: {why}"), repair(cx, flaw.span)),
-            FlawKind::CrlfComment => {
+    for fault in cx.syntax_faults() {
+        let (problem, fix) = match &fault.kind {
+            SyntaxFaultKind::Yaml(why) => (format!("This is not valid YAML: {why}"), repair(cx, fault.span)),
+            SyntaxFaultKind::CrlfComment => {
                 ("With CRLF line ends, this ` #` keeps the invalid YAML from being repaired".to_owned(), None)
             }
-            FlawKind::NotAMap => ("The frontmatter has no `key: value` lines".to_owned(), None),
+            SyntaxFaultKind::NotAMap => ("The frontmatter has no `key: value` lines".to_owned(), None),
             _ => continue,
         };
-        let key = broken_entry(cx, flaw.span).map_or("", |entry| &entry.key);
+        let key = broken_entry(cx, fault.span).map_or("", |entry| &entry.key);
         // A description that runs on without indentation is one mistake, however many of its lines break.
-        let is_run_on = matches!(flaw.kind, FlawKind::Yaml(_)) && cx.profile().key(key).is_none();
+        let is_run_on = matches!(fault.kind, SyntaxFaultKind::Yaml(_)) && cx.profile().key(key).is_none();
         if is_run_on && let Some(first) = findings.last_mut() {
-            first.add_related(flaw.span, "this is not valid either");
+            first.add_related(fault.span, "this is not valid either");
             continue;
         }
-        let (consequence, severity) = match flaw.outcome {
+        let (consequence, severity) = match fault.outcome {
             Some(outcome) => failure.get_or_insert_with(|| cx.failure(outcome)).clone(),
             None => (format!("{} repairs it; other runtimes may not", cx.runtime()), Severity::Info),
         };
         let message = format!("{problem}. {consequence}");
-        findings.push(Finding::new(&RULE, flaw.span, message).severity(severity).about(key).fixes(fix));
+        findings.push(Finding::new(&RULE, fault.span, message).severity(severity).about(key).fixes(fix));
     }
     findings
 }

@@ -14,9 +14,9 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     let refusal =
         |span, why: &str| Finding::new(&RULE, span, format!("The {part} is past a limit and was not checked: {why}"));
     let mut findings = Vec::new();
-    for flaw in cx.flaws() {
-        if let FlawKind::Limit(why) = &flaw.kind {
-            findings.push(refusal(flaw.span, why));
+    for fault in cx.syntax_faults() {
+        if let SyntaxFaultKind::Limit(why) = &fault.kind {
+            findings.push(refusal(fault.span, why));
         }
     }
     if cx.resolved.has_too_many_permissions {

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::effective::Flaw;
+use crate::effective::SyntaxFault;
 use crate::syntax::fence::Fences;
 use crate::text::newline_of;
 
@@ -13,38 +13,38 @@ pub static RULE: Rule = Rule::frontmatter(
 
 pub fn check(cx: &Context) -> Vec<Finding> {
     let Some(fences) = cx.source.meant.fences else { return Vec::new() };
-    cx.flaws().filter_map(|flaw| finding(cx, fences, flaw)).collect()
+    cx.syntax_faults().filter_map(|fault| finding(cx, fences, fault)).collect()
 }
 
-fn finding(cx: &Context, fences: Fences, flaw: &Flaw) -> Option<Finding> {
+fn finding(cx: &Context, fences: Fences, fault: &SyntaxFault) -> Option<Finding> {
     let (text, runtime) = (cx.text(), cx.runtime());
-    let rewrite = || Some(Fix::certain("Write the fence as `---`", Edit::replace(flaw.span, "---")));
-    let (problem, fix) = match flaw.kind {
-        FlawKind::Preamble => ("Something stands before the opening fence", move_preamble(text, fences)),
-        FlawKind::LoneCr => ("Lines end in a carriage return (CR) alone, which hides the fences", None),
-        FlawKind::Opener => ("The opening fence is not exactly `---`", rewrite()),
-        FlawKind::Closer | FlawKind::CloserCostsBody => {
-            let fix = if is_bare(flaw.span.of(text)) { rewrite() } else { None };
+    let rewrite = || Some(Fix::certain("Write the fence as `---`", Edit::replace(fault.span, "---")));
+    let (problem, fix) = match fault.kind {
+        SyntaxFaultKind::Preamble => ("Something stands before the opening fence", move_preamble(text, fences)),
+        SyntaxFaultKind::LoneCr => ("Lines end in a carriage return (CR) alone, which hides the fences", None),
+        SyntaxFaultKind::Opener => ("The opening fence is not exactly `---`", rewrite()),
+        SyntaxFaultKind::Closer | SyntaxFaultKind::CloserCostsBody => {
+            let fix = if is_bare(fault.span.of(text)) { rewrite() } else { None };
             ("The closing fence is not exactly `---`", fix)
         }
-        FlawKind::Unclosed if fences.close.is_some() => ("This does not close the frontmatter", rewrite()),
-        FlawKind::Unclosed => ("The frontmatter is never closed", close(text, fences)),
-        FlawKind::EarlyCloser => ("These three dashes end the frontmatter", shorten_dashes(text, fences)),
+        SyntaxFaultKind::Unclosed if fences.close.is_some() => ("This does not close the frontmatter", rewrite()),
+        SyntaxFaultKind::Unclosed => ("The frontmatter is never closed", close(text, fences)),
+        SyntaxFaultKind::EarlyCloser => ("These three dashes end the frontmatter", shorten_dashes(text, fences)),
         _ => return None,
     };
-    let (consequence, severity) = match (flaw.outcome, &flaw.kind) {
+    let (consequence, severity) = match (fault.outcome, &fault.kind) {
         (Some(outcome), _) => cx.failure(outcome),
-        (None, FlawKind::CloserCostsBody) => {
+        (None, SyntaxFaultKind::CloserCostsBody) => {
             (format!("{runtime} loads the file with an empty prompt"), Severity::Error)
         }
-        (None, FlawKind::EarlyCloser) => cut(cx),
+        (None, SyntaxFaultKind::EarlyCloser) => cut(cx),
         (None, _) => (
             format!("{runtime} takes the text that follows for YAML, so it is missing from the prompt"),
             Severity::Warning,
         ),
     };
     Some(
-        Finding::new(&RULE, flaw.span, format!("{problem}. {consequence}"))
+        Finding::new(&RULE, fault.span, format!("{problem}. {consequence}"))
             .severity(severity)
             .about(problem)
             .fixes(fix),

@@ -16,7 +16,10 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     if cx.source.meant.fences.is_some() || profile.keys.is_empty() || !profile.format.is_frontmatter() {
         return Vec::new();
     }
-    let outcome = cx.flaws().find(|flaw| matches!(flaw.kind, FlawKind::NoFrontmatter)).and_then(|flaw| flaw.outcome);
+    let outcome = cx
+        .syntax_faults()
+        .find(|fault| matches!(fault.kind, SyntaxFaultKind::NoFrontmatter))
+        .and_then(|fault| fault.outcome);
     if cx.top().of(cx.text()).trim_start_matches(crate::syntax::fence::BOM).trim_end() == "+++" {
         return vec![toml(cx, outcome)];
     }

@@ -10,15 +10,15 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    cx.faults().filter_map(|fault| finding(cx, fault)).collect()
+    cx.key_faults().filter_map(|fault| finding(cx, fault)).collect()
 }
 
-fn finding(cx: &Context, fault: &Fault) -> Option<Finding> {
-    let FaultKind::Missing { key, owner } = fault.kind else { return None };
-    let instead = cx.statement(owner, cx.profile().key(owner.name).is_none());
+fn finding(cx: &Context, fault: &KeyFault) -> Option<Finding> {
+    let KeyFaultKind::Missing { key, owner } = fault.kind else { return None };
+    let instead = cx.statement(owner);
     let place = fault.parent.map_or(String::new(), |parent| format!(" in this entry of `{}`", parent.name));
     let message = format!("`{}` is missing{place}. {}", key.name, cx.consequence(fault.outcome.value, &instead));
-    let severity = cx.severity(fault.outcome, owner.permission.is_some());
+    let severity = cx.severity(fault.outcome, Stake::of(owner));
     let fix = if fault.parent.is_none() { addition(cx, key) } else { None };
     Some(Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(key.name)).fixes(fix))
 }

@@ -14,19 +14,19 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let misspellings = cx.faults().filter_map(|fault| match fault.kind {
-        FaultKind::UnknownKey { entry, meant: Some(meant), twin } => Some(finding(cx, fault, entry, meant, twin)),
+    let misspellings = cx.key_faults().filter_map(|fault| match fault.kind {
+        KeyFaultKind::UnknownKey { entry, meant: Some(meant), twin } => Some(finding(cx, fault, entry, meant, twin)),
         _ => None,
     });
     misspellings.collect()
 }
 
-fn finding(cx: &Context, fault: &Fault, entry: &Entry, meant: Match, twin: Option<&Entry>) -> Finding {
+fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Option<&Entry>) -> Finding {
     let key = meant.key;
     let instead = match (twin, key.support) {
         (Some(_), _) => format!("only `{}` counts", key.name),
         (_, Support::Unsupported(_)) => format!("nothing changes; `{}` is unsupported here too", key.name),
-        _ => cx.statement(key, fault.parent.is_some()),
+        _ => cx.statement(key),
     };
     let relation = if meant.is_respelling { "is a typo for" } else { "is no key here; it stands for" };
     let mut message =
@@ -41,14 +41,17 @@ fn finding(cx: &Context, fault: &Fault, entry: &Entry, meant: Match, twin: Optio
     let is_redundant = twin.is_some_and(|twin| Value::of(&twin.value) == Value::of(&entry.value));
     let is_harmless = is_redundant || (twin.is_none() && asks_for_the_default(cx, entry, key));
     let severity = if fault.outcome.value.stops_loading() {
-        cx.severity(fault.outcome, true)
+        cx.severity(fault.outcome, Stake::Permission)
     } else if is_harmless || (key.pre_approves() && !(key.is_supported() && meant.is_respelling)) {
         // A list under another name was not written to waive approval, and at worst the user is asked.
         Severity::Info
     } else {
         // Beside the real key, a value that could not be one of its takes no permission away.
         let is_beside_the_point = twin.is_some() && is_unfit;
-        cx.severity(fault.outcome, key.permission.is_some() && key.is_supported() && !is_beside_the_point)
+        cx.severity(
+            fault.outcome,
+            if is_beside_the_point || !key.is_supported() { Stake::Other } else { Stake::of(key) },
+        )
     };
     let finding = Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(&entry.key));
     match twin {

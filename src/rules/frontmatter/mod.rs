@@ -27,7 +27,7 @@ mod unknown_model;
 mod unknown_tool;
 mod unsupported_key;
 
-pub use context::Context;
+pub use context::{Context, Stake};
 
 use crate::finding::{Finding, Rule};
 
@@ -75,8 +75,8 @@ pub fn findings(cx: &Context) -> Vec<Finding> {
 
 /// What every rule here needs.
 mod prelude {
-    pub use super::Context;
-    pub use crate::effective::{Fault, FaultKind, FlawKind};
+    pub use super::{Context, Stake};
+    pub use crate::effective::{KeyFault, KeyFaultKind, SyntaxFaultKind};
     pub use crate::finding::{Finding, Fix, Rule, Severity};
     pub use crate::syntax::amend;
     pub use crate::text::{Edit, Span, code, code_list};

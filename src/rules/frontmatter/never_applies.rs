@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::effective::Item;
-use crate::profile::{Refers, SurpriseKind};
+use crate::profile::{KeyMistakeKind, Refers};
 
 pub static RULE: Rule = Rule::frontmatter(
     "never-applies",
@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule::frontmatter(
 pub fn check(cx: &Context) -> Vec<Finding> {
     let kind = cx.profile().kind.noun();
     let mut findings =
-        cx.surprises(&RULE, SurpriseKind::NeverApplies, |_, why| format!("This {kind} can never apply: {why}"));
+        cx.mistakes(&RULE, KeyMistakeKind::NeverApplies, |_, why| format!("This {kind} can never apply: {why}"));
     if cx.effective().grants.globs.is_some() {
         findings.extend(cx.effective().items.iter().filter_map(|item| dead_pattern(cx, item)));
     }
@@ -22,7 +22,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
 
 fn dead_pattern(cx: &Context, item: &Item) -> Option<Finding> {
     let Refers::Globs(style) = item.words.refers else { return None };
-    let (why, meant) = style.flaw(&item.text)?;
+    let (why, meant) = style.why_dead(&item.text)?;
     let message = format!("{} matches no file in {}: {why}", code(&item.text), cx.runtime());
     let finding = Finding::new(&RULE, item.span, message).about(&item.text);
     match meant {

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::profile::{GlobStyle, Origin, Refers, SurpriseKind};
+use crate::profile::{GlobStyle, KeyMistakeKind, Origin, Refers};
 
 pub static RULE: Rule = Rule::frontmatter(
     "portability",
@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let mut findings = cx.surprises(&RULE, SurpriseKind::OutsideSpecification, |key, why| {
+    let mut findings = cx.mistakes(&RULE, KeyMistakeKind::OutsideSpecification, |key, why| {
         format!("`{key}` departs from the specification: {why}")
     });
     let written = cx

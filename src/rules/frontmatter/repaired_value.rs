@@ -21,14 +21,16 @@ pub fn check(cx: &Context) -> Vec<Finding> {
         let (read, cause) = (read?, effective.broken_at?);
         let result = match key.permission {
             _ if is_dropped => format!(". {}", cx.consequence(Outcome::Dropped, "")),
-            Some(_) => format!(", so {}{}", cx.statement(key, false), cx.gains()),
-            None => format!(", so {}", cx.statement(key, false)),
+            Some(_) => format!(", so {}{}", cx.statement(key), cx.gains()),
+            None => format!(", so {}", cx.statement(key)),
         };
         let literal = code(read.value.scalar().unwrap_or_default());
         let message =
             format!("Because another line is not valid YAML, {} takes {literal} literally{result}", cx.runtime());
-        let severity =
-            cx.severity(cx.profile().evidence.shows(Outcome::Ignored), is_dropped || key.permission.is_some());
+        let severity = cx.severity(
+            cx.profile().evidence.shows(if is_dropped { Outcome::Dropped } else { Outcome::Ignored }),
+            Stake::of(key),
+        );
         let finding = Finding::new(&RULE, read.value_or_key_span(), message).severity(severity).about(key.name);
         Some(finding.related(None, cause, "this fault starts the repair").fixes(super::invalid_yaml::repair(cx, cause)))
     });

@@ -24,21 +24,22 @@ fn finding(cx: &Context, item: &Item, list: ToolList) -> Option<Finding> {
     let matches_nothing =
         |instead| format!("{} matches no tool. {}", code(name), cx.consequence(on_unknown.value, instead));
     let (message, severity) = match (name, list.star, list.purpose) {
-        ("*", Star::VoidsTheList, _) => {
-            (format!("`*` voids the whole of `{}`, so nothing is denied", item.key.name), cx.severity(on_unknown, true))
-        }
+        ("*", Star::VoidsTheList, _) => (
+            format!("`*` voids the whole of `{}`, so nothing is denied", item.key.name),
+            cx.severity(on_unknown, Stake::Permission),
+        ),
         ("*", Star::Everything, purpose) => {
             let is_alone = cx.tools().filter(|(other, _)| other.key.name == item.key.name).nth(1).is_none();
             if purpose != Purpose::Allow || is_alone {
                 return None;
             }
-            let severity = cx.severity(cx.profile().evidence.shows(Outcome::Ignored), true);
+            let severity = cx.severity(cx.profile().evidence.shows(Outcome::Ignored), Stake::Permission);
             ("This `*` grants every tool, whatever else is listed".to_owned(), severity)
         }
-        (.., Purpose::Deny) => (matches_nothing("it denies nothing"), cx.severity(on_unknown, true)),
+        (.., Purpose::Deny) => (matches_nothing("it denies nothing"), cx.severity(on_unknown, Stake::Permission)),
         // At worst the user is asked once more.
         (.., Purpose::PreApprove) => (matches_nothing("it pre-approves nothing"), Severity::Info),
-        _ => (matches_nothing("it grants nothing"), cx.severity(on_unknown, false)),
+        _ => (matches_nothing("it grants nothing"), cx.severity(on_unknown, Stake::Other)),
     };
     Some(Finding::new(&RULE, item.span, message).severity(severity).about(format!("{} {name}", item.key.name)))
 }

@@ -14,9 +14,9 @@ pub static RULE: Rule = Rule::frontmatter(
 const MAX_REMOVALS: usize = 10;
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let mut unknown: Vec<(&Fault, &Entry)> = Vec::new();
-    for fault in cx.faults() {
-        let FaultKind::UnknownKey { entry, meant: None, .. } = fault.kind else { continue };
+    let mut unknown: Vec<(&KeyFault, &Entry)> = Vec::new();
+    for fault in cx.key_faults() {
+        let KeyFaultKind::UnknownKey { entry, meant: None, .. } = fault.kind else { continue };
         if !super::ignored_restriction::covers(cx, fault) && !super::always_applies::covers(cx, fault) {
             unknown.push((fault, entry));
         }
@@ -26,7 +26,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
 }
 
 /// A map in another framework's format is one mistake, however many keys it has.
-fn is_one_mistake(a: &Fault, b: &Fault) -> bool {
+fn is_one_mistake(a: &KeyFault, b: &KeyFault) -> bool {
     match (a.parent, b.parent) {
         (Some(a), Some(b)) => a.name == b.name,
         (None, None) => a.outcome.value.stops_loading() && b.outcome.value.stops_loading(),
@@ -34,15 +34,15 @@ fn is_one_mistake(a: &Fault, b: &Fault) -> bool {
     }
 }
 
-fn finding(cx: &Context, group: &[(&Fault, &Entry)]) -> Finding {
+fn finding(cx: &Context, group: &[(&KeyFault, &Entry)]) -> Finding {
     let (fault, entry) = group[0];
     let is_fatal = fault.outcome.value.stops_loading();
-    let asks_for_something = |(_, entry): &(&Fault, &Entry)| !is_annotation(&entry.key) && !entry.value.is_null();
+    let asks_for_something = |(_, entry): &(&KeyFault, &Entry)| !is_annotation(&entry.key) && !entry.value.is_null();
     // An entry under a real key, such as a hook, was meant to act. Settings, though, gain keys every month.
     let is_lost =
         fault.parent.is_some() && cx.profile().format.is_frontmatter() && group.iter().any(asks_for_something);
     let severity =
-        if is_fatal || is_lost { cx.severity(fault.outcome, false) } else { cx.profile().unknown_key_severity };
+        if is_fatal || is_lost { cx.severity(fault.outcome, Stake::Other) } else { cx.profile().unknown_key_severity };
     let keys = code_list(group.iter().map(|(_, entry)| &entry.key), "and");
     let place = fault.parent.map_or(format!("of `{}`", cx.profile().id), |parent| format!("under `{}`", parent.name));
     let subject = if group.len() == 1 { format!("{keys} is no key") } else { format!("None of {keys} is a key") };

@@ -159,9 +159,9 @@ fn finding(cx: &Context, vocabulary: &Vocabulary, group: &[Unknown]) -> Finding 
         _ if outcome.value == Outcome::Ignored && group.iter().all(|entry| entry.costs_nothing(cx)) => Severity::Info,
         // At worst the user is asked once more, or an extension has a tool of just this name.
         _ if is_grave && (purpose == Purpose::PreApprove || vocabulary.unfamiliar == Severity::Info) => {
-            cx.severity(outcome, false)
+            cx.severity(outcome, Stake::Other)
         }
-        _ if is_grave => cx.severity(outcome, true),
+        _ if is_grave => cx.severity(outcome, Stake::Permission),
         _ => vocabulary.unfamiliar,
     };
     let outcome = if is_idle { Outcome::Ignored } else { outcome.value };

@@ -11,14 +11,14 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let unsupported = cx.faults().filter_map(|fault| {
-        let FaultKind::Unsupported { key, entry } = fault.kind else { return None };
+    let unsupported = cx.key_faults().filter_map(|fault| {
+        let KeyFaultKind::Unsupported { key, entry } = fault.kind else { return None };
         let Support::Unsupported(boundary) = key.support else { return None };
         let severity = match key.permission {
             _ if key.pre_approves() || Value::of(&entry.value) == key.default.value(cx.source.path) => Severity::Info,
             // The runtime has no such switch at all, so the file is as safe as it can be made.
             Some(Breadth::When(_)) => Severity::Warning,
-            permission => cx.severity(fault.outcome, permission.is_some()),
+            _ => cx.severity(fault.outcome, Stake::of(key)),
         };
         let message = format!("{} ignores `{}` in a {} file: {boundary}", cx.runtime(), key.name, cx.profile().id);
         let fix = amend::remove_entry(cx.text(), entry).map(|edit| Fix::option(format!("Remove `{}`", key.name), edit));

@@ -1,7 +1,7 @@
 use super::prelude::*;
-use crate::effective::FlawKind;
+use crate::effective::SyntaxFaultKind;
 use crate::finding::Fix;
-use crate::rules::frontmatter::Context;
+use crate::rules::frontmatter::{Context, Stake};
 
 pub static RULE: Rule = Rule::frontmatter(
     "invalid-syntax",
@@ -13,12 +13,12 @@ pub static RULE: Rule = Rule::frontmatter(
 
 pub fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for flaw in cx.flaws() {
-        let (FlawKind::Syntax(error), Some(outcome)) = (&flaw.kind, flaw.outcome) else { continue };
+    for fault in cx.syntax_faults() {
+        let (SyntaxFaultKind::Syntax(error), Some(outcome)) = (&fault.kind, fault.outcome) else { continue };
         let (format, consequence) = (cx.profile().format.name(), cx.consequence(outcome.value, ""));
         let message = format!("This is not valid {format}: {}. {consequence}", error.message);
         let fix = error.mend.clone().map(|(title, edit)| Fix::certain(title, edit));
-        let finding = Finding::new(&RULE, flaw.span, message).severity(cx.severity(outcome, false));
+        let finding = Finding::new(&RULE, fault.span, message).severity(cx.severity(outcome, Stake::Other));
         findings.push(finding.about(&error.message).fixes(fix));
     }
     findings

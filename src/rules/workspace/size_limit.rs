@@ -2,7 +2,7 @@ use super::prelude::*;
 use crate::profile::loading::Why;
 use crate::profile::{Evidence, Runtime};
 use crate::text::line_around;
-use crate::text::path::{ancestors, join};
+use crate::text::path::{ancestors, file_name, join};
 
 pub static RULE: Rule = Rule::unscored(
     "size-limit",
@@ -35,9 +35,11 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
             findings.extend(cut(file, runtime, at, &with_evidence(because, runtime.loading.observed)));
         }
     }
-    // A skill's own material is read on demand, and nobody starts a session among it.
+    // A skill's own material is read on demand, and nobody starts a session among it or in a hidden folder.
     let is_skill = |folder| join(folder, "SKILL.md").is_some_and(|path| tree.listed().is_file(&path));
-    if !findings.is_empty() && ancestors(&file.path).any(|folder| !folder.is_empty() && is_skill(folder)) {
+    let is_hidden = |folder| file_name(folder).starts_with('.') && file_name(&file.path) == "AGENTS.md";
+    let is_aside = |folder| is_hidden(folder) || is_skill(folder);
+    if !findings.is_empty() && ancestors(&file.path).any(|folder| !folder.is_empty() && is_aside(folder)) {
         findings.iter_mut().for_each(|finding| finding.severity = Severity::Info);
     }
     findings

@@ -16,9 +16,9 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
             .iter()
             .filter_map(|item| if let Refers::Globs(style) = item.words.refers { Some((item, style)) } else { None })
     };
-    let is_flawed = globs().any(|(item, style)| style.flaw(&item.text).is_some());
+    let has_dead_glob = globs().any(|(item, style)| style.why_dead(&item.text).is_some());
     let (Some((first, _)), Some((last, _))) = (globs().next(), globs().next_back()) else { return Vec::new() };
-    if is_flawed || tree.matches_any(file) != Some(false) {
+    if has_dead_glob || tree.matches_any(file) != Some(false) {
         return Vec::new();
     }
     let span = Span::new(first.span.start, last.span.end.max(first.span.end));

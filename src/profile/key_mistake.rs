@@ -1,9 +1,10 @@
 use crate::finding::Severity;
 
-/// Valid values that together do not do what they say. A profile's `grants` reports these.
+/// A mistake that a key's name is enough to place: valid values that together do not do what they say.
+/// A profile's `grants` reports these.
 #[derive(Clone, Copy, Debug)]
-pub struct Surprise {
-    pub kind: SurpriseKind,
+pub struct KeyMistake {
+    pub kind: KeyMistakeKind,
     pub key: &'static str,
     pub why: &'static str,
     pub severity: Severity,
@@ -11,7 +12,7 @@ pub struct Surprise {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum SurpriseKind {
+pub enum KeyMistakeKind {
     NeverApplies,
     AlwaysApplies,
     NoEffect,
@@ -26,13 +27,13 @@ pub enum Remedy {
     Add(&'static str, &'static str),
 }
 
-impl SurpriseKind {
-    pub const fn on(self, key: &'static str, why: &'static str) -> Surprise {
-        Surprise { kind: self, key, why, severity: Severity::Warning, remedy: None }
+impl KeyMistakeKind {
+    pub const fn on(self, key: &'static str, why: &'static str) -> KeyMistake {
+        KeyMistake { kind: self, key, why, severity: Severity::Warning, remedy: None }
     }
 }
 
-impl Surprise {
+impl KeyMistake {
     pub const fn remedy(self, remedy: Remedy) -> Self {
         Self { remedy: Some(remedy), ..self }
     }
