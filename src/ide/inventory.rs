@@ -110,8 +110,8 @@ pub fn approval_place(file: &File, summary: &Summary) -> Option<Place> {
         return None;
     }
     let settings = &file.effective().settings;
-    let mode = match file.profile().hazards.first() {
-        Some(hazard) => settings.get(hazard.causes[0]),
+    let mode = match file.profile().unapproved_mcp.first() {
+        Some(combination) => settings.get(combination.causes[0]),
         None => settings.all.iter().find(|setting| setting.key.permission == Some(Breadth::Ranked)),
     };
     Some(own_place(file, mode?.span?))
@@ -155,10 +155,12 @@ fn is_such(file: &File, tool: &str, probe: &Probe) -> bool {
 
 fn deciding_key<'a>(file: &'a File, probe: &Probe) -> Option<&'a Setting> {
     let (settings, profile) = (&file.effective().settings, file.profile());
-    // A hazard names the keys that stand for commands and for MCP.
-    match (profile.hazards.first(), probe.class) {
-        (Some(hazard), None) => return settings.get(hazard.causes[1]),
-        (Some(hazard), Some(Class::Shell)) if profile.vocabulary.is_none() => return settings.get(hazard.causes[0]),
+    // A combination names the keys that stand for commands and for MCP.
+    match (profile.unapproved_mcp.first(), probe.class) {
+        (Some(combination), None) => return settings.get(combination.causes[1]),
+        (Some(combination), Some(Class::Shell)) if profile.vocabulary.is_none() => {
+            return settings.get(combination.causes[0]);
+        }
         _ => {}
     }
     let decides = |setting: &&Setting| match setting.key.permission {

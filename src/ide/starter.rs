@@ -67,7 +67,7 @@ fn first_value(profile: &Profile, key: &Key, name: &str) -> Option<String> {
             choices.names().next()?.into()
         }
         (_, Shape::Either(Shape::Choice(_), _), Some(_)) => "ask".into(),
-        _ if profile.hazards.iter().any(|hazard| hazard.causes[1] == key.name)
+        _ if profile.unapproved_mcp.iter().any(|combination| combination.causes[1] == key.name)
             && key.default == Fallback::Bool(true) =>
         {
             "false".into()

@@ -184,7 +184,7 @@ pub struct Profile {
     pub marks: &'static [&'static str],
     /// The keys of a settings file under which each entry defines an agent or a command of that name.
     pub defines: &'static [(Kind, &'static str)],
-    pub hazards: &'static [UnapprovedMcp],
+    pub unapproved_mcp: &'static [UnapprovedMcp],
     pub size_limit: Option<SizeLimit>,
     /// The `${slots}` that the body may hold, if the runtime fills it in as a template.
     pub template_slots: Option<Fact<&'static [&'static str]>>,
@@ -233,7 +233,7 @@ impl Profile {
             vocabulary: None,
             marks: &[],
             defines: &[],
-            hazards: &[],
+            unapproved_mcp: &[],
             size_limit: None,
             template_slots: None,
             expands_text: false,

@@ -60,7 +60,9 @@ fn lies_among_samples(path: &str, found: &Detection) -> bool {
             Kind::Agent | Kind::Command | Kind::Rule => inside.len() < found.placement.below,
             Kind::Instructions | Kind::Settings => false,
         };
-        let is_free_name = is_members_name || HOLDERS.contains(&above) || DOMAINS.contains(&above);
+        let is_retired_group = Contents::of(folder) == Some(Contents::Archive) && found.placement.folder.is_empty();
+        let is_free_name =
+            is_members_name || (HOLDERS.contains(&above) && !is_retired_group) || DOMAINS.contains(&above);
         if !is_free_name && Contents::of(folder).is_some_and(|contents| holds_as_sample(contents, inside, found)) {
             return true;
         }
@@ -106,7 +108,12 @@ fn is_blank_form(path: &str, found: &Detection, frontmatter: &Frontmatter) -> bo
         return true;
     }
     let within_home = &path[path.len().saturating_sub(found.placement.below)..];
-    parent(within_home).split('/').any(|folder| folder.starts_with(['_', '.']) && Contents::of(folder).is_some())
+    let groups = if kind == Kind::Skill { parent(parent(within_home)) } else { parent(within_home) };
+    groups.split('/').any(|folder| match Contents::of(folder) {
+        Some(Contents::Archive) => kind != Kind::Command,
+        Some(_) => folder.starts_with(['_', '.']),
+        None => false,
+    })
 }
 
 #[cfg(test)]
@@ -147,6 +154,7 @@ mod tests {
             ".claude/agents/_template.md",
             ".claude/agents/reviewer.example.md",
             ".claude/agents/_archive/old.md",
+            ".claude/agents/deprecated/old.md",
             ".claude/skills/_template/SKILL.md",
         ] {
             assert_eq!(sample(path), Some(Sample::Form), "{path}");

@@ -41,7 +41,7 @@ pub static AGENT: Profile = Profile {
     on_broken: REPORTED.shows(Outcome::FieldsLost),
     needs_frontmatter: true,
     needs_h1: true,
-    hazards: &[UnapprovedMcp {
+    unapproved_mcp: &[UnapprovedMcp {
         holds: |_, grants| grants.approval == Some(Approval::None) && grants.can(|can| can.mcp),
         causes: ["commandExecutionPolicy", "inheritMcp"],
         severity: Severity::Error,

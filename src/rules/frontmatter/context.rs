@@ -70,13 +70,15 @@ impl<'a> Context<'a> {
     }
 
     /// An error if the file does not load or a permission is at stake, else a warning.
-    pub fn severity(&self, outcome: Fact<Outcome>, governs_permissions: bool) -> Severity {
-        let is_grave = governs_permissions || outcome.value.stops_loading() || outcome.value == Outcome::FailsAtStart;
+    pub fn severity(&self, outcome: Fact<Outcome>, stake: Stake) -> Severity {
+        let is_grave =
+            stake == Stake::Permission || outcome.value.stops_loading() || outcome.value == Outcome::FailsAtStart;
         self.profile().capped(if is_grave { Severity::Error } else { Severity::Warning }, outcome.evidence)
     }
 
     /// The applied value of a top-level key, or the default of a nested one.
-    pub fn statement(&self, key: &'static Key, is_nested: bool) -> String {
+    pub fn statement(&self, key: &'static Key) -> String {
+        let is_nested = !self.profile().keys.iter().any(|top_level| std::ptr::eq(top_level, key));
         let absent = || Setting::absent(key, self.source.path).statement();
         if is_nested {
             return self.decided_by_another_rule(key).unwrap_or_else(absent);

@@ -12,9 +12,15 @@ pub static RULE: Rule = Rule::frontmatter(
 
 pub fn check(cx: &Context) -> Vec<Finding> {
     let effective = cx.effective();
-    let hazards = cx.profile().hazards.iter().filter(|hazard| (hazard.holds)(&effective.settings, &effective.grants));
-    let findings = hazards.filter_map(|hazard| {
-        let [Some(waiver), Some(opening)] = hazard.causes.map(|key| effective.settings.get(key)) else { return None };
+    let unapproved_mcp = cx
+        .profile()
+        .unapproved_mcp
+        .iter()
+        .filter(|combination| (combination.holds)(&effective.settings, &effective.grants));
+    let findings = unapproved_mcp.filter_map(|combination| {
+        let [Some(waiver), Some(opening)] = combination.causes.map(|key| effective.settings.get(key)) else {
+            return None;
+        };
         let cause = match (opening.origin, opening.span) {
             (Origin::Misspelt, Some(span)) => {
                 format!(
@@ -27,8 +33,8 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             (Origin::Written, _) => opening.statement(),
             (origin, _) => format!("{}, because {}", opening.statement(), origin.describe()),
         };
-        let message = format!("{} and {cause}: {}", waiver.statement(), hazard.consequence);
-        let finding = Finding::new(&RULE, waiver.span.unwrap_or(cx.top()), message).severity(hazard.severity);
+        let message = format!("{} and {cause}: {}", waiver.statement(), combination.consequence);
+        let finding = Finding::new(&RULE, waiver.span.unwrap_or(cx.top()), message).severity(combination.severity);
         Some(finding.related(None, opening.span.unwrap_or(cx.top()), cause))
     });
     findings.collect()

@@ -21,7 +21,9 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     if let Some(limit) = &file.profile().size_limit {
         let Some(at) = limit.cuts_at(&file.text) else { return Vec::new() };
         let because = with_evidence(&limit.describe(), Some(limit.evidence));
-        return Vec::from_iter(cut(file, file.profile().runtime, at, &because));
+        // Agents and skills are shared between runtimes, and no limit on them was seen to be enforced.
+        let severity = if file.kind() == Kind::Rule { Severity::Warning } else { Severity::Info };
+        return Vec::from_iter(cut(file, file.profile().runtime, at, &because).map(|cut| cut.severity(severity)));
     }
     let mut findings = Vec::new();
     for fate in tree.fates(file).filter(|fate| tree.heeds(fate.runtime())) {

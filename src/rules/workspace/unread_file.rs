@@ -48,6 +48,11 @@ fn is_leftover(file: &File, tree: &Tree) -> bool {
     })
 }
 
+/// Whether a link lets a runtime load the same text from another place.
+fn is_loaded_otherwise(file: &File, tree: &Tree) -> bool {
+    tree.aliases(file.source()).any(|alias| alias.effective().loads == Some(true))
+}
+
 #[cfg(test)]
 mod tests {
     use super::RULE;

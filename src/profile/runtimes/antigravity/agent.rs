@@ -179,7 +179,7 @@ pub static AGENT: Profile = Profile {
     needs_frontmatter: true,
     vocabulary: Some(&VOCABULARY),
     marks: &["inheritCustomizations", "excludeDefaultComponents", "preloadSkills"],
-    hazards: &[UnapprovedMcp {
+    unapproved_mcp: &[UnapprovedMcp {
         holds: |settings, grants| grants.approval == Some(Approval::None) && settings.value("inheritMcp").is_true(),
         causes: ["commandExecutionPolicy", "inheritMcp"],
         severity: Severity::Error,

@@ -168,7 +168,7 @@ pub static AGENT: Profile = Profile {
     ]),
     is_fatal_key: hooks::is_stray_guard,
     marks: &["disallowedTools", "permissionMode", "maxTurns", "initialPrompt", "isolation", "memory"],
-    hazards: &[UnapprovedMcp {
+    unapproved_mcp: &[UnapprovedMcp {
         holds: |_, grants| grants.approval == Some(Approval::None) && grants.can(|can| can.mcp),
         causes: ["permissionMode", "tools"],
         severity: Severity::Warning,
