@@ -1,6 +1,7 @@
 //! Decides which fixes are safe.
 
 use super::file::effective_of;
+use super::intent::keeps_working;
 use super::policy::Policy;
 use crate::effective::Alone;
 use crate::finding::{Finding, Fix};
@@ -10,7 +11,7 @@ use crate::text::apply_edits;
 /// Grading a fix parses the head again. Past this many bytes, a file's remaining fixes count as unsafe.
 const GRADING_BYTES: usize = 256 * 1024;
 
-/// Withdraws `safe` from each fix after which the file would permit more.
+/// Withdraws `safe` from each fix after which the file would permit more, or work less often.
 pub fn grade(findings: &mut [Finding], file: &File, policy: &Policy) {
     let mut budget = GRADING_BYTES.max(2 * file.head.reach);
     let fixes = findings.iter_mut().flat_map(|finding| &mut finding.fixes);
@@ -45,6 +46,7 @@ enum Effect {
     Within,
     Widens,
     StopsLoading,
+    WorksLessOften,
 }
 
 fn effect_of(file: &File, fixed: &str, policy: &Policy) -> Effect {
@@ -62,5 +64,8 @@ fn effect_of(file: &File, fixed: &str, policy: &Policy) -> Effect {
     }
     let earlier = Alone::new(before, &file.path, &file.text, &file.head.meant);
     let widenings = earlier.widenings(&Alone::new(&after, &file.path, fixed, &meant));
-    if widenings.is_empty() { Effect::Within } else { Effect::Widens }
+    if !widenings.is_empty() {
+        return Effect::Widens;
+    }
+    if keeps_working(before, &after) { Effect::Within } else { Effect::WorksLessOften }
 }

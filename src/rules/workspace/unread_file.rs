@@ -19,7 +19,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         return Vec::new();
     }
     let severity = match file.head.meant.fences {
-        _ if unread.deliberate || is_leftover(file, tree) => Severity::Info,
+        _ if unread.deliberate || is_leftover(file, tree) || is_loaded_otherwise(file, tree) => Severity::Info,
         None => Severity::Warning,
         Some(_) => profile.capped(Severity::Error, profile.evidence),
     };
