@@ -10,6 +10,7 @@ mod paths;
 mod scripts;
 mod session;
 mod survey;
+mod task_list;
 pub mod tasks;
 mod tree;
 mod unchecked;

@@ -91,11 +91,14 @@ impl Paths {
         alike.filter(move |path| path.strip_suffix(suffix).is_some_and(|rest| rest.is_empty() || rest.ends_with('/')))
     }
 
-    /// Whether a file has this path and an extension, as a module that is named without one has.
+    /// Whether a file has this path and an extension, as a module does. A numbered one may have a title in between.
     pub fn has_file_with_stem(&self, stem: &str) -> bool {
-        let start = format!("{stem}.");
-        let next = self.entries.get(self.entries.partition_point(|(path, _)| *path < start));
-        next.is_some_and(|(path, _)| path.starts_with(&start))
+        let is_numbered = stem.ends_with(|c: char| c.is_ascii_digit());
+        let joints: &[char] = if is_numbered { &['.', '-', '_'] } else { &['.'] };
+        joints.iter().map(|joint| format!("{stem}{joint}")).any(|start| {
+            let next = self.entries.get(self.entries.partition_point(|(path, _)| *path < start));
+            next.is_some_and(|(path, _)| path.starts_with(&start))
+        })
     }
 
     /// What lies directly in `folder`.

@@ -3,25 +3,14 @@
 use super::body::{Invocation, Place, Runner};
 use super::file::File;
 use super::paths::Paths;
+pub use super::task_list::Task;
+use super::task_list::TaskList;
 use super::tree::Tree;
-use crate::syntax::tasks::{Manifest, read_justfile, read_makefile, read_package};
-use crate::text::Span;
 use crate::text::path::{ancestors, join, parent};
-use rustc_hash::FxHashMap;
-use std::rc::Rc;
-use wildmatch::WildMatch;
+use std::sync::Arc;
 
 /// In a tree with more manifests than this, a task that the nearest one lacks is not looked for.
 const MOST_MANIFESTS: usize = 300;
-const MOST_INCLUDES: usize = 32;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Task {
-    pub name: String,
-    /// The file that defines it, which is one of `Tree::companions`.
-    pub path: String,
-    pub span: Span,
-}
 
 #[derive(Debug, PartialEq)]
 pub enum Lookup {
@@ -65,29 +54,19 @@ fn manifest_in(folder: &str, runner: Runner, paths: &Paths) -> Option<String> {
     manifest_names(runner).iter().filter_map(|name| join(folder, name)).find(|path| paths.is_file(path))
 }
 
-/// A manifest together with all that it includes.
-#[derive(Default)]
-pub struct TaskList {
-    pub tasks: Vec<Task>,
-    patterns: Vec<WildMatch>,
-    package: Option<String>,
-    unread: Vec<String>,
-}
-
-/// Looks tasks up, and reads each manifest once.
+/// Looks tasks up.
 pub struct Tasks<'a> {
     tree: &'a Tree,
     paths: &'a Paths,
-    lists: FxHashMap<String, Rc<TaskList>>,
 }
 
 impl<'a> Tasks<'a> {
     pub fn new(tree: &'a Tree, paths: &'a Paths) -> Self {
-        Self { tree, paths, lists: FxHashMap::default() }
+        Self { tree, paths }
     }
 
     /// For a command in the file at `from`.
-    pub fn look_up(&mut self, from: &str, invocation: &Invocation) -> Lookup {
+    pub fn look_up(&self, from: &str, invocation: &Invocation) -> Lookup {
         let (paths, runner) = (self.paths, invocation.runner);
         let manifest_at = |folder: &str| {
             ancestors(from).filter_map(|base| join(base, folder)).find_map(|folder| manifest_in(&folder, runner, paths))
@@ -124,7 +103,7 @@ impl<'a> Tasks<'a> {
         if all.len() > MOST_MANIFESTS { None } else { Some(all) }
     }
 
-    fn look_in_package(&mut self, package: &str, invocation: &Invocation) -> Lookup {
+    fn look_in_package(&self, package: &str, invocation: &Invocation) -> Lookup {
         let Some(mut manifests) = self.all_manifests(Runner::Package) else { return Lookup::Unknown };
         manifests.retain(|path| {
             let list = self.of(path, Runner::Package);
@@ -135,7 +114,7 @@ impl<'a> Tasks<'a> {
         self.look_in(&manifests, invocation)
     }
 
-    fn look_in(&mut self, manifests: &[String], invocation: &Invocation) -> Lookup {
+    fn look_in(&self, manifests: &[String], invocation: &Invocation) -> Lookup {
         let (mut unread, mut may_be_computed) = (Vec::new(), false);
         for path in manifests {
             let list = self.of(path, invocation.runner);
@@ -154,43 +133,9 @@ impl<'a> Tasks<'a> {
         }
     }
 
-    pub fn of(&mut self, manifest: &str, runner: Runner) -> Rc<TaskList> {
-        if let Some(list) = self.lists.get(manifest) {
-            return list.clone();
-        }
-        let list = Rc::new(self.read(manifest, runner));
-        self.lists.insert(manifest.to_owned(), list.clone());
-        list
-    }
-
-    fn read(&self, manifest: &str, runner: Runner) -> TaskList {
-        let (mut list, mut files) = (TaskList::default(), vec![manifest.to_owned()]);
-        let mut next = 0;
-        while let Some(path) = files.get(next).cloned() {
-            next += 1;
-            let Some(text) = self.tree.companions.get(&path) else {
-                list.unread.push(path);
-                continue;
-            };
-            let Manifest { tasks, patterns, includes, package } = match runner {
-                Runner::Package => read_package(text),
-                Runner::Make => read_makefile(text),
-                Runner::Just => read_justfile(text),
-            };
-            let task = |span: Span| Task { name: span.of(text).to_owned(), path: path.clone(), span };
-            list.tasks.extend(tasks.into_iter().map(task));
-            list.patterns.extend(patterns.iter().map(|pattern| WildMatch::new(pattern)));
-            list.package = package;
-            // Make counts from where it runs, and just from the file that imports.
-            let base = parent(if runner == Runner::Make { manifest } else { &path });
-            for include in includes {
-                match join(base, &include) {
-                    Some(file) if files.contains(&file) => {}
-                    Some(file) if self.paths.is_file(&file) && files.len() < MOST_INCLUDES => files.push(file),
-                    _ => list.patterns.push(WildMatch::new("*")),
-                }
-            }
-        }
-        list
+    pub fn of(&self, manifest: &str, runner: Runner) -> Arc<TaskList> {
+        self.tree
+            .task_lists
+            .get_or_read(manifest, || TaskList::read(manifest, runner, &self.tree.companions, self.paths))
     }
 }

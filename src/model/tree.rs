@@ -4,6 +4,7 @@ use super::directives::DirectiveIndex;
 use super::members::Members;
 use super::paths::Paths;
 use super::survey::Surveys;
+use super::task_list::TaskLists;
 use super::{Directive, File, Unchecked, project_of};
 use crate::profile::{Kind, Runtime};
 use crate::text::path::{file_name, name_by_place};
@@ -29,6 +30,7 @@ pub struct Tree {
     pub home: Option<Box<Tree>>,
     pub(super) members: Members,
     pub(super) surveys: Surveys,
+    pub(super) task_lists: TaskLists,
     named: FxHashMap<Kind, PathsByKey>,
     rivals: PathsByKey,
     links_by_target: PathsByKey,
@@ -87,11 +89,13 @@ impl Tree {
 
     pub fn set_paths(&mut self, paths: Arc<Paths>) {
         self.paths = paths;
+        self.task_lists = TaskLists::default();
         self.surveys.forget();
     }
 
     pub fn add_companion(&mut self, path: String, text: String) {
         self.surveys.forget_if_wanting(&path);
+        self.task_lists = TaskLists::default();
         self.companions.insert(path, text.into());
     }
 

@@ -75,7 +75,7 @@ fn in_backticks(document: &Document, span: Span) -> Option<Mention> {
     }
     let written = written.trim_end_matches('.');
     let kind = if !written.contains(['/', '\\']) {
-        if written.starts_with('.') || !is_pointed_at(document, span) || !has_known_extension(written) {
+        if written.starts_with('.') || !has_known_extension(written) || !is_pointed_at(document, span) {
             return None;
         }
         ReferenceKind::Name

@@ -57,7 +57,10 @@ fn forces(arguments: &[Argument]) -> bool {
     let (mut asked, mut in_effect) = (false, false);
     for argument in arguments {
         match argument {
-            Argument::Short('f') | Argument::Long("force", _) => (asked, in_effect) = (true, true),
+            Argument::Short('f') | Argument::Long("force", _) => {
+                asked = true;
+                in_effect = true;
+            }
             Argument::Long("interactive", Some("never")) => in_effect = asked,
             Argument::Short('i' | 'I') | Argument::Long("interactive", _) => in_effect = false,
             _ => {}

@@ -44,7 +44,14 @@ pub struct Triggers<T> {
     table: Box<[u8; KEYS]>,
     /// Sorted.
     english: Vec<(&'static str, T)>,
-    others: Vec<(Finder<'static>, &'static str, T)>,
+    others: Vec<Unspaced<T>>,
+}
+
+/// A trigger of a script that puts no spaces between words.
+struct Unspaced<T> {
+    finder: Finder<'static>,
+    word: &'static str,
+    value: T,
 }
 
 const KEYS: usize = 1 << 15;
@@ -80,7 +87,8 @@ impl<T: Copy> Triggers<T> {
                 table[key([bytes[0], bytes[1], third])] = u8::try_from(first + 1).expect("at most 255 triggers");
             }
         }
-        let others = others.into_iter().map(|(word, value)| (Finder::new(word), word, value)).collect();
+        let others =
+            others.into_iter().map(|(word, value)| Unspaced { finder: Finder::new(word), word, value }).collect();
         Self { table, english, others }
     }
 
@@ -106,7 +114,7 @@ impl<T: Copy> Triggers<T> {
         }
         // Chinese characters start with one of these bytes. A fold, unlike `any`, is vectorised.
         if bytes.iter().fold(false, |found, byte| found | (0xE4..=0xE9).contains(byte)) {
-            for (finder, word, value) in &self.others {
+            for Unspaced { finder, word, value } in &self.others {
                 finder.find_iter(bytes).for_each(|at| found(Span::at(at, word.len()), word, *value));
             }
         }

@@ -26,7 +26,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let mut earlier: FxHashMap<_, &Directive> = FxHashMap::default();
     let mut reported = FxHashSet::default();
     let mut findings = Vec::new();
-    for directive in directives.iter().filter(|directive| !refers_back(directive)) {
+    for directive in directives.iter().filter(|directive| stands_alone(directive)) {
         let topic = (&directive.body, directive.scope);
         let first = *earlier.entry((topic, directive.positive)).or_insert(directive);
         if first.span != directive.span || reported.contains(&topic) {
@@ -44,9 +44,10 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     findings
 }
 
-/// "Never do this" is about whatever stands next to it.
-fn refers_back(directive: &Directive) -> bool {
-    directive.body.split(' ').any(|word| matches!(word, "it" | "them" | "this" | "these" | "those"))
+/// "Never do this" is about whatever stands next to it, and "NEVER rules: …" is a label.
+fn stands_alone(directive: &Directive) -> bool {
+    let is_label = directive.body.split(' ').next().is_some_and(|first| first.ends_with(':'));
+    !is_label && !directive.body.split(' ').any(|word| matches!(word, "it" | "them" | "this" | "these" | "those"))
 }
 
 fn within_file(directive: &Directive, opposite: &Directive, file: &File) -> Finding {
@@ -104,6 +105,7 @@ mod tests {
             "The server must retry calls. The client must not retry calls.",
             "When drafting:\n- Always skip checks\n\nWhen releasing:\n- Never skip checks",
             "**Timeouts**: retried. These must never page us.\n\n**Loss**: final. These must always page us.",
+            "- ALWAYS rules: pass\n- NEVER rules: pass",
             "Always do this.\n\nNever do this.",
             "Always edit src/a.py. Never edit src/a.js.",
         ] {

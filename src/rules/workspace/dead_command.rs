@@ -23,9 +23,9 @@ static USUAL_SCRIPTS: WordList = WordList::new("build dev test lint format typec
 
 /// The manifests that the commands of the tree are still waiting for.
 pub fn companions(tree: &Tree, paths: &Paths) -> Vec<String> {
-    let mut tasks = Tasks::new(tree, paths);
+    let tasks = Tasks::new(tree, paths);
     let mut wanted = FxHashSet::default();
-    for file in tree.files() {
+    for file in tree.files().filter(|file| runs_here(file, paths)) {
         for invocation in distinct(file).filter(|invocation| must_be_task(invocation)) {
             if let Lookup::Needs(unread) = tasks.look_up(&file.path, invocation) {
                 wanted.extend(unread);
@@ -33,6 +33,12 @@ pub fn companions(tree: &Tree, paths: &Paths) -> Vec<String> {
         }
     }
     wanted.into_iter().collect()
+}
+
+/// Whether the file has commands that are meant for this tree.
+fn runs_here(file: &File, paths: &Paths) -> bool {
+    !file.body.invocations.is_empty()
+        && matches!(Standpoint::of(file, paths), Standpoint::Project | Standpoint::Installed)
 }
 
 fn distinct(file: &File) -> impl Iterator<Item = &Invocation> {
@@ -52,14 +58,10 @@ fn is_usual(name: &str) -> bool {
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let Some(paths) = tree.paths() else { return Vec::new() };
-    if file.body.invocations.is_empty() {
+    if !runs_here(file, paths) {
         return Vec::new();
     }
-    let standpoint = Standpoint::of(file, paths);
-    if !matches!(standpoint, Standpoint::Project | Standpoint::Installed) {
-        return Vec::new();
-    }
-    let mut tasks = Tasks::new(tree, paths);
+    let tasks = Tasks::new(tree, paths);
     let (mut found, mut missing) = (Vec::new(), FxHashMap::default());
     for invocation in distinct(file).filter(|invocation| must_be_task(invocation)) {
         match tasks.look_up(&file.path, invocation) {
@@ -72,7 +74,8 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         }
     }
     // Agents and skills are often copied from a collection, with commands that suit any project or another one.
-    if standpoint == Standpoint::Installed && (found.len() < missing.len() || found.iter().all(|name| is_usual(name))) {
+    let has_only_usual = file.kind() != Kind::Command && found.iter().all(|name| is_usual(name));
+    if Standpoint::of(file, paths) == Standpoint::Installed && (found.len() < missing.len() || has_only_usual) {
         missing.retain(|(_, name, _), missing| missing.meant.as_deref().is_some_and(|meant| fold(meant) == fold(name)));
     }
     let expected = file.body.invocations.iter().filter(|it| it.expectation.should_exist() && must_be_task(it));
@@ -172,7 +175,7 @@ mod tests {
     fn commands_that_are_not_for_this_tree_are_passed_over() {
         assert_eq!(dead("AGENTS.md", "There is no `npm run a`. Run `npm run b` if it exists, e.g. `make c`."), [""; 0]);
         assert_eq!(dead("skills/s/SKILL.md", "`npm run dev` `npm run a`"), [""; 0]);
-        assert_eq!(dead(".claude/commands/c.md", "`npm run dev` `npm run a`"), [""; 0]);
+        assert_eq!(dead(".claude/skills/s/SKILL.md", "`npm run dev` `npm run a`"), [""; 0]);
         assert_eq!(dead(".claude/commands/c.md", "`make smoke` `npm run a`"), ["a"]);
     }
 

@@ -58,7 +58,9 @@ pub fn stance(lead: &str, tail: &str) -> Stance {
             || tail.iter().chain(&lead_words).any(|word| is_list(word) || LISTERS.has(word.text)),
         ..Reader::default()
     };
-    (0..lead_words.len()).for_each(|at| reader.take(&lead_words, at));
+    for at in 0..lead_words.len() {
+        reader.take(&lead_words, at);
+    }
     let stance = match reader.stance {
         Stance::Neutral => tail_stance(&tail),
         stance => stance,
@@ -123,9 +125,12 @@ impl Reader {
             self.stance = Stance::Directed;
         } else if negates(lead, at) {
             self.weak = self.aside || word.text.starts_with("avoid") || matches!(word.text, "of" | "than" | "over");
-            (self.stance, self.object) = (Stance::Forbidden, 0);
+            self.stance = Stance::Forbidden;
+            self.object = 0;
         } else if !is_forbidden && (NAMERS.has(word.text) || is_guard(lead, at)) {
-            (self.stance, self.weak, self.object) = (Stance::Named, true, 1);
+            self.stance = Stance::Named;
+            self.weak = true;
+            self.object = 1;
         } else if self.holds() {
             self.take_object(word, previous, next);
         } else if (RUN_VERBS.has(word.text) && previous != "the") || word.text == "always" {

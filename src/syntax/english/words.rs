@@ -48,7 +48,9 @@ pub fn words(text: &str) -> impl Iterator<Item = Word<'_>> {
             paused |= pauses;
             return None;
         }
-        Some(Word { text, after_pause: std::mem::replace(&mut paused, pauses) })
+        let word = Word { text, after_pause: paused };
+        paused = pauses;
+        Some(word)
     })
 }
 

@@ -87,7 +87,9 @@ fn runs_its_input(stage: &str) -> Option<usize> {
     let program = loop {
         let word = words.next()?;
         match word.text.as_str() {
-            "-u" | "-g" => drop(words.next()),
+            "-u" | "-g" => {
+                words.next();
+            }
             text if matches!(file_name(text), "sudo" | "doas" | "env")
                 || text.starts_with('-')
                 || text.contains('=') => {}

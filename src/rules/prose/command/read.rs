@@ -63,7 +63,9 @@ impl<'a> Command<'a> {
         let mut rest = command.arguments();
         loop {
             match rest.next()? {
-                option if valued.contains(&option) => drop(rest.next()),
+                option if valued.contains(&option) => {
+                    rest.next();
+                }
                 option if is_option(option) => {}
                 word if word.eq_ignore_ascii_case(name) => break,
                 _ => return None,

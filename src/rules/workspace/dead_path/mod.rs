@@ -79,7 +79,8 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
     // Any project has a `README.md`.
     present.retain(|reference| reference.kind != ReferenceKind::Name);
     let distinct = |references: &[&Reference]| references.iter().map(|it| &it.path).collect::<FxHashSet<_>>().len();
-    let source = Source { from, paths, standpoint, present: distinct(&present), missing: distinct(&missing) };
+    let source =
+        Source { from, paths, kind: file.kind(), standpoint, present: distinct(&present), missing: distinct(&missing) };
     let mut suggestions = FxHashMap::default();
     let mut findings = Vec::new();
     for reference in missing.into_iter().filter(|reference| source.should_have(reference)) {

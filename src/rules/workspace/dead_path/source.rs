@@ -3,6 +3,7 @@
 use super::resolve::candidates;
 use super::standpoint::{Standpoint, skill_folder};
 use crate::model::{Expectation, Paths, Reference, ReferenceKind, is_usual};
+use crate::profile::Kind;
 use crate::text::path::{ancestors, below, file_name, join, parent, relative_to};
 
 /// Where a skill keeps its own files. A project may have `scripts` too, so that says less.
@@ -12,6 +13,7 @@ const SKILL_FOLDERS: [&str; 3] = ["references", "assets", "resources"];
 pub struct Source<'a> {
     pub from: &'a str,
     pub paths: &'a Paths,
+    pub kind: Kind,
     pub standpoint: Standpoint,
     /// How many different paths that it names exist, and how many that should do not.
     pub present: usize,
@@ -22,7 +24,7 @@ impl Source<'_> {
     pub fn should_have(&self, reference: &Reference) -> bool {
         match reference.kind {
             // Sites and skills often link to a page without its extension.
-            ReferenceKind::Link => !self.is_module(reference),
+            ReferenceKind::Link => !self.is_module(reference) && !self.is_in_users_project(reference),
             ReferenceKind::ProjectLink => self.knows_tree() && (self.present > 0 || self.has_trace(reference)),
             ReferenceKind::Name => self.standpoint == Standpoint::Project && self.knows_tree(),
             ReferenceKind::Folder => self.should_have_folder(reference),
@@ -50,7 +52,7 @@ impl Source<'_> {
         }
         if self.standpoint == Standpoint::Project {
             if self.present == 0 {
-                return self.has_trace(reference) || (is_pointed && is_usual(path));
+                return self.has_trace(reference) || (is_pointed && (is_usual(path) || is_document(path)));
             }
             return self.has_top_folder(path) || is_usual(path) || self.is_among_real_entries(reference);
         }
@@ -59,7 +61,8 @@ impl Source<'_> {
         }
         // A general agent or skill names the files that any project might have, but no documents.
         if self.present == 0 {
-            return is_pointed && (path.ends_with(".md") || self.suggestion(reference).is_some());
+            return is_pointed
+                && (is_document(path) || self.kind == Kind::Command || self.suggestion(reference).is_some());
         }
         // Agents and commands often name the files that they produce.
         let is_skill_of_tree = file_name(self.from) == "SKILL.md" && self.present > 2 * self.missing;
@@ -72,11 +75,23 @@ impl Source<'_> {
         let is_surely_path = reference.path.ends_with('/') || path.matches('/').count() >= 2;
         let is_expected = self.standpoint == Standpoint::Project
             || (reference.expectation == Expectation::Listed && self.is_among_real_entries(reference));
+        // A folder of documents is named as the place for the next one, which makes it.
+        if path.starts_with("docs/") && reference.expectation == Expectation::Plain {
+            return false;
+        }
         let is_anchored = self.knows_tree() && self.has_folder(path) && !is_state(path);
         is_surely_path && is_expected && is_anchored && !self.is_module(reference)
     }
 
-    /// Whether it names a file without its extension.
+    /// Whether a published file links to what only the project that it is used in can have.
+    fn is_in_users_project(&self, reference: &Reference) -> bool {
+        let path = reference.path.as_str();
+        let first = path.split('/').next().unwrap_or(path);
+        let is_of_project = first == "src" || (first.starts_with('.') && !matches!(first, "." | ".."));
+        self.standpoint == Standpoint::Published && is_of_project
+    }
+
+    /// Whether it names a file by the start of its name.
     fn is_module(&self, reference: &Reference) -> bool {
         !has_extension(&reference.path)
             && candidates(reference, self.from).any(|path| self.paths.has_file_with_stem(&path))
@@ -138,6 +153,10 @@ impl Source<'_> {
         let path = if is_relative || is_bundled { relative_to(folder, meant) } else { meant.to_owned() };
         Some(if reference.path.ends_with('/') { path + "/" } else { path })
     }
+}
+
+fn is_document(path: &str) -> bool {
+    path.ends_with(".md") && !path.starts_with("../")
 }
 
 fn has_extension(path: &str) -> bool {
