@@ -21,7 +21,7 @@ const NEIGHBOURS: [(&str, &str); 4] = [
 /// The first line is the file's path, which decides its profile. A `$0` in the rest is the cursor.
 pub fn file(input: &str) {
     let Some((path, text)) = input.split_once('\n') else { return };
-    let Some(path) = path::join("", path).filter(|path| path.ends_with(".md") || path.ends_with(".mdc")) else {
+    let Some(path) = path::join("", path).filter(|path| crate::profile::detect::may_be_claimed(path)) else {
         return;
     };
     let (cursor, text) = (text.find("$0").unwrap_or(0), text.replacen("$0", "", 1));

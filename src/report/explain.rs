@@ -3,7 +3,7 @@
 use super::text::{self, BOLD, DIM, RESET, inert};
 use crate::analysis::{Located, summary};
 use crate::model::{File, Tree};
-use crate::profile::Evidence;
+use crate::profile::{Evidence, Setting};
 use crate::text::{LineIndex, shorten};
 use std::io::{self, Write};
 
@@ -40,7 +40,10 @@ fn settings(out: &mut dyn Write, file: &File) -> io::Result<()> {
     let mut sources: Vec<&Evidence> = Vec::new();
     let mut rows =
         vec![["Key", "Applied", "Why", "Support", "Evidence"].map(|title| format!("{DIM}{title}{RESET}")).to_vec()];
-    for setting in &file.effective().settings.all {
+    // A settings file has a great many keys, and most of them are preferences.
+    let is_shown = |setting: &&Setting| !file.is_data() || setting.span.is_some() || setting.key.permission.is_some();
+    let all = &file.effective().settings.all;
+    for setting in all.iter().filter(is_shown) {
         let evidence = file.profile().evidence_for(setting.key);
         let number = sources.iter().position(|known| *known == evidence).unwrap_or_else(|| {
             sources.push(evidence);
@@ -59,6 +62,10 @@ fn settings(out: &mut dyn Write, file: &File) -> io::Result<()> {
         ]);
     }
     text::table(out, &rows)?;
+    let left_out = all.len() - all.iter().filter(is_shown).count();
+    if left_out > 0 {
+        writeln!(out, "{DIM}Other keys, none of them set: {left_out}. `--format json` lists them.{RESET}")?;
+    }
     writeln!(out)?;
     sources.iter().enumerate().try_for_each(|(index, evidence)| writeln!(out, "[{}] {evidence}", index + 1))?;
     writeln!(out)

@@ -34,6 +34,13 @@ fn a_dead_deny_rule_is_an_error_with_the_rule_that_was_meant() {
 }
 
 #[test]
+fn many_rules_with_one_fault_are_one_finding() {
+    let case = permissions(r#""deny": ["Write(a)", "Write(b)", "Write(c)", "Write(d)"]"#);
+    let fixed = r#"["Edit(a)", "Edit(b)", "Edit(c)", "Edit(d)"]"#;
+    case.finds(rule("dead-rule")).error("\"Write(a)\"", "3 more").fixed_safely(fixed);
+}
+
+#[test]
 fn a_dead_rule_that_costs_nothing_is_a_note() {
     let twins = permissions(r#""deny": ["Write(a)", "Edit(a)"]"#);
     twins.finds(rule("dead-rule")).info("\"Write(a)\"", "does its work").fixed_safely(r#"["Edit(a)"]"#);

@@ -11,7 +11,9 @@ use crate::syntax::words::tool_and_pattern;
 use crate::syntax::{amend, json};
 use crate::text::path::join;
 use crate::text::{Edit, code};
+use std::collections::BTreeMap;
 
+const SHOWN_SINGLY: usize = 3;
 /// Folders at the root of a disk that hardly any project has.
 const SYSTEM_FOLDERS: [&str; 9] = ["home", "Users", "root", "etc", "usr", "var", "opt", "tmp", "private"];
 /// What other runtimes, and people, call Claude Code's tools.
@@ -42,18 +44,40 @@ pub fn check(file: &Applied, scene: &Scene) -> Vec<Mistake> {
     }
     let working = working_rules(file, scene);
     let mut mistakes = Vec::new();
+    let mut dead: BTreeMap<_, Vec<Mistake>> = BTreeMap::new();
     for (decision, node) in written(file) {
         let Some(text) = node.string() else { continue };
         let review = Review { file, scene, working: &working, decision, node, text };
-        match Rule::parse(text, decision) {
-            Err(void) => mistakes.push(review.dead(void)),
-            Ok(rule) => match misread(text, file, scene) {
-                Some(void) => mistakes.push(review.dead(void)),
-                None => mistakes.extend(review.overridden(&rule)),
-            },
+        match Rule::parse(text, decision).and_then(|rule| misread(text, file, scene).map_or(Ok(rule), Err)) {
+            Ok(rule) => mistakes.extend(review.overridden(&rule)),
+            Err(void) => dead.entry((decision, void.why)).or_default().push(review.dead(void)),
         }
     }
+    for alike in dead.into_values() {
+        let (notes, grave): (Vec<_>, Vec<_>) = alike.into_iter().partition(|one| one.severity == Severity::Info);
+        mistakes.extend(notes);
+        mistakes.extend(folded(grave, file));
+    }
     mistakes
+}
+
+/// Many rules of one list with one fault are one misunderstanding, and get one finding with one fix.
+fn folded(mut alike: Vec<Mistake>, file: &Applied) -> Vec<Mistake> {
+    if alike.len() <= SHOWN_SINGLY {
+        return alike;
+    }
+    let mut first = alike.remove(0);
+    first.message += &format!(". The same goes for {} more in this list", alike.len());
+    for other in alike {
+        first.severity = first.severity.min(other.severity);
+        first = first.related(&file.place(other.span), "and this one");
+        if let (Some(all), Some(fix)) = (first.fixes.first_mut(), other.fixes.into_iter().next()) {
+            all.title = "Correct these rules".to_owned();
+            all.safe &= fix.safe;
+            all.edits.extend(fix.edits);
+        }
+    }
+    vec![first]
 }
 
 /// Strictest first. A person's own rules say nothing about a file that others share.
