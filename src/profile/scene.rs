@@ -23,6 +23,14 @@ pub struct Scene<'a> {
 }
 
 impl<'a> Scene<'a> {
+    /// Whether the project looks like a collection of dotfiles, whose settings are installed as the user's own.
+    pub fn mirrors_a_home(&self) -> bool {
+        const SIGNS: [&str; 7] =
+            [".zshrc", ".bashrc", ".vimrc", ".tmux.conf", ".config/nvim", ".config/fish", ".config/git"];
+        let exists = |sign: &&str| crate::text::path::join(self.project, sign).and_then(|path| (self.exists)(&path));
+        SIGNS.iter().any(|sign| exists(&sign) == Some(true))
+    }
+
     /// The files of one profile that lie where they are read, whether they load or not.
     pub fn read_by(&self, profile: &str) -> Vec<&Applied<'a>> {
         let is_read = |file: &&Applied| file.profile.id == profile && file.settings.placement.unread.is_none();

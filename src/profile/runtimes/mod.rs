@@ -12,6 +12,8 @@ pub mod devin;
 pub mod gemini;
 pub mod kiro;
 pub mod opencode;
+#[cfg(test)]
+mod probing;
 pub mod unknown;
 mod unobserved;
 pub mod windsurf;

@@ -31,7 +31,7 @@ const POLICIES: Choices = Choices::exact(&[
 
 const GRANULAR: Record = Record::closed(
     &[
-        Key::new("sandbox_approval", BOOL, "Whether it may ask to leave the sandbox."),
+        Key::new("sandbox_approval", BOOL, "Whether it may ask to leave the sandbox.").required(),
         Key::new("rules", BOOL, "Whether a `prompt` rule asks. If not, it refuses."),
         Key::new("mcp_elicitations", BOOL, "Whether a server may ask the user."),
         Key::new("request_permissions", BOOL, "Whether it may ask for more permissions."),
@@ -125,7 +125,19 @@ const FEATURES: Record = Record::open(
     SWITCH_OR_TABLE,
 );
 
-const SEARCHES: &[&str] = &["disabled", "cached", "indexed", "live"];
+const SEARCHES: Choices = Choices::exact(&[
+    Choice::new("disabled", "There is no web search."),
+    Choice::new("cached", "Results come from a cache."),
+    Choice::new("indexed", "Results come from an index."),
+    Choice::new("live", "Pages are fetched live."),
+]);
+
+/// Any other key is an agent.
+const AGENTS: Record = Record::open(
+    &[governing("enabled", BOOL, "Whether agents can be started.").default(Fallback::Bool(true))],
+    IGNORED,
+    Shape::Any,
+);
 
 const NOT_READ: Unread = Unread::because("Codex reads only `.codex/config.toml`");
 
@@ -159,9 +171,9 @@ const KEYS: &[Key] = &[
     Key::new("approvals_reviewer", Shape::Suggested(&["user", "auto_review"]), "Who answers a request for approval."),
     Key::new("mcp_servers", Shape::MapOf(&Shape::Record(&SERVER)), "MCP servers by name."),
     Key::new("features", Shape::Record(&FEATURES), "Switches for features."),
-    Key::new("agents", ANY_MAP, "Whether and how agents run, and agents by name."),
+    Key::new("agents", Shape::Record(&AGENTS), "Whether and how agents run, and agents by name."),
     HOOKS,
-    Key::new("web_search", Shape::Suggested(SEARCHES), "Whether the model may search the web."),
+    Key::new("web_search", Shape::Choice(&SEARCHES), "Whether the model may search the web."),
     Key::new("model", Shape::Text, "The model."),
     listed("model_reasoning_effort", "How hard the model thinks."),
     listed("model_reasoning_summary", "How its reasoning is summarised."),

@@ -12,6 +12,8 @@ mod rules;
 mod sandbox;
 mod standing;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 pub use agent::AGENT;
 pub use config::CONFIG;

@@ -37,8 +37,9 @@ const ALSO_IN_TABLES: [&str; 9] = [
 
 pub fn review(file: &Applied, scene: &Scene) -> Vec<Mistake> {
     let mut mistakes = hooks::review(file, scene);
+    let is_a_projects = file.owner != Owner::User && !scene.mirrors_a_home();
     for entry in file.entries {
-        if file.owner != Owner::User && ONLY_FOR_THE_USER.contains(&entry.key.as_str()) {
+        if is_a_projects && ONLY_FOR_THE_USER.contains(&entry.key.as_str()) {
             mistakes.extend(ignored_in_a_project(file, entry));
         }
         if TABLES.contains(&entry.key.as_str()) {
@@ -46,31 +47,28 @@ pub fn review(file: &Applied, scene: &Scene) -> Vec<Mistake> {
         }
         mistakes.extend(belongs_in_a_table(entry));
     }
-    for server in value_of(file, "mcp_servers").map(Node::entries).unwrap_or_default() {
+    for server in file.get("mcp_servers").map(Node::entries).unwrap_or_default() {
         let table = format!("mcp_servers.{}", server.key);
         mistakes.extend(server.value.entries().iter().filter_map(|inner| slid(file, &table, inner)));
         mistakes.extend(review_server(file, scene, server));
     }
     mistakes.extend(overridden_sandbox(file));
+    mistakes.extend(retired_policy(file));
     mistakes.extend(roots_in_its_own_folder(file));
     mistakes
-}
-
-fn value_of<'a>(file: &Applied<'a>, key: &str) -> Option<&'a Node> {
-    file.entries.iter().find(|entry| entry.key == key).map(|entry| &entry.value)
 }
 
 fn ignored_in_a_project(file: &Applied, entry: &Entry) -> Option<Mistake> {
     let key = entry.key.as_str();
     let is_reported_with_its_choice = match key {
-        "profiles" => value_of(file, "profile").is_some(),
-        "model_providers" => value_of(file, "model_provider").is_some(),
+        "profiles" => file.get("profile").is_some(),
+        "model_providers" => file.get("model_provider").is_some(),
         _ => false,
     };
     if is_reported_with_its_choice {
         return None;
     }
-    let chosen = entry.value.string().and_then(|name| value_of(file, "profiles")?.get(name));
+    let chosen = entry.value.string().and_then(|name| file.get("profiles")?.get(name));
     let restricts = key == "profile" && chosen.and_then(|it| it.get("sandbox_mode")?.string()) == Some("read-only");
     let is_the_default = key == "model_provider" && entry.value.string() == Some("openai");
     let severity = if restricts {
@@ -107,7 +105,7 @@ fn slid(file: &Applied, table: &str, entry: &Entry) -> Option<Mistake> {
 }
 
 fn move_to_the_top(file: &Applied, key: &Key, entry: &Entry) -> Option<Fix> {
-    if value_of(file, key.name).is_some() {
+    if file.get(key.name).is_some() {
         return None;
     }
     let removal = amend::remove_entry(file.text, entry)?;
@@ -133,6 +131,10 @@ fn belongs_in_a_table(entry: &Entry) -> Option<Mistake> {
 
 fn review_server(file: &Applied, scene: &Scene, server: &Entry) -> Vec<Mistake> {
     let keys = &server.value;
+    if let (Some(_), Some(url)) = (keys.get("command"), keys.entry("url")) {
+        let message = "A server has either a `command` or a `url`. With both, Codex does not start";
+        return vec![MistakeKind::ServerNeverStarts.at(url.key_span, message).severity(Severity::Error)];
+    }
     if keys.get("enabled").and_then(Node::boolean) == Some(false) {
         return Vec::new();
     }
@@ -171,8 +173,15 @@ fn server_command(scene: &Scene, server: &Node, command: &Node) -> Option<Mistak
     if script.is_missing(scene) { Some(script.missing(command.span, "the server never starts")) } else { None }
 }
 
+fn retired_policy(file: &Applied) -> Option<Mistake> {
+    let policy = file.get("approval_policy").filter(|policy| policy.string() == Some("untrusted"))?;
+    let message = "Codex no longer supports `untrusted`, and exits at start. `on-request` is the strictest policy left";
+    let fix = Fix::guess("Change to `on-request`", Edit::replace(policy.span, "\"on-request\""));
+    Some(MistakeKind::IneffectiveValue.at(policy.span, message).severity(Severity::Error).fixes([fix]))
+}
+
 fn overridden_sandbox(file: &Applied) -> Option<Mistake> {
-    let (mode, profile) = (value_of(file, "sandbox_mode")?, value_of(file, "default_permissions")?);
+    let (mode, profile) = (file.get("sandbox_mode")?, file.get("default_permissions")?);
     let message = "`sandbox_mode` has no effect, since `default_permissions` wins over it";
     let severity = if mode.string() == Some("read-only") { Severity::Warning } else { Severity::Info };
     let mistake = MistakeKind::IneffectiveValue.at(mode.span, message).severity(severity);
@@ -181,7 +190,7 @@ fn overridden_sandbox(file: &Applied) -> Option<Mistake> {
 
 /// Relative paths that were meant from the project.
 fn roots_in_its_own_folder(file: &Applied) -> Vec<Mistake> {
-    let roots = value_of(file, "sandbox_workspace_write").and_then(|table| table.get("writable_roots"));
+    let roots = file.get("sandbox_workspace_write").and_then(|table| table.get("writable_roots"));
     let mut mistakes = Vec::new();
     for root in roots.map(Node::items).unwrap_or_default() {
         let Some(path) = root.string().filter(|path| !path.starts_with(['/', '~']) && !path.contains(':')) else {

@@ -6,7 +6,7 @@ use crate::permission::Decision;
 use crate::profile::{Applied, Mistake, MistakeKind, Scene};
 use crate::syntax::json::quote;
 use crate::syntax::node::{Node, Style};
-use crate::text::{Edit, code};
+use crate::text::{Edit, Span, code};
 
 pub fn review(file: &Applied, _: &Scene) -> Vec<Mistake> {
     if file.loads != Some(true) {
@@ -39,14 +39,16 @@ fn words_in_one_string(pattern: &Node) -> Option<Mistake> {
     let is_path = text.split(' ').next()?.contains(['/', '\\']);
     let word = match pattern.items().get(1) {
         _ if text.trim().contains(' ') && !is_path => program,
-        Some(second) if is_subcommand_with_more(second) && takes_subcommands(text) => second,
+        Some(second) if has_several_words(second) && takes_subcommands(text) => second,
         _ => return None,
     };
     let text = word.string()?;
     let message =
         format!("{} is one word to Codex, and no command has that word, so this rule never matches", code(text));
     let mut mistake = MistakeKind::DeadRule.at(word.span, message);
-    if word.style == Style::Quoted {
+    if pattern.items().iter().filter(|word| has_several_words(word)).count() > 1 {
+        mistake.message += ". A pattern is the words of one command, so each command needs a rule of its own";
+    } else if word.style == Style::Quoted {
         let words: Vec<String> = text.split_whitespace().map(quote).collect();
         mistake.fixes.push(Fix::certain("Write each word as a string", Edit::replace(word.span, words.join(", "))));
     }
@@ -57,7 +59,7 @@ fn takes_subcommands(program: &str) -> bool {
     ["git", "gh", "npm", "pnpm", "yarn", "cargo", "docker", "kubectl", "go", "uv", "terraform"].contains(&program)
 }
 
-fn is_subcommand_with_more(word: &Node) -> bool {
+fn has_several_words(word: &Node) -> bool {
     word.string().is_some_and(|text| text.trim().contains(' '))
 }
 
@@ -69,7 +71,7 @@ fn literal_star(text: &str, pattern: &Node) -> Option<Mistake> {
     let message = "`*` is no wildcard to Codex, so this rule matches only a quoted `'*'`. A rule already matches \
                    whatever follows its words";
     let mut mistake = MistakeKind::DeadRule.at(last.span, message);
-    let star = crate::text::Span::new(before.span.end, last.span.end);
+    let star = Span::new(before.span.end, last.span.end);
     if pattern.style == Style::Flow && !star.of(text).contains('#') {
         mistake.fixes.push(Fix::guess("Remove `*`", Edit::delete(star)));
     }

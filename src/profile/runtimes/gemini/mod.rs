@@ -17,6 +17,8 @@ mod servers;
 mod settings;
 mod standing;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 pub use agent::AGENT;
 pub use command::COMMAND;

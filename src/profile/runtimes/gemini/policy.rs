@@ -83,7 +83,7 @@ pub static POLICY: Profile = Profile {
 fn review(file: &Applied, scene: &Scene) -> Vec<Mistake> {
     let settings = Layers::of(scene.read_by("gemini-settings"));
     let mut mistakes = Vec::new();
-    if !is_read(file, scene, &settings) {
+    if !is_read(file, scene, &settings) && !scene.mirrors_a_home() {
         mistakes.extend(never_read(file));
     }
     for table in tables_in(file) {

@@ -1,6 +1,7 @@
 //! `opencode.json` and `opencode.jsonc`.
 
 use super::super::prelude::*;
+use super::launches::fault_of_server;
 use super::permissions::{PERMISSION, TOOLS};
 use super::{AGENT_KEYS, BUILT_IN_AGENTS, COMMAND_AGENT, OBSERVED, RUNTIME};
 use crate::syntax::node::Entry;
@@ -19,9 +20,9 @@ const TRANSPORTS: Choices = Choices::exact(&[
     Choice::new("remote", "A server at an address."),
 ]);
 
-const SERVER: Record = Record::closed(
+const SERVER_KEYS: Record = Record::closed(
     &[
-        Key::new("type", Shape::Choice(&TRANSPORTS), "How the server is reached.").translations(&[
+        Key::new("type", Shape::Choice(&TRANSPORTS), "How the server is reached.").required().translations(&[
             ("type", "stdio", "local"),
             ("type", "http", "remote"),
             ("type", "sse", "remote"),
@@ -39,15 +40,16 @@ const SERVER: Record = Record::closed(
     IGNORED,
 );
 
-/// `mcp.servers` holds servers as `mcp` itself does.
-const GROUP_OF_SERVERS: Shape = Shape::Custom("servers by name", |node| {
-    let entries = node.map()?;
-    let is_server = |entry: &Entry| Key::named(SERVER.keys, &entry.key).is_none();
-    if entries.iter().all(|entry| entry.value.map().is_some() && is_server(entry)) {
-        Some(Value::of(node))
-    } else {
-        None
-    }
+const SERVER: Record = Record {
+    also_needs: |server| Some(if server.field("type").text()? == "local" { "command" } else { "url" }),
+    ..SERVER_KEYS
+};
+
+/// `mcp.servers` holds servers as `mcp` itself does. And of a faulty server with `enabled`, only that key is kept.
+const NO_SERVER: Shape = Shape::Custom("a map with `enabled`", |node| {
+    let is_server = |entry: &Entry| entry.value.map().is_some() && Key::named(SERVER.keys, &entry.key).is_none();
+    let is_a_switch = node.get("enabled").and_then(Node::boolean).is_some() && fault_of_server(node).is_some();
+    if is_a_switch || node.map()?.iter().all(is_server) { Some(Value::of(node)) } else { None }
 });
 
 fn is_plural_permissions(entry: &Entry) -> bool {
@@ -105,11 +107,7 @@ pub static CONFIG: Profile = Profile {
         Key::new("default_agent", Shape::Words(&DEFAULT_AGENT), "The agent that a session starts with.")
             .default(Fallback::Unset("`build`")),
         Key::new("subagent_depth", Shape::Number, "How deeply subagents may nest.").default(Fallback::Number(1.0)),
-        Key::new(
-            "mcp",
-            Shape::MapOf(&Shape::Either(&GROUP_OF_SERVERS, &Shape::Record(&SERVER))),
-            "MCP servers by name.",
-        ),
+        Key::new("mcp", Shape::MapOf(&Shape::Either(&NO_SERVER, &Shape::Record(&SERVER))), "MCP servers by name."),
         listed("command", Shape::MapOf(&Shape::Record(&COMMAND)), "Commands by name."),
         listed("plugin", Shape::ListOf(&Shape::Any), "Packages and files that run inside OpenCode."),
         listed("formatter", Shape::Any, "Programs that format a file after each edit."),
@@ -149,6 +147,6 @@ pub static CONFIG: Profile = Profile {
     on_invalid: REJECTED,
     on_broken: REJECTED,
     review: Some(super::review::of_config),
-    rule_at: super::review_rules::rule_at,
+    rule_at: super::describe::rule_at,
     ..Profile::data("opencode-config", &RUNTIME, Format::JSONC, OBSERVED)
 };

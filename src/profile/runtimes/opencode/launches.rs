@@ -1,9 +1,10 @@
 //! What OpenCode runs with no call, and the settings that widen with no call to show for it.
 
-use super::merged::servers;
+use super::merged;
 use crate::permission::{Answer, Decision, Launch, LaunchKind, Level};
 use crate::profile::layers::{Layered, Layers, Switch};
-use crate::profile::{Applied, Value};
+use crate::profile::{Applied, Value, servers};
+use crate::syntax::node::Node;
 
 /// Why a server offers no tools, if it does not.
 pub fn refusal(server: &Layered) -> Option<Answer> {
@@ -11,14 +12,34 @@ pub fn refusal(server: &Layered) -> Option<Answer> {
     if let Some(switch) = keys.set_to("enabled", Switch::Off).or_else(|| keys.set_to("disabled", Switch::On)) {
         return Some(Decision::Deny.at(&switch.place, "the server is switched off"));
     }
-    match keys.text("type") {
+    // A stronger file may hold nothing but the switch.
+    let is_faulty = servers::is_server(server.node) && fault_of_server(server.node).is_some();
+    if is_faulty || keys.text("type").is_none() {
+        return Some(Decision::Deny.at(&server.place, "the server is not defined in a form that OpenCode reads"));
+    }
+    None
+}
+
+/// Why OpenCode takes an entry of `mcp` for no server.
+pub fn fault_of_server(server: &Node) -> Option<&'static str> {
+    let is_text = |node: &Node| node.string().is_some();
+    let command = server.get("command").and_then(Node::list);
+    let variables = server.get("environment").map(Node::entries).unwrap_or_default();
+    match server.get("type").and_then(Node::string) {
+        Some("local") if !command.is_some_and(|words| words.iter().all(is_text)) => {
+            Some("its `command` is no list of strings")
+        }
+        Some("local") if !variables.iter().all(|variable| is_text(&variable.value)) => {
+            Some("a value of its `environment` is no string")
+        }
+        Some("remote") if !server.get("url").is_some_and(is_text) => Some("it has no `url`"),
         Some("local" | "remote") => None,
-        _ => Some(Decision::Deny.at(&server.place, "a server that is neither `local` nor `remote` is not started")),
+        _ => Some("its `type` is neither `local` nor `remote`"),
     }
 }
 
 pub fn of_settings(layers: &Layers, configs: &[&Applied]) -> Vec<Launch> {
-    let started = servers(layers).into_iter().filter(|server| refusal(server).is_none());
+    let started = merged::servers(layers).into_iter().filter(|server| refusal(server).is_none());
     let mut launches: Vec<Launch> =
         started.map(|server| server.server(&["command", "url"], &["cwd", "environment", "headers", "oauth"])).collect();
     launches.extend(configs.iter().flat_map(|file| plugins(file)));

@@ -4,6 +4,7 @@ mod actors;
 mod calls;
 mod config;
 mod context;
+mod describe;
 mod launches;
 mod merged;
 mod permissions;
@@ -12,6 +13,8 @@ mod review_rules;
 mod rules;
 mod ruleset;
 mod steps;
+#[cfg(test)]
+mod tests;
 
 pub use config::CONFIG;
 
@@ -128,7 +131,7 @@ pub static AGENT: Profile = Profile {
     subfolders_qualify_names: true,
     vocabulary: Some(&permissions::VOCABULARY),
     review: Some(review::rules_in),
-    rule_at: review_rules::rule_at,
+    rule_at: describe::rule_at,
     marks: &["permission", "mode", "steps", "maxSteps", "top_p"],
     grants: |settings, path| {
         if MODE_FOLDERS.contains(&settings.placement.folder) {

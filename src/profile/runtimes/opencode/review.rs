@@ -1,5 +1,6 @@
 //! What OpenCode loads from a file, and then does not act on.
 
+use super::launches::fault_of_server;
 use super::merged;
 use super::permissions::looks_like_an_allow_list;
 use super::ruleset::{Ruleset, TopLevel};
@@ -28,13 +29,8 @@ pub fn of_config(file: &Applied, scene: &Scene) -> Vec<Mistake> {
         // Their own keys differ too, so renaming alone would make OpenCode refuse the file.
         mistakes.push(Mistake { fixes: Vec::new(), ..mistake }.severity(Severity::Warning));
     }
-    let layers = Layers::of(merged::configs(scene));
     let grouped = file.get("mcp").and_then(|mcp| mcp.get("servers")).map(Node::entries).unwrap_or_default();
-    for server in entries_of("mcp").iter().chain(grouped) {
-        if let Some(merged) = merged::servers(&layers).into_iter().find(|it| it.key == server.key) {
-            mistakes.extend(review_server(file, scene, server, &merged.inner));
-        }
-    }
+    mistakes.extend(entries_of("mcp").iter().chain(grouped).flat_map(|server| review_server(file, scene, server)));
     mistakes
 }
 
@@ -121,8 +117,16 @@ fn dropped_under_the_plural(file: &Applied, agent: &Entry) -> Option<Mistake> {
     Some(mistake.fixes([Fix::guess("Rename `agents` to `agent`", Edit::replace(plural.key_span, "agent"))]))
 }
 
-/// `merged` is the server once every file has had its say.
-fn review_server(file: &Applied, scene: &Scene, server: &Entry, merged: &Layers) -> Vec<Mistake> {
+fn add_type(file: &Applied, server: &Node) -> Option<Fix> {
+    if server.get("type").is_some() {
+        return None;
+    }
+    let transport = if server.get("command").is_some() { "local" } else { "remote" };
+    let insertion = amend::insert_first(file.text, server.span, &format!("\"type\": \"{transport}\""))?;
+    Some(Fix::guess(format!("Make it `{transport}`"), insertion))
+}
+
+fn review_server(file: &Applied, scene: &Scene, server: &Entry) -> Vec<Mistake> {
     let keys = &server.value;
     let is = |key, value| keys.get(key).and_then(Node::boolean) == Some(value);
     if is("enabled", false) || is("disabled", true) {
@@ -140,12 +144,13 @@ fn review_server(file: &Applied, scene: &Scene, server: &Entry, merged: &Layers)
         let message = "OpenCode ignores `args`. The arguments belong in the list `command`";
         mistakes.push(MistakeKind::MisplacedKey.at(arguments.key_span, message));
     }
-    if merged.get("type").is_none() && servers::is_server(keys) {
-        let transport = if keys.get("command").is_some() { "local" } else { "remote" };
-        let message = format!("{} has no `type`, so it offers no tools", code(&server.key));
-        let insertion = amend::insert_first(file.text, keys.span, &format!("\"type\": \"{transport}\""));
-        let fix = insertion.map(|edit| Fix::guess(format!("Make it `{transport}`"), edit));
-        mistakes.push(MistakeKind::ServerNeverStarts.at(server.key_span, message).fixes(fix));
+    // Without `enabled` the same fault is an invalid value.
+    if let Some(fault) = fault_of_server(keys)
+        && is("enabled", true)
+        && servers::is_server(keys)
+    {
+        let message = format!("OpenCode drops {} without a word, since {fault}", code(&server.key));
+        mistakes.push(MistakeKind::ServerNeverStarts.at(server.key_span, message).fixes(add_type(file, keys)));
     }
     if let (Some(command), None, Owner::Project) = (keys.get("command"), keys.get("cwd"), file.owner) {
         let words: Vec<&str> = command.items().iter().filter_map(Node::string).collect();

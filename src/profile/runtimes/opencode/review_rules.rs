@@ -1,12 +1,13 @@
 //! Permission rules that OpenCode loads, and that do not decide the calls that they name.
 
 use super::calls;
+use super::describe::{Step, path_to};
 use super::rules::{Rule, below_home};
 use super::ruleset::Ruleset;
-use crate::finding::{Fix, Severity};
+use crate::finding::{Fix, Related, Severity};
 use crate::permission::Decision;
 use crate::profile::{Applied, Mistake, MistakeKind};
-use crate::syntax::node::Entry;
+use crate::syntax::amend;
 use crate::text::{Edit, Span, code};
 
 /// Programs whose subcommands have no colon in them, unlike the scripts of `npm run` or `rake`.
@@ -27,7 +28,23 @@ pub fn review(file: &Applied, written: &[Rule], all: &Ruleset, servers: &[&str])
     }
     // The patterns under one wrong name are one mistake.
     mistakes.dedup_by_key(|mistake| mistake.span);
+    mistakes.dedup_by(|later, first| {
+        let is_the_same = is_cancelled_by_the_same_denial(later, first);
+        if is_the_same {
+            first.related.push(Related { path: None, span: later.span, message: "this one is cancelled too".into() });
+        }
+        is_the_same
+    });
     mistakes
+}
+
+/// A list of exceptions above its catch-all is one mistake. Each lost restriction is still an error of its own.
+fn is_cancelled_by_the_same_denial(one: &Mistake, other: &Mistake) -> bool {
+    let winner = |mistake: &Mistake| {
+        let is_harmless = mistake.kind == MistakeKind::CancelledRule && mistake.severity == Severity::Warning;
+        if is_harmless { mistake.related.first().map(|winner| winner.span) } else { None }
+    };
+    winner(one).is_some() && winner(one) == winner(other)
 }
 
 struct Review<'a> {
@@ -198,53 +215,15 @@ fn dead_folder(pattern: &str) -> Option<Dead> {
     Some(Dead { sample: Some("/x/*".into()), ..dead })
 }
 
-struct Step<'a> {
-    entry: &'a Entry,
-    siblings: &'a [Entry],
-}
-
-/// The entries from the top of the file down to the one at `span`.
-fn path_to(mut siblings: &[Entry], span: Span) -> Vec<Step<'_>> {
-    let mut path = Vec::new();
-    while let Some(entry) = siblings.iter().find(|it| it.span().start <= span.start && span.end <= it.span().end) {
-        path.push(Step { entry, siblings });
-        siblings = if entry.span() == span { &[] } else { entry.value.entries() };
-    }
-    path
-}
-
 /// Puts the general rule before the exception, or first of all if it matches everything.
 fn move_up(file: &Applied, general: Span, exception: Span) -> Option<Fix> {
     let Step { entry, siblings } = path_to(file.entries, general).pop()?;
     let last = siblings.iter().position(|sibling| sibling.span() == general)?;
     let holder = siblings[..last].iter().position(|sibling| sibling.span().meets(exception))?;
     let first = if entry.key == "*" { 0 } else { holder };
-    let sources: Vec<Span> =
-        siblings[first..=last].iter().map(|it| crate::syntax::amend::source_of(file.text, it)).collect();
+    let sources: Vec<Span> = siblings[first..=last].iter().map(|it| amend::source_of(file.text, it)).collect();
     let mut texts: Vec<&str> = sources.iter().map(|source| source.of(file.text)).collect();
     texts.rotate_right(1);
     let mut edits = sources.iter().zip(texts).map(|(source, text)| Edit::replace(*source, text));
     Some(Fix::guess(format!("Move {} up", code(&entry.key)), edits.next()?).and(edits))
-}
-
-pub fn rule_at(entries: &[Entry], offset: usize) -> Option<String> {
-    let path = path_to(entries, Span::at(offset, 0));
-    let keys: Vec<&str> = path.iter().map(|step| step.entry.key.as_str()).collect();
-    let [.., "permission", name, pattern] = keys[..] else { return None };
-    let matches = match (name, pattern.strip_suffix(" *")) {
-        _ if pattern == "*" => format!("Matches every call of {}.", code(name)),
-        ("bash", Some(command)) => format!("Matches {}, alone or with anything after a space.", code(command)),
-        _ if !pattern.contains(['*', '?']) => format!("Matches exactly {}, and nothing longer.", code(pattern)),
-        _ => format!("Matches the whole of {}, in which `*` is any text and `?` one character.", code(pattern)),
-    };
-    let limits = match name {
-        _ if pattern == "*" => "",
-        "bash" => " Each command of a line is matched as it is written, so not behind `sudo`, `env` or `FOO=1`.",
-        "read" | "edit" => {
-            " Paths count from the repository's root, and `*` crosses folders. Commands are not affected."
-        }
-        "external_directory" => " It is matched against the file's absolute folder, followed by `/*`.",
-        _ => "",
-    };
-    Some(format!("{matches}{limits} A later rule that matches too wins."))
 }

@@ -1,0 +1,93 @@
+//! What the recordings of decisions cannot show: places, launches, guards, levels and findings.
+
+use super::super::probing::{answer, described, guarded_tools, launches, levels, rule};
+use crate::testing::Case;
+
+fn config(text: &str) -> Case {
+    Case::new(".codex/config.toml", text)
+}
+
+fn rules(text: &str) -> Case {
+    Case::new(".codex/rules/a.rules", text)
+}
+
+#[test]
+fn an_answer_points_at_one_call() {
+    let case = rules("GIT = ['git']\nprefix_rule(GIT)\nprefix_rule(GIT + ['push'], 'forbidden')\n");
+    assert_eq!(answer(&case, "worker", "git push"), "deny prefix_rule(GIT + ['push'], 'forbidden')");
+    assert_eq!(levels(&case, ""), ["`git` outside the sandbox +1"]);
+}
+
+#[test]
+fn other_starlark_leaves_all_but_refusals_unknown() {
+    let case = rules("prefix_rule(['a'], 'forbidden')\n[prefix_rule([x], 'prompt') for x in ['b']]\n");
+    assert!(answer(&case, "", "a").starts_with("deny"));
+    assert!(answer(&case, "", "b").starts_with("unknown [prefix_rule"));
+}
+
+#[test]
+fn an_example_that_fails_drops_every_rule() {
+    let case = rules("prefix_rule(['git', 'push'], 'forbidden', match = ['git push a', 'git pull'])\n");
+    case.finds(rule("invalid-syntax")).error("'git pull'", "every rule of every other file");
+    assert_eq!(answer(&case, "", "git push"), "allow");
+}
+
+#[test]
+fn a_refused_configuration_stops_every_call() {
+    let case = config("approval_policy = 'untrusted'\n");
+    assert_eq!(answer(&case, "", "ls"), "deny");
+    case.finds(rule("ineffective-value")).error("'untrusted'", "exits at start");
+}
+
+#[test]
+fn what_widens_with_no_call_is_a_level() {
+    let case =
+        config("sandbox_mode = 'read-only'\nnotify = ['say']\n[sandbox_workspace_write]\nnetwork_access = true\n");
+    assert_eq!(levels(&case, ""), ["notify say +1", "sandbox -1", "network access +1"]);
+    let text = "name = 'a'\ndescription = 'd'\ndeveloper_instructions = 'i'\nsandbox_mode = 'danger-full-access'\n";
+    assert_eq!(levels(&Case::new(".codex/agents/a.toml", text), "a"), ["sandbox_mode +1"]);
+}
+
+#[test]
+fn hooks_are_launches_and_guards_unless_switched_off() {
+    let hooks = r#"{"hooks": {"PreToolUse": [{"matcher": "^Bash$|mcp__db__.*", "hooks": [{"command": "check"}]}]}}"#;
+    let case = config("[mcp_servers.a]\ncommand = 'x'\nargs = ['y']\n").and(".codex/hooks.json", hooks);
+    assert_eq!(launches(&case, ""), ["a: x y", "PreToolUse ^Bash$|mcp__db__.*: check"]);
+    assert_eq!(guarded_tools(&case), ["Bash", "mcp__db__*"]);
+    assert!(guarded_tools(&case.and(".codex/config.toml", "features.hooks = false")).is_empty());
+}
+
+#[test]
+fn a_key_that_slid_under_a_table_is_moved_up() {
+    let case = config("model = 'm'\n\n[mcp_servers.a]\ncommand = 'x'\nsandbox_mode = 'read-only'\n");
+    let found = case.finds(rule("misplaced-key"));
+    found.error("sandbox_mode", "`[mcp_servers.a]`").fixed_safely("model = 'm'\nsandbox_mode = 'read-only'\n");
+    config("[features]\nhooks = true\npersonality = true\n[tools]\nweb_search = true\n").lacks(rule("misplaced-key"));
+}
+
+#[test]
+fn keys_for_the_user_are_right_in_dotfiles() {
+    let case = config("notify = ['say']\n");
+    case.finds(rule("misplaced-key")).warning("notify", "`~/.codex/config.toml`");
+    case.and(".zshrc", "").lacks(rule("misplaced-key"));
+}
+
+#[test]
+fn rules_that_never_decide_are_reported() {
+    let dead = rule("dead-rule");
+    let joined = rules("prefix_rule(['git push'], 'forbidden')");
+    joined.finds(dead).error("'git push'", "one word").fixed_safely("[\"git\", \"push\"]");
+    rules("prefix_rule(['rm -rf', 'sudo rm'], 'prompt')").finds(dead).has_no_automatic_fix();
+    rules("prefix_rule(['make', '*'], 'prompt')").finds(dead).fixed_unsafely("['make']");
+    rules("prefix_rule(['bash', '-lc', 'make all'])").lacks(dead);
+    let exception = rules("prefix_rule(['git'], 'prompt')\nprefix_rule(['git', 'log'])");
+    exception.finds(rule("overridden-rule")).warning("['git', 'log']", "the strictest wins");
+}
+
+#[test]
+fn a_rule_is_described() {
+    let case = rules("prefix_rule(['git', ['push', 'fetch']], 'prompt')");
+    assert!(
+        described(&case, "git").starts_with("Asks before each command whose first words are `git push` or `git fetch`")
+    );
+}
