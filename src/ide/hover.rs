@@ -36,7 +36,7 @@ pub fn hover(view: View, offset: usize) -> Option<Hover> {
         _ if has_keys => Vec::from_iter(meant.opener),
         _ => vec![file.first_line()],
     };
-    if has_keys && let Some(mut hover) = on_entries(view, file.profile().keys, &meant.entries, None, offset) {
+    if has_keys && let Some(mut hover) = on_keys_or_rule(view, offset) {
         let key = entry_at(&meant.entries, offset).and_then(|entry| file.profile().key(&entry.key));
         if key.is_some_and(|key| key.permission.is_some()) {
             let deciding = approval_line(file, &Summary::of(file, view.tree));
@@ -48,6 +48,17 @@ pub fn hover(view: View, offset: usize) -> Option<Hover> {
     let summary = Summary::of(file, view.tree);
     let places = Vec::from_iter(approval_line(file, &summary));
     Some(Hover { places, ..Hover::new(mark, &whole_file(view, &summary)) })
+}
+
+/// What a permission rule matches comes before what is said about the key under the pointer.
+fn on_keys_or_rule(view: View, offset: usize) -> Option<Hover> {
+    let (profile, entries) = (view.file.profile(), &view.file.head.meant.entries);
+    let on_key = on_entries(view, profile.keys, entries, None, offset);
+    let Some(rule) = (profile.rule_at)(entries, offset) else { return on_key };
+    Some(match on_key {
+        Some(hover) => Hover::new(hover.span, &format!("{rule}\n\n---\n\n{}", hover.text)),
+        None => Hover::new(Span::at(offset, 0), &rule),
+    })
 }
 
 fn approval_line(file: &File, summary: &Summary) -> Option<(String, Place)> {
