@@ -62,7 +62,9 @@ impl PrefixRule {
     }
 
     pub fn patterns(&self) -> impl Iterator<Item = Call> + use<> {
-        self.spellings().into_iter().map(|command| Call::Shell(format!("{command} *")))
+        // No program is called `git push`, so mending such a rule takes nothing away.
+        let can_be_run = |command: &String| !command.starts_with('\'') || command.contains('/');
+        self.spellings().into_iter().filter(can_be_run).map(|command| Call::Shell(format!("{command} *")))
     }
 }
 
