@@ -74,12 +74,11 @@ fn one_slip_never_leads_to_another_key() {
         }
         let near =
             profile.keys.iter().find(|other| other.name != key.name && slips(&name, &fold(other.name), 1).is_some());
-        // These two exist, and their values tell them apart.
-        assert!(
-            near.is_none_or(|other| matches!((key.name, other.name), ("mode", "model") | ("model", "mode"))),
-            "{}: {}",
-            profile.id,
-            key.name
-        );
+        // `mode` and `model` both exist, and so do some keys and their plurals.
+        let is_real_pair = |other: &str| {
+            matches!((key.name, other), ("mode", "model") | ("model", "mode"))
+                || key.name.trim_end_matches('s') == other.trim_end_matches('s')
+        };
+        assert!(near.is_none_or(|other| is_real_pair(other.name)), "{}: {}", profile.id, key.name);
     }
 }
