@@ -6,8 +6,8 @@ use crate::analysis::fix::fixed_text;
 use crate::finding::Severity;
 use crate::model::File;
 use crate::profile::Profile;
-use crate::report::View;
-use crate::report::text::{self, inert};
+use crate::report::text::inert;
+use crate::report::{Detail, View, check};
 use crate::rules::settings::literal_secret::redact_file;
 use crate::text::count;
 use crate::workspace::{config, write};
@@ -49,7 +49,8 @@ pub fn run(args: Args) -> Outcome {
     }
     let report = loaded.report();
     let view = View { report: &report, comparison: None, folder: &folder_in_repository(&loaded.scope.disk) };
-    args.format.print(view, |out| text::check(out, &report, args.verbose, started.elapsed()))?;
+    let detail = if args.verbose { Detail::Verbose } else { Detail::Brief };
+    args.format.print(view, |out| check::write(out, &report, detail, started.elapsed()))?;
     Ok(view.passed())
 }
 

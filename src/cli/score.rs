@@ -2,7 +2,7 @@ use super::Outcome;
 use super::output::{Failure, Format, print_json, print_styled, remark};
 use super::tree::Loaded;
 use crate::report::json::ReportJson;
-use crate::report::{badge, text};
+use crate::report::{badge, score};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -29,7 +29,7 @@ pub fn run(args: Args) -> Outcome {
         written.map_err(|error| Failure::Write(path.display().to_string(), error))?;
     }
     match args.format {
-        Format::Text => print_styled(|out| text::score(out, &report)),
+        Format::Text => print_styled(|out| score::write(out, &report)),
         Format::Json => print_json(&ReportJson::new(&report)),
     }?;
     let missed = args.fail_under.or(loaded.policy.fail_under).filter(|&floor| report.score.points < floor);

@@ -7,5 +7,5 @@ mod validate;
 
 pub use alone::Alone;
 pub use reading::{Reading, SyntaxFault, SyntaxFaultKind};
-pub use resolve::{Accepted, Effective, Resolved, Source};
-pub use validate::{Item, KeyFault, KeyFaultKind, MAX_PERMISSION_ENTRIES};
+pub use resolve::{Effective, Resolved, Source};
+pub use validate::{Accepted, Item, KeyFault, KeyFaultKind, MAX_PERMISSION_ENTRIES};

@@ -1,6 +1,6 @@
 //! Gives every key of a profile a value and an origin.
 
-use super::validate::{MAX_PERMISSION_ENTRIES, Validator};
+use super::validate::{Accepted, MAX_PERMISSION_ENTRIES, Validator};
 use super::{Item, KeyFault, KeyFaultKind, Reading, SyntaxFault, SyntaxFaultKind};
 use crate::profile::detect::Detection;
 use crate::profile::{
@@ -9,13 +9,6 @@ use crate::profile::{
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::node::{Entry, Node, Style};
 use crate::text::Span;
-
-/// Names that the user vouches for, although no profile has them.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Accepted {
-    pub keys: Vec<String>,
-    pub tools: Vec<String>,
-}
 
 /// Everything that resolving needs.
 #[derive(Clone, Copy)]

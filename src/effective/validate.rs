@@ -1,6 +1,5 @@
 //! Reads entries against a profile's shapes, at any depth, and notes each fault.
 
-use super::Accepted;
 use crate::profile::matcher::{Match, meant_key};
 use crate::profile::{Fact, Fallback, Field, Key, Outcome, Profile, Record, Role, Shape, Value, Words};
 use crate::syntax::format::Format;
@@ -55,6 +54,13 @@ pub struct Item {
     pub span: Span,
     /// Whether `span` holds exactly `text`. Escapes and aliases make it the whole value's span.
     pub is_exact: bool,
+}
+
+/// Names that the user vouches for, although no profile has them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Accepted {
+    pub keys: Vec<String>,
+    pub tools: Vec<String>,
 }
 
 pub struct Validator<'a> {

@@ -4,6 +4,7 @@ pub mod badge;
 pub mod can;
 pub mod catalogue;
 mod changes;
+pub mod check;
 pub mod comparison;
 pub mod context;
 mod examples;
@@ -18,10 +19,12 @@ pub mod markdown;
 mod places;
 mod repeats;
 pub mod sarif;
+pub mod score;
 mod snippet;
 pub mod text;
 mod view;
 
+pub use inventory::Detail;
 pub use places::{Places, Range};
 pub use view::{View, place};
 

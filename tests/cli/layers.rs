@@ -5,8 +5,20 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 const LAYERS: [&str; 14] = [
-    "text", "syntax", "permission", "finding", "profile", "effective", "model", "rules", "analysis", "ide", "workspace",
-    "report", "lsp", "cli",
+    "text",
+    "syntax",
+    "permission",
+    "finding",
+    "profile",
+    "effective",
+    "model",
+    "rules",
+    "analysis",
+    "ide",
+    "workspace",
+    "report",
+    "lsp",
+    "cli",
 ];
 
 /// Each module's path and its source, without tests and comments.
@@ -57,7 +69,8 @@ fn siblings_used(folder: &[&str]) -> BTreeMap<String, BTreeSet<String>> {
     let mut used: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
     for (module, code) in all.iter().filter(|(module, _)| module.len() > folder.len() && is_inside(module)) {
         let relative = "super::".repeat(module.len() - folder.len());
-        let import = Regex::new(&format!(r"[^:](?:{relative}|crate::{}::)(\w+|\{{[^}}]*\}})", folder.join("::"))).unwrap();
+        let import =
+            Regex::new(&format!(r"[^:](?:{relative}|crate::{}::)(\w+|\{{[^}}]*\}})", folder.join("::"))).unwrap();
         let names = import.captures_iter(code).flat_map(|found| word.find_iter(found.get(1).unwrap().as_str()));
         let own = &module[folder.len()];
         let siblings = names.map(|name| homes.get(name.as_str()).copied().unwrap_or(name.as_str()));
@@ -69,8 +82,21 @@ fn siblings_used(folder: &[&str]) -> BTreeMap<String, BTreeSet<String>> {
 #[test]
 fn no_folder_has_an_import_cycle() {
     let folders = [
-        "text", "syntax", "permission", "effective", "model/body", "rules/change", "rules/prose", "analysis",
-        "analysis/compare", "ide", "workspace", "workspace/git", "report", "lsp", "cli",
+        "text",
+        "syntax",
+        "permission",
+        "effective",
+        "model/body",
+        "rules/change",
+        "rules/prose",
+        "analysis",
+        "analysis/compare",
+        "ide",
+        "workspace",
+        "workspace/git",
+        "report",
+        "lsp",
+        "cli",
     ];
     let mut cycles = Vec::new();
     for folder in folders {
@@ -80,7 +106,9 @@ fn no_folder_has_an_import_cycle() {
             left.remove(&free);
         }
         if !left.is_empty() {
-            let edges = left.iter().map(|(name, used)| format!("{name} → {:?}", Vec::from_iter(used.iter().filter(|other| left.contains_key(*other)))));
+            let edges = left.iter().map(|(name, used)| {
+                format!("{name} → {:?}", Vec::from_iter(used.iter().filter(|other| left.contains_key(*other))))
+            });
             cycles.push(format!("{folder}: {}", Vec::from_iter(edges).join("; ")));
         }
     }

@@ -1,14 +1,13 @@
 //! Whole outputs, pinned. Renew them with `INSTA_UPDATE=always cargo test --test cli snapshots`, and read the diff.
 
 use crate::common::{Project, agent};
-use std::process::Command;
 
 const SKILL: &str = "---\nname: deploy\ndescription: Deploys the site.\nallowed-tools: Bash(npm test:*)\n---\nGo on.\n";
 const OPENCODE: &str =
     "---\ndescription: Reviews.\npermission:\n  bash:\n    \"*\": ask\n    \"git push *\": deny\n---\nGo.\n";
 
 /// Files of four runtimes, committed.
-fn mixed() -> Project {
+pub fn mixed() -> Project {
     let project = Project::new(&[
         ("AGENTS.md", "# Notes\n\nNever push to main. See [the guide](docs/guide.md).\n"),
         (".claude/agents/reviewer.md", &agent("reviewer", "tools: Read, Grep")),
@@ -18,17 +17,11 @@ fn mixed() -> Project {
         (".gemini/agents/scout.md", &agent("scout", "tools: [read_file]")),
         (".github/agents/plan.agent.md", &agent("plan", "tools: [read, search]")),
     ]);
-    let identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
-    let commit = [&identity[..], &["-c", "commit.gpgsign=false", "commit", "-qm", "base"]].concat();
-    for arguments in [&["init", "-qb", "main"][..], &["add", "-A"], &commit] {
-        let mut git = Command::new("git");
-        git.envs(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2026-01-01T00:00:00Z")));
-        assert!(git.args(arguments).current_dir(&project.root).status().unwrap().success());
-    }
+    project.commit();
     project
 }
 
-fn widened() -> Project {
+pub fn widened() -> Project {
     let project = mixed();
     project.write(".claude/agents/reviewer.md", agent("reviewer", "tools: Read, Grep, Bash"));
     project.write(".claude/skills/deploy/SKILL.md", SKILL.replace("npm test", "npm"));

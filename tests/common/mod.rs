@@ -51,6 +51,17 @@ impl Project {
         std::os::unix::fs::symlink(target, path).unwrap();
     }
 
+    /// Makes it a Git repository with one commit, whose id depends on the files alone.
+    pub fn commit(&self) {
+        let identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
+        let commit = [&identity[..], &["-c", "commit.gpgsign=false", "commit", "-qm", "base"]].concat();
+        for arguments in [&["init", "-qb", "main"][..], &["add", "-A"], &commit] {
+            let mut git = Command::new("git");
+            git.envs(["GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"].map(|name| (name, "2026-01-01T00:00:00Z")));
+            assert!(git.args(arguments).current_dir(&self.root).status().unwrap().success());
+        }
+    }
+
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.root.join(path)).unwrap()
     }
