@@ -94,7 +94,14 @@ pub struct Related {
     pub message: String,
 }
 
-#[derive(Clone, Debug)]
+/// A file's fixes as its rules proposed them, and after the slow check of whether they are safe.
+#[derive(Debug)]
+pub struct GradedFixes {
+    pub proposed: Vec<Fix>,
+    pub graded: Vec<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub title: String,
     pub edits: Vec<Edit>,

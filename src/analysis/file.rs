@@ -16,7 +16,7 @@ use crate::rules::workspace::dead_path;
 use crate::syntax::fence::Fences;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::Span;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub const MAX_FILE_BYTES: usize = 8 * 1024 * 1024;
 
@@ -60,7 +60,16 @@ pub fn analyze_among(input: Input, policy: &Policy, previous: Option<&File>, pat
         let meant = Frontmatter::read(&text, claim.format());
         let head = Arc::new(read_head(&path, &text, meant, &claim, link.is_some(), policy)?);
         let body_start = text.len();
-        return Some(File { path, text, claim, head, body: Arc::default(), body_start, link });
+        return Some(File {
+            path,
+            text,
+            claim,
+            head,
+            body: Arc::default(),
+            body_start,
+            link,
+            graded_fixes: OnceLock::new(),
+        });
     }
     let fences = Fences::find(&text);
     let body_start = fences.map_or(0, |fences| fences.body_start);
@@ -88,7 +97,7 @@ pub fn analyze_among(input: Input, policy: &Policy, previous: Option<&File>, pat
             Arc::new(read_body_among(&text[body_start..], &exists))
         }
     };
-    Some(File { path, text, claim, head, body, body_start, link })
+    Some(File { path, text, claim, head, body, body_start, link, graded_fixes: OnceLock::new() })
 }
 
 /// A file that no profile claims: one that was named on the command line, or a configuration file.
@@ -105,7 +114,7 @@ fn stand_in(path: String, text: String, claim: Claim, findings: Vec<Finding>) ->
     let effective =
         Effective { loads: (!is_claimed).then_some(false), grants: Grants::default(), ..Effective::of(source) };
     let head = Arc::new(Head { reach: 0, meant, effective, readers: Vec::new(), findings, is_claimed, is_read: false });
-    File { path, text, claim, head, body: Arc::default(), body_start: 0, link: None }
+    File { path, text, claim, head, body: Arc::default(), body_start: 0, link: None, graded_fixes: OnceLock::new() }
 }
 
 /// What applies to `text` in the place of `file`, without running any rule.

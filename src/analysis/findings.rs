@@ -3,7 +3,7 @@
 use super::file::{Input, analyze};
 use super::policy::Policy;
 use super::{safety, stakes};
-use crate::finding::Finding;
+use crate::finding::{Finding, GradedFixes};
 use crate::model::{File, Tree};
 use crate::rules::prose::redact;
 use crate::rules::{settings, workspace};
@@ -29,12 +29,28 @@ pub fn findings(file: &File, tree: &Tree, policy: &Policy) -> Vec<Finding> {
     let mut findings = merged(&readers, tree, policy);
     findings.sort_by_key(|finding| (finding.span.map(|span| span.start), finding.severity));
     for reader in &readers {
-        safety::grade(&mut findings, reader, policy);
+        grade_fixes(&mut findings, reader, policy);
     }
     if readers.iter().any(|reader| reader.has_secret()) {
         findings.iter_mut().for_each(hide_secrets);
     }
     findings
+}
+
+/// Both sides of a comparison ask this of the same file, and so does each sweep of an editor.
+fn grade_fixes(findings: &mut [Finding], file: &File, policy: &Policy) {
+    let fixes_of = |findings: &[Finding]| Vec::from_iter(findings.iter().flat_map(|finding| &finding.fixes).cloned());
+    let proposed = fixes_of(findings);
+    if proposed.is_empty() {
+        return;
+    }
+    if let Some(known) = file.graded_fixes.get().filter(|known| known.proposed == proposed) {
+        let fixes = findings.iter_mut().flat_map(|finding| &mut finding.fixes);
+        fixes.zip(&known.graded).for_each(|(fix, graded)| fix.clone_from(graded));
+        return;
+    }
+    safety::grade(findings, file, policy);
+    file.graded_fixes.get_or_init(|| Box::new(GradedFixes { proposed, graded: fixes_of(findings) }));
 }
 
 /// Another path to a file's text, brought up to date if that text is being edited.

@@ -7,7 +7,7 @@ use super::review::ReviewFormat;
 use crate::analysis::compare::{Comparison, Gate};
 use crate::analysis::policy::{FailOn, PathPattern, Policy};
 use crate::report::{View, comparison, github};
-use crate::workspace::{Cache, Error, Options, Project, Source, config};
+use crate::workspace::{Cache, Discovery, Error, Options, Project, Source, config};
 use rustc_hash::FxHashSet;
 use std::mem::ManuallyDrop;
 
@@ -82,9 +82,17 @@ impl Sides {
             Policy::default()
         });
 
+        let (in_base, in_head) = (Discovery::of(base, &policy), Discovery::of(head, &policy));
+        let shares_paths = in_base.paths == in_head.paths;
+        let mut read = |discovery: &Discovery, source: &dyn Source| {
+            let progress = Progress::start();
+            let update = |done, total| progress.update(done, total);
+            let options = Options { shares_paths, progress: Some(&update), ..Options::default() };
+            ManuallyDrop::new(Project::read(discovery, source, &policy, &options, cache.as_deref_mut()))
+        };
         // The head goes first, since files are read faster from disk than from Git.
-        let head = scan(head, &policy, cache.as_deref_mut());
-        let base = scan(base, &policy, cache);
+        let head = read(&in_head, head);
+        let base = read(&in_base, base);
         warnings.extend(unreadable_all_along(&base, &head)?);
         let base_name = base_name.to_owned();
         Ok(Self { base_name, base, head, policy, proposed, is_repairing_policy, warnings, blind_spots: Vec::new() })
@@ -119,12 +127,6 @@ impl Sides {
         format.print(view, |out| comparison::write(out, &result, &self.base_name))?;
         Ok(result.passed())
     }
-}
-
-fn scan(source: &dyn Source, policy: &Policy, cache: Option<&mut Cache>) -> ManuallyDrop<Project> {
-    let progress = Progress::start();
-    let options = Options { progress: Some(&|done, total| progress.update(done, total)), ..Options::default() };
-    ManuallyDrop::new(Project::scan(source, policy, &options, cache))
 }
 
 /// A warning for each source that the base cannot read. Fails on one that only the head cannot.

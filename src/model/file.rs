@@ -2,14 +2,14 @@
 
 use super::Body;
 use crate::effective::Effective;
-use crate::finding::Finding;
+use crate::finding::{Finding, GradedFixes};
 use crate::profile::detect::Claim;
 use crate::profile::{Activation, Kind, Location, Placement, Profile, Runtime};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::syntax::node::Entry;
 use crate::text::path::parent;
 use crate::text::{Span, line_around};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 #[derive(Debug)]
 pub struct File {
@@ -24,6 +24,7 @@ pub struct File {
     pub body_start: usize,
     /// For a symbolic link, or a path through one, where the text is stored.
     pub link: Option<String>,
+    pub graded_fixes: OnceLock<Box<GradedFixes>>,
 }
 
 /// The frontmatter, as meant and as applied.
@@ -94,7 +95,16 @@ impl File {
             ..*self.head
         };
         let (path, text) = (self.source().to_owned(), self.text.clone());
-        Self { path, text, claim: Claim::default(), head: Arc::new(head), body: self.body.clone(), link: None, ..*self }
+        Self {
+            path,
+            text,
+            claim: Claim::default(),
+            head: Arc::new(head),
+            body: self.body.clone(),
+            link: None,
+            graded_fixes: OnceLock::new(),
+            ..*self
+        }
     }
 
     /// What a runtime applies, as its home or as another reader.

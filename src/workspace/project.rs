@@ -24,6 +24,8 @@ pub struct Options<'a> {
     pub profile: Option<&'static Profile>,
     /// Files that are reported on even if they are excluded, or no profile claims them.
     pub named: &'a [String],
+    /// Whether each scan that shares the cache sees the same paths, which saves work on references.
+    pub shares_paths: bool,
     /// Told how many files of how many are done.
     pub progress: Option<&'a (dyn Fn(usize, usize) + Sync)>,
 }
@@ -58,7 +60,7 @@ impl Project {
         project.tree.is_whole = !discovery.is_partial;
 
         let earlier = cache.as_deref_mut().map(std::mem::take);
-        let are_paths_final = !discovery.is_partial && earlier.is_none();
+        let are_paths_final = !discovery.is_partial && (earlier.is_none() || options.shares_paths);
         let reader = Reader { source, policy, paths: &discovery.paths, are_paths_final, earlier };
         let mut keep = |tree: &mut Tree, read: Read| {
             if let Some(cache) = &mut cache {

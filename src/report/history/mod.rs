@@ -180,6 +180,8 @@ impl Timeline {
         let whose = self.agent.as_ref().map_or(String::new(), |agent| format!(" of {}", code(agent)));
         let mut remarks = vec![match (widened, narrowed) {
             (0, 0) => format!("No commit widened or narrowed the permissions{whose}."),
+            (0, _) => format!("No commit widened the permissions{whose}, and {narrowed} narrowed them."),
+            (_, 0) => format!("{} widened the permissions{whose}, and none narrowed them.", count(widened, "commit")),
             _ => format!("{} widened the permissions{whose}, and {narrowed} narrowed them.", count(widened, "commit")),
         }];
         if quiet > 0 && self.agent.is_none() {
