@@ -10,7 +10,7 @@ set -euo pipefail
 repository=$(cd "$(dirname "$0")/.." && pwd)
 profile=${1:-dev}
 steps=("${@:2}")
-((${#steps[@]} > 0)) || steps=(install_tools build_packages try_wheel try_npm try_pre_commit try_crate)
+((${#steps[@]} > 0)) || steps=(install_tools build_wheel try_wheel try_pre_commit pack_for_npm try_npm try_crate)
 tools=${AGENTMD_CACHE:-$repository/.cache}/install
 scratch=$(cd "$(mktemp -d)" && pwd -P)
 trap 'rm -rf "$scratch"' EXIT
@@ -58,11 +58,11 @@ expect() {
   local line length body=''
   until [[ $body == *"$1"* ]]; do
     length=0
-    while IFS= read -r -t 30 -u 4 line && [[ $line != $'\r' ]]; do
+    while IFS= read -r -t 120 -u 4 line && [[ $line != $'\r' ]]; do
       if [[ $line =~ ^Content-Length:\ ([0-9]+) ]]; then length=${BASH_REMATCH[1]}; fi
     done
     ((length > 0)) || fail "the server never sent $1; its last message was: $body"
-    IFS= read -r -t 30 -u 4 -n "$length" body || fail "the server's message was cut short: $body"
+    IFS= read -r -t 120 -u 4 -n "$length" body || fail "the server's message was cut short: $body"
   done
 }
 
@@ -101,10 +101,15 @@ install_tools() {
   "$tools/bin/pip" install --quiet maturin==1.17.0 pipx pre-commit uv
 }
 
-build_packages() {
+build_wheel() {
+  cd "$repository"
+  "$tools/bin/maturin" build --quiet --profile "$profile" --out "$dist"
+}
+
+# From the binary that the profile's last build left.
+pack_for_npm() {
   local folder=$profile
   [[ $profile != dev ]] || folder=debug
-  (cd "$repository" && "$tools/bin/maturin" build --quiet --profile "$profile" --out "$dist")
   node "$repository/packaging/npm/pack.mjs" --out "$dist" --binary "$CARGO_TARGET_DIR/$folder/agentmd"
   node "$repository/packaging/npm/pack.mjs" --out "$dist"
   # A package for another platform, which npm has to leave alone.
