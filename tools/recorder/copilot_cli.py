@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from mock_model import chat_completions_stream, chat_completions_tools, mock_model
+from mock_model import MockModel, chat_completions_stream, chat_completions_tools, mock_model
 from probes import Json, Probe
 from runtime import Observer, Vocabulary, capabilities
 from sandbox import Sandbox, sandbox
@@ -17,6 +17,7 @@ TOOL_CLASSES = {
     "shell": {"bash"},
     "delegate": {"task"},
 }
+PROGRAM = "@github/copilot-linux-x64/copilot"
 PROMPT = ["--prompt", "hello", "--disable-builtin-mcps"]
 
 
@@ -50,16 +51,20 @@ class CopilotCli:
     def run(self, box: Sandbox, *arguments: str) -> tuple[str, list[Json]]:
         """Return what the program printed and what it sent to the model."""
         with mock_model(chat_completions_stream) as model:
-            env = {
-                "COPILOT_OFFLINE": "true",
-                "COPILOT_MODEL": "mock",
-                "COPILOT_PROVIDER_BASE_URL": model.url,
-                "XDG_CACHE_HOME": str(self.unpack_folder),
-            }
+            env = environment(model, self.unpack_folder)
             return box.run([self.program, *arguments], env), model.requests
+
+
+def environment(model: MockModel, unpack_folder: Path) -> dict[str, str]:
+    return {
+        "COPILOT_OFFLINE": "true",
+        "COPILOT_MODEL": "mock",
+        "COPILOT_PROVIDER_BASE_URL": model.url,
+        "XDG_CACHE_HOME": str(unpack_folder),
+    }
 
 
 @contextmanager
 def observer(node_modules: Path) -> Iterator[Observer]:
     with sandbox({}) as box:
-        yield CopilotCli(node_modules / "@github/copilot-linux-x64/copilot", box.home)
+        yield CopilotCli(node_modules / PROGRAM, box.home)

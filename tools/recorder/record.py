@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from compare import Agentmd, changes
+from context import Layout, arrived, differences, laid_out, predicted, read_layouts, write_layouts
 from install import installed_version
 from probes import Probe, read_recording, write_recording
 from runtime import Decide, Observer, Runtime
@@ -16,7 +17,7 @@ from trees import Call, Tree, read_trees, write_trees
 AGREES, DIFFERS, FAILED = 0, 1, 2
 # Below the others, so that it never becomes the exit status.
 SKIPPED = -1
-Line = TypeVar("Line", Probe, Tree)
+Line = TypeVar("Line", Probe, Tree, Layout)
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,9 @@ class Recorder:
     def tree_file(self, runtime: Runtime) -> Path:
         return self.recordings / f"decisions/{runtime.name}.jsonl"
 
+    def layout_file(self, runtime: Runtime) -> Path:
+        return self.recordings / f"context/{runtime.name}.jsonl"
+
     def chosen(self, lines: list[Line]) -> list[Line]:
         return [line for line in lines if fnmatchcase(line.id, self.only)]
 
@@ -40,7 +44,8 @@ class Recorder:
 
     def has_work(self, runtime: Runtime) -> bool:
         trees = read_trees(self.tree_file(runtime))
-        return bool(self.chosen(self.probes(runtime)) or self.chosen(trees))
+        layouts = read_layouts(self.layout_file(runtime))
+        return bool(self.chosen(self.probes(runtime)) or self.chosen(trees) or self.chosen(layouts))
 
     def record(self, runtime: Runtime, node_modules: Path) -> int:
         """Return the exit status for this runtime."""
@@ -48,6 +53,7 @@ class Recorder:
         return max(
             self.record_probes(runtime, node_modules, label),
             self.record_decisions(runtime, node_modules, label),
+            self.record_context(runtime, node_modules, label),
         )
 
     def record_probes(self, runtime: Runtime, node_modules: Path, label: str) -> int:
@@ -83,6 +89,41 @@ class Recorder:
             write_trees(self.tree_file(runtime), trees)
         report(label, [summary(outcomes, "decisions")])
         return max([AGREES, *outcomes])
+
+    def record_context(self, runtime: Runtime, node_modules: Path, label: str) -> int:
+        layouts = read_layouts(self.layout_file(runtime))
+        if not self.chosen(layouts):
+            return AGREES
+        outcomes: Counter[int] = Counter()
+        for layout in self.chosen(layouts):
+            status = self.run_layout(runtime, node_modules, layout)
+            outcomes[status] += 1
+            if self.write and status != FAILED:
+                layout.runtime = label
+        if self.write:
+            write_layouts(self.layout_file(runtime), layouts)
+        report(label, [summary(outcomes, "layouts")])
+        return max(outcomes)
+
+    def run_layout(self, runtime: Runtime, node_modules: Path, layout: Layout) -> int:
+        question = ["context", "--runtime", runtime.id, "--cwd", layout.cwd]
+        if layout.file:
+            question.append(layout.file)
+        try:
+            with laid_out(layout) as visit:
+                expected = predicted(layout, visit, self.agentmd.run(visit.root, *question))
+                observed = arrived(layout, runtime.visitor(node_modules, visit))
+        except (RecorderError, OSError) as error:
+            report(layout.id, [f"not observed: {error}"])
+            return FAILED
+        wrong = differences(observed, expected, "agentmd")
+        is_recorded = bool(layout.loaded or layout.not_loaded)
+        changed = differences(observed, set(layout.loaded), "the recording") if is_recorded else []
+        report(layout.id, wrong + changed)
+        if self.write:
+            layout.loaded = sorted(observed)
+            layout.not_loaded = sorted(layout.markers().keys() - observed)
+        return DIFFERS if wrong or (changed and not self.write) else AGREES
 
     def run_call(self, runtime: Runtime, tree: Tree, call: Call, decide: Decide) -> int:
         subject = f"{tree.id}: {call}"

@@ -3,6 +3,7 @@
 import claude_code
 import claude_code_decisions
 import codex_decisions
+import context_visitors
 import copilot_cli
 import gemini_cli
 import gemini_cli_decisions
@@ -20,6 +21,7 @@ RUNTIMES = {
             default_version="2.1.358",
             observer=claude_code.observer,
             decider=claude_code_decisions.decider,
+            visitor=context_visitors.claude,
         ),
         Runtime(
             name="opencode",
@@ -28,6 +30,7 @@ RUNTIMES = {
             default_version="1.19.5",
             observer=opencode.observer,
             decider=opencode_decisions.decider,
+            visitor=context_visitors.open_code,
         ),
         Runtime(
             name="gemini-cli",
@@ -36,6 +39,7 @@ RUNTIMES = {
             default_version="0.61.0",
             observer=gemini_cli.observer,
             decider=gemini_cli_decisions.decider,
+            visitor=context_visitors.gemini,
         ),
         Runtime(
             name="codex",
@@ -44,6 +48,7 @@ RUNTIMES = {
             default_version="0.177.3",
             observer=None,
             decider=codex_decisions.decider,
+            visitor=context_visitors.codex,
         ),
         Runtime(
             name="copilot-cli",
@@ -52,6 +57,7 @@ RUNTIMES = {
             default_version="1.0.102",
             observer=copilot_cli.observer,
             decider=None,
+            visitor=context_visitors.copilot,
         ),
     ]
 }

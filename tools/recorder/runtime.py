@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from context import Visitor
 from probes import Json, Probe
 from trees import Call, Tree
 
@@ -36,9 +37,10 @@ class Runtime:
     id: str
     npm_package: str
     default_version: str
-    # Both take the `node_modules` folder that holds the package.
+    # All three take the `node_modules` folder that holds the package.
     observer: Callable[[Path], AbstractContextManager[Observer]] | None
     decider: Callable[[Path, Tree], AbstractContextManager[Decide]] | None
+    visitor: Visitor
 
 
 def capabilities(offered: Collection[str], classes: Mapping[str, set[str]]) -> dict[str, bool]:
