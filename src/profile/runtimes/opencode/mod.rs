@@ -130,7 +130,7 @@ pub static AGENT: Profile = Profile {
     on_unknown_key: OBSERVED.shows(Outcome::Forwarded),
     subfolders_qualify_names: true,
     vocabulary: Some(&permissions::VOCABULARY),
-    review: Some(review::rules_in),
+    review: Some(review::of_agent),
     rule_at: describe::rule_at,
     marks: &["permission", "mode", "steps", "maxSteps", "top_p"],
     grants: |settings, path| {

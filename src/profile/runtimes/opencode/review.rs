@@ -6,7 +6,6 @@ use super::permissions::looks_like_an_allow_list;
 use super::ruleset::{Ruleset, TopLevel};
 use super::{calls, review_rules};
 use crate::finding::{Fix, Severity};
-use crate::profile::layers::Layers;
 use crate::profile::scripts::Bases;
 use crate::profile::{Applied, Mistake, MistakeKind, Owner, Scene, Value, servers};
 use crate::syntax::amend;
@@ -15,7 +14,7 @@ use crate::text::{Edit, code};
 use std::sync::Arc;
 
 pub fn of_config(file: &Applied, scene: &Scene) -> Vec<Mistake> {
-    let mut mistakes = rules_in(file, scene);
+    let mut mistakes = rules_in(file, scene, &top_level(scene));
     mistakes.extend(rules_outside_permission(file, file.entries));
     let entries_of = |key| file.get(key).map(Node::entries).unwrap_or_default();
     for agent in entries_of("agent").iter().chain(entries_of("mode")) {
@@ -29,8 +28,7 @@ pub fn of_config(file: &Applied, scene: &Scene) -> Vec<Mistake> {
         // Their own keys differ too, so renaming alone would make OpenCode refuse the file.
         mistakes.push(Mistake { fixes: Vec::new(), ..mistake }.severity(Severity::Warning));
     }
-    let grouped = file.get("mcp").and_then(|mcp| mcp.get("servers")).map(Node::entries).unwrap_or_default();
-    mistakes.extend(entries_of("mcp").iter().chain(grouped).flat_map(|server| review_server(file, scene, server)));
+    mistakes.extend(servers_in(file).flat_map(|server| review_server(file, scene, server)));
     mistakes
 }
 
@@ -39,15 +37,38 @@ fn is_foreign(file: &Applied, mistake: &Mistake) -> bool {
     file.profile.key(mistake.span.of(file.text)).is_none()
 }
 
-pub fn rules_in(file: &Applied, scene: &Scene) -> Vec<Mistake> {
+/// The top-level rules are read only if the agent's own have a mistake, since each of thousands of agents comes here.
+pub fn of_agent(file: &Applied, scene: &Scene) -> Vec<Mistake> {
+    let has_rules = ["permission", "tools"].iter().any(|key| file.settings.value(key).is_set());
+    if !has_rules || rules_in(file, scene, &Arc::default()).is_empty() {
+        return Vec::new();
+    }
+    rules_in(file, scene, &top_level(scene))
+}
+
+fn loading_configs<'s, 'a>(scene: &'s Scene<'a>) -> Vec<&'s Applied<'a>> {
+    let mut configs = merged::configs(scene);
+    configs.retain(|file| file.loads == Some(true));
+    configs
+}
+
+fn top_level(scene: &Scene) -> Arc<TopLevel> {
+    Arc::new(TopLevel::new(merged::top_level(&loading_configs(scene)).into_rules()))
+}
+
+fn servers_in<'a>(file: &Applied<'a>) -> impl Iterator<Item = &'a Entry> + use<'a> {
+    let mcp = file.get("mcp");
+    let grouped = mcp.and_then(|mcp| mcp.get("servers"));
+    mcp.into_iter().chain(grouped).flat_map(Node::entries)
+}
+
+fn rules_in(file: &Applied, scene: &Scene, top_level: &Arc<TopLevel>) -> Vec<Mistake> {
     if file.loads != Some(true) {
         return Vec::new();
     }
-    let mut configs = merged::configs(scene);
-    configs.retain(|file| file.loads == Some(true));
-    let layers = Layers::of(configs.iter().copied());
-    let servers: Vec<&str> = merged::servers(&layers).iter().map(|server| server.key).collect();
-    let top_level = Arc::new(TopLevel::new(merged::top_level(&configs).into_rules()));
+    let configs = loading_configs(scene);
+    let servers: Vec<&str> =
+        configs.iter().flat_map(|config| servers_in(config)).map(|server| server.key.as_str()).collect();
     let alone = Ruleset::new("", top_level.clone(), Vec::new());
     let mut mistakes = review_rules::review(file, &top_level.rules, &alone, &servers);
     for (name, agent) in merged::agents(scene, &configs) {
