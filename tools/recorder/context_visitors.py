@@ -50,7 +50,10 @@ def codex(node_modules: Path, visit: Visit) -> list[Json]:
         model.script = lambda _: pending.pop() if pending else None
         config = codex_decisions.CONFIG.format(own="", url=model.url, project=visit.root)
         write_files(visit.box.home, {".codex/config.toml": config})
-        visit.box.run([str(node_modules / codex_decisions.PROGRAM), "exec", "go"], {})
+        program = str(node_modules / codex_decisions.PROGRAM)
+        visit.box.run([program, "exec", "--skip-git-repo-check", "go"], {})
+        if not model.requests:
+            raise visit.box.failure("no model request")
         return model.requests
 
 
