@@ -1,8 +1,8 @@
 //! Seeded properties that hold for any text under any profile.
 
-use crate::analysis::compare::{Comparison, Gate};
+use crate::analysis::compare::{Comparison, Gate, Sides};
 use crate::analysis::findings;
-use crate::analysis::fix::fixed_text;
+use crate::analysis::fix::{Fixes, fixed_text};
 use crate::effective::Alone;
 use crate::ide::{self, View};
 use crate::model::File;
@@ -75,7 +75,10 @@ fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
 }
 
 fn generate(profile: &Profile, random: &mut Rng) -> String {
-    let mut lines = Vec::from_iter((random.u8(..8) > 0).then(|| "name: own\ndescription: d".to_owned()));
+    let mut lines = Vec::new();
+    if random.u8(..8) > 0 {
+        lines.push("name: own\ndescription: d".to_owned());
+    }
     for key in (0..random.usize(..5)).filter_map(|_| random.choice(profile.keys)).collect::<Vec<_>>() {
         let name = match random.u8(..6) {
             0 => key.name.to_uppercase(),
@@ -165,12 +168,15 @@ fn a_fix_keeps_valid_yaml_valid_and_a_safe_one_never_widens() {
 #[test]
 fn fixing_settles_and_safe_fixing_never_widens() {
     for_each_case(|case, view| {
-        for allows_unsafe in [false, true] {
-            let Some((text, _)) = fixed_text(view.file, view.tree, view.policy, allows_unsafe) else { continue };
+        for wanted in [Fixes::Safe, Fixes::All] {
+            let Some((text, _)) = fixed_text(view.file, view.tree, view.policy, wanted) else { continue };
             with_view(case, &text, |fixed| {
-                assert_eq!(fixed_text(fixed.file, fixed.tree, fixed.policy, allows_unsafe), None, "after {text:?}");
+                assert_eq!(fixed_text(fixed.file, fixed.tree, fixed.policy, wanted), None, "after {text:?}");
                 let before = view.file.effective();
-                assert!(allows_unsafe || before.loads != Some(true) || !widens(view.file, fixed.file), "{text:?}");
+                assert!(
+                    wanted == Fixes::All || before.loads != Some(true) || !widens(view.file, fixed.file),
+                    "{text:?}"
+                );
             });
         }
     });
@@ -181,7 +187,12 @@ fn comparing_a_tree_with_itself_finds_nothing() {
     for_each_case(|case, view| {
         assert!(!widens(view.file, view.file));
         let again = case.load().0;
-        let same = Comparison::new([view.tree, &again.tree], view.policy, view.policy, &Gate::default());
+        let same = Comparison::new(
+            Sides { before: view.tree, after: &again.tree },
+            view.policy,
+            view.policy,
+            &Gate::default(),
+        );
         assert!(
             same.passed() && same.new_findings.is_empty() && same.resolved_findings.is_empty() && same.plan.is_empty()
         );

@@ -12,8 +12,15 @@ use std::collections::BTreeSet;
 
 const MAX_ROUNDS: usize = 16;
 
+/// Which fixes may be applied.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fixes {
+    Safe,
+    All,
+}
+
 /// The text with every fix applied that needs no choice, and their number. `None` if there is none.
-pub fn fixed_text(file: &File, tree: &Tree, policy: &Policy, allows_unsafe: bool) -> Option<(String, usize)> {
+pub fn fixed_text(file: &File, tree: &Tree, policy: &Policy, allowed: Fixes) -> Option<(String, usize)> {
     let (mut latest, mut applied): (Option<File>, usize) = (None, 0);
     for _ in 0..MAX_ROUNDS {
         let current = latest.as_ref().unwrap_or(file);
@@ -21,12 +28,12 @@ pub fn fixed_text(file: &File, tree: &Tree, policy: &Policy, allows_unsafe: bool
         let active = found.iter().filter(|finding| policy.suppression_of(finding.rule, Some(&file.path)).is_none());
         let wanted = active
             .filter_map(|finding| finding.fixes.first())
-            .filter(|fix| !fix.is_option && (fix.safe || allows_unsafe));
+            .filter(|fix| !fix.is_option && (fix.safe || allowed == Fixes::All));
         let mut batch = compatible(wanted, current);
         let apply = |batch: &[&Fix]| apply_edits(&current.text, batch.iter().flat_map(|fix| &fix.edits));
         let mut text = apply(&batch);
         // Fixes that are safe one by one can widen together.
-        if !allows_unsafe && batch.len() > 1 && !keeps_within(current, &text, policy) {
+        if allowed == Fixes::Safe && batch.len() > 1 && !keeps_within(current, &text, policy) {
             batch.truncate(1);
             text = apply(&batch);
         }

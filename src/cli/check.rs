@@ -2,17 +2,22 @@ use super::Outcome;
 use super::output::{Failure, print_styled, remark};
 use super::review::{ReviewFormat, folder_in_repository};
 use super::tree::Loaded;
-use crate::analysis::fix::fixed_text;
+use crate::analysis::fix::{Fixes, fixed_text, keeps_within};
 use crate::finding::Severity;
 use crate::model::File;
 use crate::profile::Profile;
 use crate::report::text::inert;
 use crate::report::{Detail, View, check};
 use crate::rules::settings::literal_secret::redact_file;
-use crate::text::count;
+use crate::text::{count, printable};
 use crate::workspace::{config, write};
+use std::collections::BTreeSet;
+use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+/// After this long, a diff of a huge file gets coarser instead of slower.
+const DIFF_PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,11 +45,12 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let started = Instant::now();
     let mut loaded = Loaded::new(&args.paths, args.profile)?;
+    let allowed = if args.unsafe_fixes { Fixes::All } else { Fixes::Safe };
     // In a report for programs the fixes are already listed, as edits.
     if args.diff && args.format == ReviewFormat::Text {
-        return show_fixes(&loaded, args.unsafe_fixes);
+        return show_fixes(&loaded, allowed);
     }
-    if (args.fix || args.unsafe_fixes) && !args.diff && apply_fixes(&loaded, args.unsafe_fixes)? {
+    if (args.fix || args.unsafe_fixes) && !args.diff && apply_fixes(&loaded, allowed)? {
         loaded = Loaded::new(&args.paths, args.profile)?;
     }
     let report = loaded.report();
@@ -54,57 +60,69 @@ pub fn run(args: Args) -> Outcome {
     Ok(view.passed())
 }
 
-/// Each file that fixes would change, once even if links lead to it, with its new text and their number.
-fn fixes(loaded: &Loaded, allows_unsafe: bool) -> Vec<(&File, String, usize)> {
+struct Fixed<'a> {
+    file: &'a File,
+    text: String,
+    applied: usize,
+}
+
+/// Each file that fixes would change, once even if links lead to it.
+fn fixed_files(loaded: &Loaded, allowed: Fixes) -> Vec<Fixed<'_>> {
+    let tree = &loaded.project.tree;
     let mut files = loaded.report().files;
     files.sort_by_key(|file| (file.link.is_some(), &file.path));
-    let mut targets = std::collections::BTreeSet::new();
-    let tree = &loaded.project.tree;
-    let fixed = files.into_iter().filter_map(|file| {
-        let (text, applied) = fixed_text(file, tree, &loaded.policy, allows_unsafe)?;
+    let (mut fixed, mut targets) = (Vec::new(), BTreeSet::new());
+    for file in files {
+        let Some((text, applied)) = fixed_text(file, tree, &loaded.policy, allowed) else { continue };
         // One text under two paths may be read by two runtimes, and a fix has to be safe for both.
-        let target = file.link.as_ref().unwrap_or(&file.path);
-        let is_safe =
-            || tree.aliases(target).all(|alias| crate::analysis::fix::keeps_within(alias, &text, &loaded.policy));
-        ((allows_unsafe || is_safe()) && targets.insert(target)).then_some((file, text, applied))
-    });
-    fixed.collect()
+        let mut readings = tree.aliases(file.source());
+        if allowed == Fixes::Safe && !readings.all(|alias| keeps_within(alias, &text, &loaded.policy)) {
+            continue;
+        }
+        if targets.insert(file.source()) {
+            fixed.push(Fixed { file, text, applied });
+        }
+    }
+    fixed
 }
 
 /// Whether anything was written. A file that cannot be written does not stop the others.
-fn apply_fixes(loaded: &Loaded, allows_unsafe: bool) -> Result<bool, Failure> {
-    let (mut findings, mut files, mut failures) = (0, 0, Vec::new());
-    for (file, text, applied) in fixes(loaded, allows_unsafe) {
-        match write::replace(&loaded.scope.disk, &file.path, &file.text, &text) {
-            Ok(()) => (findings, files) = (findings + applied, files + 1),
-            Err(error) => failures.push(error),
+fn apply_fixes(loaded: &Loaded, allowed: Fixes) -> Result<bool, Failure> {
+    let (mut findings, mut files) = (0, 0);
+    let mut failures = Vec::new();
+    for Fixed { file, text, applied } in fixed_files(loaded, allowed) {
+        if let Err(error) = write::replace(&loaded.scope.disk, &file.path, &file.text, &text) {
+            failures.push(error);
+            continue;
         }
+        findings += applied;
+        files += 1;
     }
     remark(&format!("Fixed {} in {}.", count(findings, "finding"), count(files, "file")));
-    let last = failures.pop();
-    failures.iter().for_each(|failure| remark(&format!("error: {failure}")));
-    last.map_or(Ok(files > 0), |failure| Err(failure.into()))
+    let Some(last) = failures.pop() else { return Ok(files > 0) };
+    for failure in failures {
+        remark(&format!("error: {failure}"));
+    }
+    Err(last.into())
 }
 
-fn show_fixes(loaded: &Loaded, allows_unsafe: bool) -> Outcome {
-    let fixes = fixes(loaded, allows_unsafe);
-    print_styled(|out| {
-        for (file, text, _) in &fixes {
-            let (old, new) = (redact_file(file, &file.text), redact_file(file, text));
-            let diff = similar::TextDiff::configure().timeout(std::time::Duration::from_secs(2)).diff_lines(&old, &new);
-            let path = inert(&file.path);
-            for line in diff
-                .unified_diff()
-                .header(&format!("a/{path}"), &format!("b/{path}"))
-                .to_string()
-                .split_terminator('\n')
-            {
-                let (line, ending) = line.strip_suffix('\r').map_or((line, "\n"), |line| (line, "\r\n"));
-                write!(out, "{}{ending}", crate::text::printable(line))?;
-            }
-        }
-        Ok(())
-    })?;
-    remark(&format!("{} would change. Nothing was written.", count(fixes.len(), "file")));
+fn show_fixes(loaded: &Loaded, allowed: Fixes) -> Outcome {
+    let fixed = fixed_files(loaded, allowed);
+    print_styled(|out| fixed.iter().try_for_each(|fixed| write_diff(out, fixed)))?;
+    remark(&format!("{} would change. Nothing was written.", count(fixed.len(), "file")));
     Ok(loaded.report().count(Severity::Error) == 0)
+}
+
+fn write_diff(out: &mut dyn Write, Fixed { file, text, .. }: &Fixed) -> io::Result<()> {
+    let (old, new) = (redact_file(file, &file.text), redact_file(file, text));
+    let diff = similar::TextDiff::configure().timeout(DIFF_PATIENCE).diff_lines(&old, &new);
+    let path = inert(&file.path);
+    let unified = diff.unified_diff().header(&format!("a/{path}"), &format!("b/{path}")).to_string();
+    for line in unified.split_terminator('\n') {
+        match line.strip_suffix('\r') {
+            Some(line) => write!(out, "{}\r\n", printable(line))?,
+            None => writeln!(out, "{}", printable(line))?,
+        }
+    }
+    Ok(())
 }

@@ -1,5 +1,5 @@
 use super::Outcome;
-use super::gate::{self, Sides};
+use super::gate::{self, Proposal};
 use super::review::folder_in_repository;
 use super::tree::folder;
 use std::path::PathBuf;
@@ -17,6 +17,6 @@ pub struct Args {
 pub fn run(args: Args) -> Outcome {
     let (base, head) = (folder(&args.base)?, folder(&args.head)?);
     // No cache: files of two folders can have the same time and length, and yet differ.
-    let sides = Sides::read(&base, &head, &args.base.to_string_lossy(), None)?;
-    sides.judge(&folder_in_repository(&head), args.gate)
+    let proposal = Proposal::read(&base, &head, &args.base.to_string_lossy(), None)?;
+    proposal.judge(&folder_in_repository(&head), args.gate)
 }

@@ -1,5 +1,5 @@
 use super::Outcome;
-use super::gate::{self, Sides};
+use super::gate::{self, Proposal};
 use super::tree::folder;
 use crate::workspace::Cache;
 use crate::workspace::git::{Repository, Snapshot};
@@ -24,15 +24,15 @@ pub fn run(args: Args) -> Outcome {
     let base = Snapshot::of_commit(&repository, &revision.id)?;
     let head = Snapshot::of_work_tree(&repository)?;
     let mut cache = ManuallyDrop::new(Cache::default());
-    let sides = Sides::read(&base, &head, &revision.label, Some(&mut cache));
+    let proposal = Proposal::read(&base, &head, &revision.label, Some(&mut cache));
     // What a partial clone lacks explains any other failure.
     repository.was_complete()?;
-    let mut sides = sides?;
+    let mut proposal = proposal?;
     for path in head.unstaged_behind_filter() {
-        sides.add_blind_spot(format!(
+        proposal.add_blind_spot(format!(
             "{path} cannot be compared: it has unstaged changes that a Git filter would convert, and agentmd runs no \
              filter. Stage it with `git add`"
         ));
     }
-    sides.judge("", args.gate)
+    proposal.judge("", args.gate)
 }

@@ -4,7 +4,7 @@ use super::Outcome;
 use super::output::{Failure, print, remark};
 use super::progress::Progress;
 use super::review::ReviewFormat;
-use crate::analysis::compare::{Comparison, Gate};
+use crate::analysis::compare::{Comparison, Gate, Sides};
 use crate::analysis::policy::{FailOn, PathPattern, Policy};
 use crate::report::{View, comparison, github};
 use crate::workspace::{Cache, Discovery, Error, Options, Project, Source, config};
@@ -49,7 +49,7 @@ impl Args {
 }
 
 /// Both trees, read under the base's policy.
-pub struct Sides {
+pub struct Proposal {
     base_name: String,
     // The process is about to end, which frees large trees much faster than dropping them would.
     base: ManuallyDrop<Project>,
@@ -63,7 +63,7 @@ pub struct Sides {
     blind_spots: Vec<String>,
 }
 
-impl Sides {
+impl Proposal {
     /// With a `cache`, the sides share each file whose stamp is the same in both.
     pub fn read(
         base: &dyn Source,
@@ -110,7 +110,8 @@ impl Sides {
             // What the base meant to exclude is not known, so no exclusion can be called new.
             gate.allow_removal.extend(self.proposed.exclude.iter().cloned());
         }
-        let result = Comparison::new([&self.base.tree, &self.head.tree], &self.policy, &self.proposed, &gate);
+        let trees = Sides { before: &self.base.tree, after: &self.head.tree };
+        let result = Comparison::new(trees, &self.policy, &self.proposed, &gate);
         let result = ManuallyDrop::new(result);
         if let Some(why) = self.blind_spots.first()
             && result.passed()

@@ -2,7 +2,7 @@
 
 use super::assert_in;
 use crate::analysis::findings;
-use crate::analysis::fix::fixed_text;
+use crate::analysis::fix::{Fixes, fixed_text};
 use crate::finding::Finding;
 use crate::ide::actions::{Change, ConfigText, actions};
 use crate::ide::names::{Symbol, mentions};
@@ -32,7 +32,7 @@ pub fn file(input: &str) {
 
     let found = findings(file, view.tree, &policy);
     found.iter().for_each(|finding| check_finding(view, finding));
-    fixed_text(file, view.tree, &policy, true);
+    fixed_text(file, view.tree, &policy, Fixes::All);
     check_whole_file_features(view);
     check_features_at(view, &found, cursor);
 }

@@ -3,7 +3,7 @@
 use super::View;
 use super::problems::{difference, is_about_whole_tree};
 use super::suppress::{self, Wanted};
-use crate::analysis::fix::{fixed_text, keeps_within};
+use crate::analysis::fix::{Fixes, fixed_text, keeps_within};
 use crate::analysis::policy::CONFIG_FILE;
 use crate::finding::Finding;
 use crate::model::Session;
@@ -94,7 +94,7 @@ fn fix_all(view: View, findings: &[Finding]) -> Option<Action> {
     if !findings.iter().any(|finding| finding.fixes.first().is_some_and(|fix| fix.safe)) {
         return None;
     }
-    let (fixed, _) = fixed_text(view.file, view.tree, view.policy, false)?;
+    let (fixed, _) = fixed_text(view.file, view.tree, view.policy, Fixes::Safe)?;
     let change = Change::Here(vec![changed_lines(&view.file.text, &fixed)]);
     Some(Action { title: "Fix all safe agentmd findings".into(), kind: ActionKind::FixAll, change })
 }

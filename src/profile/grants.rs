@@ -121,7 +121,10 @@ impl Capabilities {
     /// Whether it can change files, itself or through an agent that it starts.
     pub fn mutates(&self) -> Option<bool> {
         let ways = [self.write, self.shell, self.delegate];
-        if ways.contains(&Some(true)) { Some(true) } else { (!ways.contains(&None)).then_some(false) }
+        if ways.contains(&Some(true)) {
+            return Some(true);
+        }
+        if ways.contains(&None) { None } else { Some(false) }
     }
 }
 

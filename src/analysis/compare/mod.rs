@@ -12,6 +12,7 @@ mod verdict;
 
 pub use context::ContextChange;
 pub use settings::SettingChange;
+pub use sides::Sides;
 pub use verdict::Gate;
 
 use super::policy::Policy;
@@ -22,10 +23,9 @@ use crate::model::{File, Tree};
 use crate::rules::change::{
     PlanEntry, Risk, directive_polarity_flip, instruction_file_removed, permission_widened, prohibition_removed,
 };
-use identity::Moves;
+use identity::{Difference, Moves};
 use pairing::Pairing;
 use rustc_hash::FxHashSet;
-use sides::Sides;
 use std::sync::Arc;
 
 pub struct Comparison<'a> {
@@ -48,7 +48,8 @@ pub struct Comparison<'a> {
 
 impl<'a> Comparison<'a> {
     /// `proposed` is the head's own policy. It is shown, and decides nothing.
-    pub fn new([base_tree, head_tree]: [&'a Tree; 2], policy: &'a Policy, proposed: &Policy, gate: &Gate) -> Self {
+    pub fn new(trees: Sides<&'a Tree>, policy: &'a Policy, proposed: &Policy, gate: &Gate) -> Self {
+        let Sides { before: base_tree, after: head_tree } = trees;
         let pairing = Pairing::new(base_tree, head_tree);
         let paths = pairing.pairs.iter().map(|(before, after)| (before.path.as_str(), after.path.as_str()));
         let moves: Vec<(&str, &str)> = paths.filter(|(from, to)| from != to).collect();
@@ -61,7 +62,6 @@ impl<'a> Comparison<'a> {
                 Score::of(head.findings.iter().map(|located| (located.finding.rule, located.finding.severity)));
         }
 
-        let trees = Sides { before: base_tree, after: head_tree };
         let mut plan = plan::plan(trees, &pairing);
         for entry in plan.iter_mut().filter(|entry| entry.risk == Risk::High) {
             entry.is_allowed = gate.allows_widening(&entry.cause.file.path);
@@ -74,7 +74,8 @@ impl<'a> Comparison<'a> {
         let of_change = unsuppressed(of_change.collect(), &origins, policy, &mut head);
         let (allowed_findings, of_change): (Vec<_>, Vec<_>) = of_change.into_iter().partition(|new| gate.allows(new));
 
-        let [mut new_findings, resolved_findings] = identity::difference(&base.findings, &head.findings, &origins);
+        let Difference { new: mut new_findings, resolved: resolved_findings } =
+            identity::difference(&base.findings, &head.findings, &origins);
         new_findings.extend(of_change);
         new_findings.sort_by(|a, b| order(a).cmp(&order(b)));
         let failures = gate.failures(policy, &new_findings, base.score.points.saturating_sub(head.score.points));

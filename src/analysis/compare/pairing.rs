@@ -117,15 +117,16 @@ impl<'a> Pairing<'a> {
 
     /// Takes indices into `removed` and `added`. A file goes to the first match that names it.
     fn join(&mut self, matches: Vec<(usize, usize)>) {
-        let [mut removed, mut added] =
-            [&self.removed, &self.added].map(|all| Vec::from_iter(all.iter().copied().map(Some)));
+        let mut removed: Vec<_> = self.removed.drain(..).map(Some).collect();
+        let mut added: Vec<_> = self.added.drain(..).map(Some).collect();
         for (old, new) in matches {
             if let Some(pair) = removed[old].zip(added[new]) {
                 self.pairs.push(pair);
                 (removed[old], added[new]) = (None, None);
             }
         }
-        [self.removed, self.added] = [removed, added].map(|left| left.into_iter().flatten().collect());
+        self.removed.extend(removed.into_iter().flatten());
+        self.added.extend(added.into_iter().flatten());
     }
 }
 
@@ -167,9 +168,11 @@ fn name(file: &File) -> Option<&str> {
         name => name.split('.').next().unwrap_or(name),
     };
     // A command's `name` is only a label.
-    let written = file.name().filter(|_| file.kind() != Kind::Command);
+    if file.kind() == Kind::Command {
+        return Some(by_place);
+    }
     match Family::of(file) {
-        Family::Agent | Family::Callable => Some(written.unwrap_or(by_place)),
+        Family::Agent | Family::Callable => Some(file.name().unwrap_or(by_place)),
         Family::Text | Family::Settings => None,
     }
 }
@@ -189,7 +192,10 @@ fn home(file: &File) -> &str {
 /// The same whatever the line ends and byte order mark. `None` if it is blank.
 fn content(text: &str) -> Option<Vec<&str>> {
     let text = text.trim_start_matches('\u{feff}').trim();
-    (!text.is_empty()).then(|| lines(text).map(|(_, line)| line).collect())
+    if text.is_empty() {
+        return None;
+    }
+    Some(lines(text).map(|(_, line)| line).collect())
 }
 
 fn telling_lines(file: &File) -> FxHashSet<&str> {

@@ -49,7 +49,7 @@ fn entries(policy: &Policy) -> BTreeSet<(&'static str, String)> {
     });
     let settings: [(&str, Vec<String>); 12] = [
         ("exclude", exclude.iter().map(|pattern| pattern.as_str().to_owned()).collect()),
-        ("profiles", Vec::from_iter((!profiles.is_empty()).then(|| profiles.join(", ")))),
+        ("profiles", if profiles.is_empty() { Vec::new() } else { vec![profiles.join(", ")] }),
         ("rules", severities.collect()),
         ("extra_keys", accepted.keys.clone()),
         ("extra_tools", accepted.tools.clone()),

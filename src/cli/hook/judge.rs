@@ -1,7 +1,7 @@
 //! Holds the tree with a write against the tree without it, as the gate does.
 
 use super::event::{Edit, Event, Moment, Verdict, Write, other_side};
-use crate::analysis::compare::{Comparison, Gate};
+use crate::analysis::compare::{Comparison, Gate, Sides};
 use crate::analysis::policy::Policy;
 use crate::analysis::{Input, Located, analyze};
 use crate::finding::Severity;
@@ -28,16 +28,18 @@ pub fn verdict(event: &Event) -> Result<Option<Verdict>, Error> {
     let texts: BTreeMap<String, Option<String>> =
         event.writes.iter().filter_map(|write| text_beyond(write, event, &disk)).collect();
     let edited = Edited { disk: &disk, texts };
-    let (base, head): (&dyn Source, &dyn Source) =
-        if event.moment == Moment::Before { (&disk, &edited) } else { (&edited, &disk) };
+    let sources: Sides<&dyn Source> = match event.moment {
+        Moment::Before => Sides { before: &disk, after: &edited },
+        Moment::After => Sides { before: &edited, after: &disk },
+    };
 
     let today = config::today();
-    let policy = config::load_even_if_expired(base, &today).unwrap_or_default();
-    if !edited.texts.keys().any(|path| is_checked(path, [base, head], &policy)) {
+    let policy = config::load_even_if_expired(sources.before, &today).unwrap_or_default();
+    if !edited.texts.keys().any(|path| is_checked(path, sources, &policy)) {
         return Ok(None);
     }
     let edits_config = edited.texts.keys().any(|path| config::FILES.contains(&path.as_str()));
-    let proposed = match (config::load_even_if_expired(head, &today), event.moment) {
+    let proposed = match (config::load_even_if_expired(sources.after, &today), event.moment) {
         (Ok(proposed), _) => proposed,
         (Err(_), _) if !edits_config => Policy::default(),
         (Err(error), Moment::Before) => {
@@ -51,8 +53,9 @@ pub fn verdict(event: &Event) -> Result<Option<Verdict>, Error> {
     };
     let mut cache = Cache::default();
     let mut scan = |source| ManuallyDrop::new(Project::scan(source, &policy, &Options::default(), Some(&mut cache)));
-    let (base, head) = (scan(base), scan(head));
-    let comparison = Comparison::new([&base.tree, &head.tree], &policy, &proposed, &Gate::default());
+    let (base, head) = (scan(sources.before), scan(sources.after));
+    let trees = Sides { before: &base.tree, after: &head.tree };
+    let comparison = Comparison::new(trees, &policy, &proposed, &Gate::default());
     Ok(if event.moment == Moment::Before { before_write(&comparison) } else { after_write(&comparison) })
 }
 
@@ -74,11 +77,11 @@ fn is_in_a_plugin(path: &Path) -> bool {
 }
 
 /// Whether some profile claims the file on either side, which takes no scan of the tree.
-fn is_checked(path: &str, sources: [&dyn Source; 2], policy: &Policy) -> bool {
+fn is_checked(path: &str, sources: Sides<&dyn Source>, policy: &Policy) -> bool {
     if config::FILES.contains(&path) || !may_be_claimed(file_name(path)) {
         return true;
     }
-    sources.into_iter().any(|source| {
+    [sources.before, sources.after].into_iter().any(|source| {
         let mut project = Project { layout: Layout::new(&source.location()), ..Project::default() };
         project.read_manifests_around(source, path);
         let (Some(claim), Ok(content)) = (project.claim(path, policy), source.read_unlisted(path)) else {

@@ -4,7 +4,7 @@ use super::log::{ChangedPath, Commit, Log};
 use super::repository::Repository;
 use super::snapshot::Snapshot;
 use crate::analysis::Report;
-use crate::analysis::compare::{Comparison, Gate};
+use crate::analysis::compare::{Comparison, Gate, Sides};
 use crate::analysis::policy::Policy;
 use crate::analysis::score::Score;
 use crate::profile::detect::manifest_at;
@@ -64,7 +64,7 @@ impl Step {
     pub fn comparison(&self) -> Comparison<'_> {
         let head = self.judged.as_ref().unwrap_or(&self.after.project);
         Comparison::new(
-            [&self.before.project.tree, &head.tree],
+            Sides { before: &self.before.project.tree, after: &head.tree },
             &self.before.policy,
             &self.after.policy,
             &Gate::default(),
