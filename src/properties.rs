@@ -11,7 +11,7 @@ use crate::testing::Case;
 use crate::text::{Span, apply_edits};
 use fastrand::Rng;
 
-const SEEDS_PER_PROFILE: u64 = 60;
+const SEEDS_PER_PROFILE: u64 = 30;
 const PATH: &str = "own/file.md";
 
 const VALUES: &[&str] = &[

@@ -71,7 +71,7 @@ fn a_partial_clone_is_not_fetched_into() {
     partial.run(&["diff", "origin/main"]).refuses("git fetch --refetch --no-filter");
     assert_eq!(partial.git(&["count-objects", "-v"]), objects);
     partial.git(&["fetch", "--refetch", "--no-filter"]);
-    partial.diff_with(&["origin/main"]).widens("tool Bash");
+    partial.diff_with(&["origin/main"]).widens("tools");
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn a_commit_reads_as_its_checkout_does() {
     let diff = repo.diff();
     assert_eq!(diff.is_quiet().0["base"], diff.0["head"]);
     assert_eq!(diff.0["base"], repo.run(&["check", "--format", "json"]).json());
-    repo.write("shared/a.txt", named("reviewer", "")).diff().widens("tool Bash");
+    repo.write("shared/a.txt", named("reviewer", "")).diff().widens("tools");
 }
 
 #[cfg(unix)]
@@ -133,7 +133,7 @@ fn nothing_runs_and_nothing_is_written() {
             .collect()
     };
     let before = snapshot();
-    repo.diff().widens("tool Bash");
+    repo.diff().widens("tools");
     assert!(before == snapshot() && !outside.path("ran").exists());
     repo.git(&["status"]);
     assert!(outside.path("ran").exists(), "the spy has to work");

@@ -1,7 +1,7 @@
 //! What a fix must not take away, although taking it away permits nothing more.
 
 use crate::effective::Effective;
-use crate::profile::{Activation, Kind};
+use crate::profile::{Activation, Kind, Refers};
 
 /// Whether the file works at least as often after a fix as before it.
 pub fn keeps_working(before: &Effective, after: &Effective) -> bool {
@@ -9,15 +9,16 @@ pub fn keeps_working(before: &Effective, after: &Effective) -> bool {
         return true;
     }
     match before.profile.kind {
-        Kind::Agent => has_no_tools(before) || !has_no_tools(after),
+        Kind::Agent => cannot_start(before) || !cannot_start(after),
         Kind::Rule => !applies_less_often(before.grants.activation, after.grants.activation),
         _ => true,
     }
 }
 
-/// Such an agent refuses to start.
-fn has_no_tools(agent: &Effective) -> bool {
-    agent.grants.tools.as_ref().is_some_and(|tools| !tools.all && tools.names.is_empty())
+/// An agent refuses to start if its lists name tools and leave it none.
+fn cannot_start(agent: &Effective) -> bool {
+    let lists_tools = agent.items.iter().any(|item| matches!(item.words.refers, Refers::Tools(_)));
+    lists_tools && agent.grants.tools.as_ref().is_some_and(|tools| !tools.all && tools.names.is_empty())
 }
 
 fn applies_less_often(before: Option<Activation>, after: Option<Activation>) -> bool {

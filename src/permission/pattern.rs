@@ -85,7 +85,7 @@ mod tests {
 
     #[test]
     fn an_overlap_has_each_way_to_match_both() {
-        assert_eq!(Vec::from_iter(overlap("git *", "* --force")), ["git  --force", "git * --force", "git --force"]);
+        assert_eq!(Vec::from_iter(overlap("git *", "* --force")), ["git * --force", "git --force"]);
         assert!(overlap("git *", "npm *").is_empty());
         assert!(overlap("*b*", "*c*").contains("*c*b*"));
     }

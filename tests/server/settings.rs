@@ -54,6 +54,18 @@ fn json_and_toml_have_fixes_hover_and_completion() {
 }
 
 #[test]
+fn a_gemini_command_has_fixes_hover_and_completion() {
+    let project = Project::new(&[]);
+    let mut client = Client::start(&project);
+    let command = ".gemini/commands/review.toml";
+    client.open(command, "promt = \"Review.\"\n");
+    let title = client.ask("codeAction", command, 0, 2)[0]["title"].to_string();
+    assert!(title.contains("Rename to `prompt`"), "{title}");
+    assert_eq!(completions(&mut client, command, "prompt = \"Review.\"\ndes$0\n"), ["description = "]);
+    assert!(hover(&mut client, command, 0, 1).contains("sent to the model"));
+}
+
+#[test]
 fn a_rule_is_explained_in_plain_words() {
     let project = Project::new(&[]);
     let mut client = Client::start(&project);

@@ -13,7 +13,7 @@ pub mod gemini;
 pub mod kiro;
 pub mod opencode;
 #[cfg(test)]
-mod probing;
+mod testing;
 pub mod unknown;
 mod unobserved;
 pub mod windsurf;

@@ -231,7 +231,7 @@ mod tests {
     #[test]
     fn a_matcher_is_checked_too() {
         let hook = "hooks:\n  PreToolUse:\n    - matcher: bash|Edit\n      hooks: [{type: command, command: x}]";
-        CLAUDE.with(hook).finds(&RULE).error("bash", "never runs").fixed_safely("Bash|Edit");
+        CLAUDE.with(hook).finds(&RULE).error("bash", "never runs").fixed_unsafely("Bash|Edit");
     }
 
     #[test]

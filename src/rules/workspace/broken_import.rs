@@ -69,8 +69,7 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
         ),
         Why::Folder if complains => Some(found(&format!("reads {written} as an import, but it is a folder"))),
         Why::Missing if complains && ends_a_sentence(&skipped.path, tree) => {
-            let end = via.span.start + 1 + via.written.trim_end_matches(PUNCTUATION).len();
-            let fix = Fix::guess("Put a space after the path", Edit::insert(end, " "));
+            let fix = Fix::guess("Put a space after the path", Edit::insert(end_without_punctuation(via), " "));
             Some(
                 found(&format!("loads nothing for {written}: the punctuation counts as part of the path")).fixes([fix]),
             )
@@ -90,7 +89,7 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
         }
         Why::Missing if complains => {
             let fix = Fix::certain("Put it in backticks", Edit::insert(via.span.start, "`"));
-            let fix = fix.and([Edit::insert(via.span.end, "`")]);
+            let fix = fix.and([Edit::insert(end_without_punctuation(via), "`")]);
             Some(found(&format!("reads {written} as an import of a file that does not exist")).fixes([fix]))
         }
         _ => None,
@@ -98,6 +97,10 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
 }
 
 const PUNCTUATION: [char; 7] = ['.', ',', ';', ':', '!', '?', ')'];
+
+fn end_without_punctuation(via: &Via) -> usize {
+    via.span.start + "@".len() + via.written.trim_end_matches(PUNCTUATION).len()
+}
 
 fn ends_a_sentence(path: &str, tree: &Tree) -> bool {
     tree.listed().is_file(path.trim_end_matches(PUNCTUATION))
@@ -177,7 +180,7 @@ mod tests {
         Case::new("CLAUDE.md", text).lacks(&RULE);
         Case::new("GEMINI.md", "Mark it @deprecated.\n")
             .finds(&RULE)
-            .warning("@deprecated", "does not exist")
+            .warning("@deprecated.", "does not exist")
             .fixed_safely("`@deprecated`.");
     }
 }

@@ -26,7 +26,9 @@ mod tests {
 
     #[test]
     fn points_at_the_start_of_the_body() {
-        Case::new("agent.md", "---\nhidden: true\n---\n\nText\n```\n# code\n```\n").finds(&RULE).warning("Text", "H1");
+        Case::new("agent.md", "---\ninheritMcp: false\n---\n\nText\n```\n# code\n```\n")
+            .finds(&RULE)
+            .warning("Text", "H1");
     }
 
     #[test]

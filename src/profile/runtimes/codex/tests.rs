@@ -1,6 +1,6 @@
 //! What the recordings of decisions cannot show: places, launches, guards, levels and findings.
 
-use super::super::probing::{answer, described, guarded_tools, launches, levels, rule};
+use super::super::testing::{answer, described, guarded_tools, launches, levels, rule};
 use crate::testing::Case;
 
 fn config(text: &str) -> Case {

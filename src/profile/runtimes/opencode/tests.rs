@@ -1,6 +1,6 @@
 //! What the recordings of decisions cannot show: places, launches, commands and findings.
 
-use super::super::probing::{actor, answer, described, launches, rule};
+use super::super::testing::{actor, answer, described, launches, rule};
 use crate::testing::{Case, OPENCODE};
 
 fn config(text: &str) -> Case {

@@ -14,4 +14,4 @@ mod tests;
 
 pub use actors::actors;
 pub use matcher::matcher_tools;
-pub use rule::{Rule, Void, VoidKind};
+pub use rule::{Rule, Void, VoidKind, around_stray_colon};

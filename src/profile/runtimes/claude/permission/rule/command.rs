@@ -3,6 +3,19 @@
 use super::void::Void;
 use crate::permission::{Decision, wildcard_matches};
 
+/// After these a colon is part of a name or address, as in `npm run test:*`.
+const TAKES_COLONS: [&str; 9] = ["run", "yarn", "pnpm", "task", "rake", "rails", "artisan", "console", "localhost"];
+
+/// The text around a `:*` that is not final, as in `git push:* --force`. Its colon is in no command that anyone runs.
+pub fn around_stray_colon(content: &str) -> Option<(&str, &str)> {
+    let (start, rest) = content.split_once(":*")?;
+    let is_plain = start.chars().all(|c| c.is_ascii_alphanumeric() || c == ' ' || c == '-');
+    if rest.is_empty() || !is_plain || start.split(' ').any(|word| TAKES_COLONS.contains(&word)) {
+        return None;
+    }
+    Some((start, rest))
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum CommandPattern {
     Exact(String),
@@ -86,6 +99,10 @@ impl CommandPattern {
             Self::Exact(text) | Self::Wildcard(text) => vec![text.clone()],
             Self::Prefix(start) => vec![start.clone(), format!("{start} *")],
         }
+    }
+
+    pub(super) fn has_stray_colon(&self) -> bool {
+        self.forms().iter().any(|form| around_stray_colon(form).is_some())
     }
 
     /// The forms as lines that a shell accepts: `git commit -m ' *` needs its quote closed.

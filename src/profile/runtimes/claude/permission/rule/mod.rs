@@ -9,7 +9,7 @@ mod tests;
 mod types;
 mod void;
 
-pub use command::CommandPattern;
+pub use command::{CommandPattern, around_stray_colon};
 pub use domain::host_of;
 pub use path::{Base, PathPattern};
 pub use types::{Rule, Scope};

@@ -54,6 +54,8 @@ impl Rule {
     pub fn patterns(&self) -> Vec<Call> {
         match &self.scope {
             Scope::Whole | Scope::Inside => Self::patterns_of_tool(&self.tool),
+            // Such a restriction holds nothing back, so mending it loses nothing.
+            Scope::Command(pattern) if self.decision != Decision::Allow && pattern.has_stray_colon() => Vec::new(),
             Scope::Command(pattern) => pattern.examples().into_iter().map(Call::Shell).collect(),
             Scope::Path(pattern) => {
                 let calls = |path: String| [Call::Read(path.clone()), Call::Edit(path.clone()), Call::Write(path)];

@@ -1,6 +1,6 @@
 //! Permission rules that match nothing, or that another rule always overrides.
 
-use super::super::super::permission::{Rule, Void, VoidKind};
+use super::super::super::permission::{Rule, Void, VoidKind, around_stray_colon};
 use super::super::super::tools::VOCABULARY;
 use crate::finding::{Fix, Severity};
 use crate::permission::{Decision, Place};
@@ -19,8 +19,6 @@ const SYSTEM_FOLDERS: [&str; 9] = ["home", "Users", "root", "etc", "usr", "var",
 /// What other runtimes, and people, call Claude Code's tools.
 const FOREIGN_TOOLS: [(&str, &str); 5] =
     [("Shell", "Bash"), ("Run", "Bash"), ("Exec", "Bash"), ("Command", "Bash"), ("Fetch", "WebFetch")];
-/// After these a colon is part of a name or address, as in `npm run test:*`.
-const TAKES_COLONS: [&str; 9] = ["run", "yarn", "pnpm", "task", "rake", "rails", "artisan", "console", "localhost"];
 
 /// A rule that works, in a file that loads or in the one under review.
 struct Working<'a> {
@@ -106,11 +104,7 @@ fn misread(text: &str, file: &Applied, scene: &Scene) -> Option<Void> {
     let (tool, content) = tool_and_pattern(text);
     let content = content?;
     if tool == "Bash" {
-        let (start, rest) = content.split_once(":*").filter(|(_, rest)| !rest.is_empty())?;
-        let is_plain = start.chars().all(|c| c.is_ascii_alphanumeric() || c == ' ' || c == '-');
-        if !is_plain || start.split(' ').any(|word| TAKES_COLONS.contains(&word)) {
-            return None;
-        }
+        let (start, rest) = around_stray_colon(content)?;
         let instead = if start.is_empty() { None } else { Some(format!("Bash({start} *{})", rest.replace(":*", "*"))) };
         return Some(Void { kind: VoidKind::Inert, why: "except in a final `:*`, a colon stands for itself", instead });
     }
