@@ -58,8 +58,6 @@ pub fn folder(path: &Path) -> Result<Disk, Failure> {
 
 /// The value of `--runtime`.
 pub fn runtime_by_name(name: &str) -> Result<&'static crate::profile::Runtime, String> {
-    let known = crate::profile::runtimes;
-    let ids: Vec<&str> = known().map(|runtime| runtime.id).collect();
-    let unknown = || format!("known are {}", crate::text::code_list(&ids, "and"));
-    known().find(|runtime| runtime.id == name).ok_or_else(unknown)
+    let id = config::runtime_id(name)?;
+    crate::profile::runtimes().find(|runtime| runtime.id == id).ok_or_else(|| format!("no runtime is called {name}"))
 }

@@ -86,6 +86,7 @@ impl Group {
         self.owners.contains_key(runtime.id)
     }
 
+    #[expect(clippy::mutable_key_type, reason = "a file's caches change, but never the path that orders it")]
     fn files_like(&mut self, file: &File) -> &mut BTreeSet<ByPath> {
         if file.kind() == Kind::Settings { &mut self.settings } else { &mut self.others }
     }

@@ -28,7 +28,7 @@ impl<'a> Scene<'a> {
         const SIGNS: [&str; 7] =
             [".zshrc", ".bashrc", ".vimrc", ".tmux.conf", ".config/nvim", ".config/fish", ".config/git"];
         let exists = |sign: &&str| crate::text::path::join(self.project, sign).and_then(|path| (self.exists)(&path));
-        SIGNS.iter().any(|sign| exists(&sign) == Some(true))
+        SIGNS.iter().any(|sign| exists(sign) == Some(true))
     }
 
     /// The files of one profile that lie where they are read, whether they load or not.

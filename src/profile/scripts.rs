@@ -22,8 +22,6 @@ const ENDINGS: [&str; 11] = [".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts"
 /// What lies in these is made by a build or an install, so a checkout rightly lacks it.
 const GENERATED: [&str; 11] =
     ["node_modules", "dist", "build", "out", "target", "bin", "vendor", ".venv", "venv", ".git", "gen"];
-const PROJECT_VARIABLES: [&str; 4] =
-    ["CLAUDE_PROJECT_DIR", "GEMINI_PROJECT_DIR", "CURSOR_PROJECT_DIR", "workspaceFolder"];
 
 /// Where a command's paths count from. Folders are given from the root.
 #[derive(Clone, Copy)]

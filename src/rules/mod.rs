@@ -20,8 +20,3 @@ pub fn all() -> impl Iterator<Item = &'static Rule> {
         .chain(change::RULES)
         .chain(input::RULES)
 }
-
-/// Whether a rule is about how a file is saved, which an editor's buffer does not show.
-pub fn is_about_encoding(rule: &Rule) -> bool {
-    [&frontmatter::byte_order_mark::RULE, &input::not_utf8::RULE].iter().any(|known| known.id == rule.id)
-}

@@ -166,7 +166,8 @@ impl Walker<'_> {
                 return self.follow(child, target);
             }
             EntryKind::Unusable if may_be_claimed(file_name(&path)) => {
-                if is_checked && self.ignores.has_file(&path) {
+                let is_ignored = is_checked && self.ignores.has_file(&path);
+                if is_ignored {
                     self.listing.ignored_unusable.push(path.clone());
                 }
             }

@@ -1,7 +1,7 @@
 //! Which agent or skill a name means, and who refers to one. Names are resolved nowhere else.
 
 use super::Session;
-use crate::model::{File, Tree, project_of};
+use crate::model::{File, project_of};
 use crate::profile::{Job, Kind, Refers};
 use crate::syntax::words::{Split, tool_and_pattern};
 use crate::text::Span;
@@ -164,24 +164,6 @@ impl File {
     }
 }
 
-impl Tree {
-    /// Each mention that means `definition`, once even if links lead to its text. It looks at every file.
-    pub fn referrers(&self, definition: &File) -> Vec<(&File, Mention<'_>)> {
-        let mut found: Vec<(&File, Mention)> = Vec::new();
-        for file in self.files() {
-            for mention in file.mentions() {
-                let meant = Session::of(file, self).meant_by(file, mention.kind, mention.name);
-                if meant.is_some_and(|meant| meant.file.source() == definition.source()) {
-                    found.push((file, mention));
-                }
-            }
-        }
-        found.sort_by_key(|(file, mention)| (file.source(), mention.span, file.link.is_some()));
-        found.dedup_by_key(|(file, mention)| (file.source(), mention.span));
-        found
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -218,8 +200,12 @@ mod tests {
     fn a_qualified_mention_refers_to_its_skill() {
         let case = PLUGIN.with("skills: [plugin:lint, other:lint]").and("plugin/skills/lint/SKILL.md", LINT);
         let tree = case.load().0.tree;
-        let referrers = tree.referrers(tree.get("plugin/skills/lint/SKILL.md").unwrap());
-        let [(file, mention)] = referrers[..] else { panic!("not one") };
+        let file = tree.get(&case.path).unwrap();
+        let mentions = Vec::from_iter(file.mentions());
+        let meant = |mention: &Mention| Session::of(file, &tree).meant_by(file, mention.kind, mention.name);
+        let mention = &mentions[0];
+        assert_eq!(meant(mention).unwrap().file.path, "plugin/skills/lint/SKILL.md");
+        assert!(meant(&mentions[1]).is_none());
         assert_eq!((mention.name, mention.own_name().span.of(&file.text)), ("plugin:lint", "lint"));
     }
 }

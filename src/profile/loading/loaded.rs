@@ -114,12 +114,6 @@ pub struct DeadPattern {
     pub is_hopeless: bool,
 }
 
-impl Loaded {
-    pub fn at_start(&self) -> impl Iterator<Item = &Sent> {
-        self.sent.iter().filter(|sent| sent.occasion.when == When::Start)
-    }
-}
-
 impl Sent {
     /// The file that the runtime looked for by itself: this one, or the first in its chain of imports.
     pub fn top(&self) -> &str {

@@ -109,8 +109,19 @@ impl<'a> Unknown<'a> {
         match self.list.purpose {
             Purpose::Allow => !leaves_no_tool(cx, self.list) && (is_held_anyway || names_no_tool),
             Purpose::PreApprove => matches!(self.verdict, Verdict::Unfamiliar | Verdict::Foreign),
-            Purpose::Deny | Purpose::Match => false,
+            // `Bash|exec_command` serves two runtimes.
+            Purpose::Match => matches!(self.verdict, Verdict::Unfamiliar | Verdict::Foreign) && self.has_known_twin(cx),
+            Purpose::Deny => false,
         }
+    }
+
+    /// Whether its matcher also names a tool that the runtime has.
+    fn has_known_twin(&self, cx: &Context) -> bool {
+        let Some(vocabulary) = cx.profile().vocabulary else { return false };
+        let ends_matcher = |c: char| !c.is_alphanumeric() && c != '_' && c != '|';
+        let (before, after) = cx.text().split_at(self.item.span.start);
+        let halves = before.rsplit(ends_matcher).take(1).chain(after.split(ends_matcher).take(1));
+        halves.flat_map(|half| half.split('|')).any(|name| vocabulary.knows(name))
     }
 
     fn span(&self) -> Span {
@@ -232,6 +243,7 @@ mod tests {
     fn a_matcher_is_checked_too() {
         let hook = "hooks:\n  PreToolUse:\n    - matcher: bash|Edit\n      hooks: [{type: command, command: x}]";
         CLAUDE.with(hook).finds(&RULE).error("bash", "never runs").fixed_unsafely("Bash|Edit");
+        CLAUDE.with(&hook.replace("bash", "exec_command")).finds(&RULE).info("exec_command", "never runs");
     }
 
     #[test]

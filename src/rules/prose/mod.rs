@@ -26,7 +26,9 @@ mod rm_rf;
 mod sudo;
 mod wget_pipe_shell;
 
-pub use read::{danger_findings, read_body, read_body_among};
+#[cfg(test)]
+use read::read_body;
+pub use read::{danger_findings, read_body_among};
 pub use secret::{redact, secret_findings};
 
 use crate::finding::Rule;

@@ -8,6 +8,7 @@ use crate::syntax::markdown::Document;
 use crate::text::Span;
 use std::sync::LazyLock;
 
+#[cfg(test)]
 pub fn read_body(text: &str) -> Body {
     read_body_among(text, &|_| false)
 }

@@ -6,7 +6,7 @@ mod tests;
 mod types;
 mod word;
 
-pub use types::{Assignment, CommandLine, Construct, Constructs, Direction, Redirection, SimpleCommand, Word};
+pub use types::{Assignment, CommandLine, Construct, Constructs, Direction, SimpleCommand, Word};
 
 const LONGEST: usize = 10_000;
 

@@ -1,7 +1,7 @@
 use super::super::prelude::*;
 use super::OBSERVED;
 use crate::syntax::node::Entry;
-use crate::text::spelling::{fold, folds_to, near_miss};
+use crate::text::spelling::{fold, folds_to};
 
 const EVENTS: [&str; 35] = [
     "PreToolUse",

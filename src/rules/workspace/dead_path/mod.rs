@@ -3,7 +3,7 @@ mod source;
 mod standpoint;
 pub(super) mod untracked;
 
-pub use resolve::{exists, resolve, targets};
+pub use resolve::{exists, targets};
 pub use standpoint::Standpoint;
 
 use super::prelude::*;
@@ -38,7 +38,7 @@ pub fn companions(tree: &Tree, paths: &Paths) -> Vec<String> {
             named.extend(missing_entries(diagram, file, paths).into_iter().map(|(_, path)| path));
         }
         let folders: FxHashSet<&str> = named.iter().map(|path| parent(path)).collect();
-        wanted.extend(folders.into_iter().flat_map(|folder| untracked::ignore_files(folder)));
+        wanted.extend(folders.into_iter().flat_map(untracked::ignore_files));
     }
     wanted.into_iter().collect()
 }

@@ -21,7 +21,7 @@ pub fn targets(file: &File, paths: &Paths) -> Vec<(Span, String)> {
 }
 
 /// The existing path that a reference in the file at `from` names.
-pub fn resolve(reference: &Reference, from: &str, paths: &Paths) -> Option<String> {
+fn resolve(reference: &Reference, from: &str, paths: &Paths) -> Option<String> {
     if let Some(found) = candidates(reference, from).find(|path| paths.exists(path)) {
         return Some(found);
     }

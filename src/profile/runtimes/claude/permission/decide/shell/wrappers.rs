@@ -58,8 +58,8 @@ pub fn without<'a>(wrappers: &[&str], words: &'a [Word]) -> &'a [Word] {
 
 /// The words, then what is left of them as each wrapper is taken off.
 pub fn layers(words: &[Word]) -> impl Iterator<Item = &[Word]> {
-    let next = |words: &_| unwrapped(*words, SAFE_WRAPPERS).or_else(|| unwrapped(*words, OTHER_WRAPPERS));
-    std::iter::successors(Some(words), next).take(MOST_WRAPPERS)
+    let inner = |words| unwrapped(words, SAFE_WRAPPERS).or_else(|| unwrapped(words, OTHER_WRAPPERS));
+    std::iter::successors(Some(words), move |&words| inner(words)).take(MOST_WRAPPERS)
 }
 
 pub fn is_safe(assignment: &Assignment) -> bool {
