@@ -30,9 +30,14 @@ class Finding:
 
 def check(binary: Path, repository: Path) -> Iterator[Finding]:
     """The errors and warnings of one repository."""
-    done = subprocess.run([binary, "check", ".", "--format", "json"], cwd=repository, capture_output=True, check=False)
+    done = subprocess.run(
+        [binary, "check", ".", "--format", "json"], cwd=repository, capture_output=True, check=False
+    )
     if done.returncode not in (0, 1):
-        print(f"{repository.name}: not checked: {done.stderr.decode(errors='replace').strip()}", file=sys.stderr)
+        print(
+            f"{repository.name}: not checked: {done.stderr.decode(errors='replace').strip()}",
+            file=sys.stderr,
+        )
         return
     for found in json.loads(done.stdout)["findings"]:
         if found["severity"] == "info":
@@ -54,7 +59,9 @@ def counted(findings: list[Finding], corpus: Path) -> list[Finding]:
     if not kinds.exists():
         return findings
     files = {row.split("\t")[0] for row in kinds.read_text(encoding="utf-8").splitlines()[1:]}
-    return [found for found in findings if not found.path or f"{found.repository}/{found.path}" in files]
+    return [
+        found for found in findings if not found.path or f"{found.repository}/{found.path}" in files
+    ]
 
 
 def draw(findings: list[Finding], size: int, per_repository: int, seed: int) -> list[Finding]:
@@ -72,7 +79,9 @@ def source_lines(corpus: Path, finding: Finding, context: int) -> Iterator[str]:
     if not finding.line:
         return
     lines = (corpus / finding.repository / finding.path).read_bytes().splitlines()
-    for number in range(max(1, finding.line - context), min(len(lines), finding.line + context) + 1):
+    for number in range(
+        max(1, finding.line - context), min(len(lines), finding.line + context) + 1
+    ):
         is_own = number == finding.line
         start = max(0, finding.column - SHOWN_CHARACTERS // 2) if is_own else 0
         text = lines[number - 1].decode(errors="replace")[start : start + SHOWN_CHARACTERS]
@@ -81,21 +90,29 @@ def source_lines(corpus: Path, finding: Finding, context: int) -> Iterator[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("binary", type=Path)
     parser.add_argument("corpus", type=Path, help="a folder with one checkout in each subfolder")
     parser.add_argument("--size", type=int, default=100, help="findings in the sample")
-    parser.add_argument("--per-repository", type=int, help="the most that one repository adds to the sample")
+    parser.add_argument(
+        "--per-repository", type=int, help="the most that one repository adds to the sample"
+    )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--rule", help="sample only this rule")
     parser.add_argument("--context", type=int, default=1, help="source lines shown on either side")
     args = parser.parse_args()
 
     repositories = sorted(folder for folder in args.corpus.iterdir() if folder.is_dir())
-    everything = sorted(finding for folder in repositories for finding in check(args.binary.resolve(), folder))
+    everything = sorted(
+        finding for folder in repositories for finding in check(args.binary.resolve(), folder)
+    )
     findings = counted(everything, args.corpus)
     with_findings = len({finding.repository for finding in findings})
-    print(f"{len(findings)} errors and warnings, in {with_findings} of {len(repositories)} repositories\n")
+    print(
+        f"{len(findings)} errors and warnings, in {with_findings} of {len(repositories)} repositories\n"
+    )
     for rule, count in Counter(finding.rule for finding in findings).most_common():
         print(f"{count:5} {rule}")
 

@@ -74,7 +74,9 @@ def predicted(layout: Layout, visit: Visit, answer: Json) -> set[str]:
 
 def differences(observed: set[str], other: set[str], whose: str) -> list[str]:
     missing = [f"{path} arrived, unlike in {whose}" for path in sorted(observed - other)]
-    return missing + [f"{path} did not arrive, unlike in {whose}" for path in sorted(other - observed)]
+    return missing + [
+        f"{path} did not arrive, unlike in {whose}" for path in sorted(other - observed)
+    ]
 
 
 def read_layouts(recording: Path) -> list[Layout]:

@@ -70,7 +70,9 @@ def gemini(node_modules: Path, visit: Visit) -> list[Json]:
     with reading_model(gemini_stream, visit, "read_file", "file_path") as model:
         gemini_cli.prepare_home(visit.box, {})
         program = [gemini_cli.find_node(), str(node_modules / gemini_cli.SCRIPT)]
-        visit.box.run([*program, "--prompt", "go", *gemini_cli.MODEL], gemini_cli.environment(model))
+        visit.box.run(
+            [*program, "--prompt", "go", *gemini_cli.MODEL], gemini_cli.environment(model)
+        )
         return model.requests
 
 

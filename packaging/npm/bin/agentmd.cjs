@@ -3,7 +3,11 @@
 'use strict';
 
 const { spawn } = require('node:child_process');
-const { name, optionalDependencies } = require('../package.json');
+const { readFileSync } = require('node:fs');
+const { join } = require('node:path');
+
+/** @type {{ name: string, optionalDependencies: Record<string, string> }} */
+const { name, optionalDependencies } = JSON.parse(readFileSync(join(__dirname, '../package.json'), 'utf8'));
 
 /**
  * @param {string} message
