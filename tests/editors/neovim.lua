@@ -1,10 +1,13 @@
 -- Tests editors/neovim in headless Neovim. Started by `run`, in the workspace.
 
-local TIMEOUT_MS = 60000
+local TIMEOUT_MS = 25000
 
 ---@param name string
 ---@param body fun()
 local function test(name, body)
+  if not vim.regex('\\v' .. (vim.env.ONLY or '')):match_str(name) then
+    return
+  end
   local ok, failure = xpcall(body, debug.traceback)
   io.stdout:write(ok and ('ok - %s\n'):format(name) or ('not ok - %s\n%s\n'):format(name, failure))
   vim.cmd('silent cclose | silent tabonly | silent only')
@@ -65,6 +68,61 @@ local function open(path)
   return vim.lsp.get_clients(filter)[1]
 end
 
+---@return string # Each as `path:line rule`, for every file.
+local function all_problems()
+  return lines(vim.diagnostic.get(), function(found)
+    return ('%s:%d %s'):format(vim.api.nvim_buf_get_name(found.bufnr), found.lnum + 1, found.code)
+  end)
+end
+
+---@param read fun(): string
+---@param pattern string
+local function wait_for_absence(read, pattern)
+  wait_for(function()
+    return read():find(pattern) and read() or 'absent'
+  end, '^absent$')
+end
+
+---@param path string
+---@return string
+local function saved(path)
+  return table.concat(vim.fn.readfile(path), '\n')
+end
+
+---@param name string
+---@return string # The path of a new agent with a misspelt key on line 4.
+local function write_typo(name)
+  local path = ('.claude/agents/%s.md'):format(name)
+  vim.fn.writefile({ '---', 'name: ' .. name, 'description: d', 'tool: Read', '---', 'Text' }, path)
+  return path
+end
+
+--- Opens a new agent with a misspelt key, and chooses the action whose title has these words.
+---@param name string
+---@param words string
+local function act_on_typo(name, words)
+  open(write_typo(name))
+  wait_for(diagnostics, '4:tool:')
+  vim.api.nvim_win_set_cursor(0, { 4, 0 })
+  vim.lsp.buf.code_action({
+    apply = true,
+    filter = function(action)
+      return action.title:find(words, 1, true) ~= nil
+    end,
+  })
+end
+
+---@return string
+local function hover_text()
+  local window = vim.b.lsp_floating_preview
+  return window and vim.api.nvim_win_is_valid(window) and text(vim.api.nvim_win_get_buf(window)) or ''
+end
+
+---@return string
+local function current_file()
+  return vim.fn.expand('%:.')
+end
+
 ---@return string
 local function health_report()
   vim.cmd('silent checkhealth agentmd')
@@ -74,10 +132,20 @@ end
 
 test('the inventory lists agents riskiest first, before any file is open', function()
   vim.cmd.AgentmdInventory()
-  wait_for(text, '^agents/bench%.md +agent%-md +can mutate[^\n]*unasked\nagents/release%-notes%.md ')
+  wait_for(text, '^agents/release%-notes%.md +agent%-md +can mutate[^\n]*unasked\nagents/bench%.md ')
   wait_for(text, 'auditor%.md +claude%-agent +read%-only')
+  wait_for(text, 'Claude Code +main session +some commands run unasked\n +runs unasked +Bash%(npm test %*%)')
   vim.cmd('silent cc 2')
-  assert_equal(vim.fn.expand('%:t'), 'release-notes.md')
+  assert_equal(vim.fn.expand('%:t'), 'bench.md')
+end)
+
+test('closed files have diagnostics, which follow the disk', function()
+  open('CLAUDE.md')
+  wait_for(all_problems, 'agents/triage%.md:3 misspelt%-key')
+  write_typo('passing')
+  wait_for(all_problems, 'passing%.md:4 misspelt%-key')
+  os.remove('.claude/agents/passing.md')
+  wait_for_absence(all_problems, 'passing%.md')
 end)
 
 for _, case in ipairs({
@@ -92,10 +160,7 @@ for _, case in ipairs({
   test(case.path .. ': hover gives the applied value', function()
     assert(vim.fn.search('inherit_mcp') > 0)
     vim.lsp.buf.hover()
-    wait_for(function()
-      local window = vim.b.lsp_floating_preview
-      return window and vim.api.nvim_win_is_valid(window) and text(vim.api.nvim_win_get_buf(window)) or ''
-    end, 'inheritMcp.*Applied: `true`')
+    wait_for(hover_text, 'inheritMcp.*Applied: `true`')
   end)
 
   test(case.path .. ': the preferred fix applies', function()
@@ -106,9 +171,7 @@ for _, case in ipairs({
       end,
     })
     wait_for(text, case.fixed)
-    wait_for(function()
-      return tostring(diagnostics():find('`inherit_mcp`'))
-    end, '^nil$')
+    wait_for_absence(diagnostics, '`inherit_mcp`')
   end)
 end
 
@@ -149,6 +212,82 @@ test('files that Neovim does not know as Markdown reach the server', function()
   open('.clinerules/naming.txt')
   open('.cursor/rules/style.mdc')
   wait_for(diagnostics, '2:always_apply:[^\n]*alwaysApply')
+end)
+
+test('Suppress with no configuration creates and saves one', function()
+  act_on_typo('first', 'Suppress')
+  wait_for_absence(diagnostics, 'tool')
+  assert(saved('.agentmd.yaml'):find('^version: 1\nsuppressions:\n.*first%.md'), saved('.agentmd.yaml'))
+  assert_equal(current_file(), '.claude/agents/first.md')
+end)
+
+test('Suppress with a saved configuration adds to it and saves it', function()
+  act_on_typo('second', 'Suppress')
+  wait_for_absence(diagnostics, 'tool')
+  local config = saved('.agentmd.yaml')
+  assert(config:find('first%.md.*second%.md') and not config:find('suppressions:.*suppressions:'), config)
+end)
+
+test('Suppress with an unsaved configuration shows it, and saves nothing', function()
+  open('.agentmd.yaml')
+  vim.fn.append(0, { '# One', '# Two' })
+  act_on_typo('third', 'Suppress')
+  wait_for(current_file, '^%.agentmd%.yaml$')
+  wait_for(text, '^# One\n# Two\nversion: 1\nsuppressions:\n.*second%.md.*third%.md')
+  wait_for_absence(all_problems, 'third%.md')
+  assert(not saved('.agentmd.yaml'):find('third'))
+end)
+
+test('Suppress with a broken configuration leads to the mistake', function()
+  open('.agentmd.yaml')
+  vim.fn.setline(1, 'exlude: []')
+  wait_for(diagnostics, '1:exlude:Unknown key')
+  local before = text()
+  act_on_typo('fourth', 'first mend line 1')
+  wait_for(current_file, '^%.agentmd%.yaml$')
+  assert_equal({ text(), vim.fn.line('.') }, { before, 1 })
+  vim.cmd('silent edit!')
+end)
+
+test('after a rename the tree on disk is consistent', function()
+  open('.claude/skills/lint/SKILL.md')
+  vim.cmd.AgentmdInventory()
+  wait_for(text, 'tester')
+  vim.cmd('silent cclose')
+  vim.api.nvim_win_set_cursor(0, { 2, 7 })
+  vim.lsp.buf.rename('tidy')
+  wait_for(current_file, '^%.claude/skills/tidy/SKILL%.md$')
+  assert(saved('.claude/skills/tidy/SKILL.md'):find('\nname: tidy\n'))
+  assert(saved('.claude/agents/tester.md'):find('skills: [tidy]', 1, true))
+  assert(saved('CLAUDE.md'):find('(.claude/skills/tidy/SKILL.md)', 1, true))
+  assert_equal(vim.fn.isdirectory('.claude/skills/lint'), 0)
+end)
+
+test('a settings file has hover, and other JSON is left alone', function()
+  open('package.json')
+  local other = vim.api.nvim_get_current_buf()
+  open('.claude/settings.json')
+  assert(vim.fn.search('npm test') > 0)
+  vim.lsp.buf.hover()
+  wait_for(hover_text, '`npm test`')
+  assert_equal({ vim.diagnostic.get(other), vim.lsp.inlay_hint.is_enabled({ bufnr = other }) }, { {}, false })
+end)
+
+test(':AgentmdCan lists who can make a call, and opens the deciding line', function()
+  vim.cmd.AgentmdCan('npm test')
+  wait_for(text, 'allow +tester +Claude Code +[^\n]*settings%.json:3')
+  assert(vim.fn.search('tester') > 0)
+  vim.cmd('silent .cc')
+  assert_equal({ current_file(), vim.fn.line('.') }, { '.claude/settings.json', 3 })
+end)
+
+test(':AgentmdInstructions lists what applies to a source file, and opens it', function()
+  vim.cmd('silent edit src/main.js')
+  vim.cmd.AgentmdInstructions()
+  wait_for(text, 'Claude Code +CLAUDE%.md +at the start')
+  assert(vim.fn.search('Claude Code', 'c') > 0)
+  vim.cmd('silent .cc')
+  assert_equal(current_file(), 'CLAUDE.md')
 end)
 
 test(':checkhealth finds the server', function()

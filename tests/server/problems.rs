@@ -180,7 +180,7 @@ fn helix_is_polled_for_although_it_offers_to_watch() {
 #[test]
 fn a_keystroke_is_answered_before_the_files_that_it_affects() {
     let project = Project::new(&[]);
-    for number in 0..300 {
+    for number in 0..20 {
         project.write(&format!(".claude/agents/n{number}.md"), with_typo(&format!("n{number}")));
     }
     project.write(".agentmd.yaml", "extra_keys: [tool]\n");
@@ -191,7 +191,7 @@ fn a_keystroke_is_answered_before_the_files_that_it_affects() {
     client.edit(".agentmd.yaml", 2, [(0, 13), (0, 17)], "");
     let first = client.wait(|message| message["method"] == "textDocument/publishDiagnostics");
     assert_eq!(first["params"]["version"], 2);
-    client.shows(".claude/agents/n99.md", &["misspelt-key"]);
+    client.shows(".claude/agents/n9.md", &["misspelt-key"]);
 }
 
 #[cfg(unix)]

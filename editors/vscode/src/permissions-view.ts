@@ -29,7 +29,9 @@ export class PermissionsView implements TreeDataProvider<Row>, Disposable {
   /** Resolves to false if the file is not an agent. */
   async reveal(uri: string): Promise<boolean> {
     const wanted = Uri.parse(uri).toString();
-    const row = this.rows.flatMap(({ children }) => children).find(({ resourceUri }) => resourceUri?.toString() === wanted);
+    const row = this.rows
+      .flatMap(({ children }) => children)
+      .find(({ resourceUri }) => resourceUri?.toString() === wanted);
     if (row) await this.view.reveal(row, { expand: true, focus: true });
     return row !== undefined;
   }

@@ -6,37 +6,47 @@ import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { ADDRESS, startCodeServer } from './code-server.ts';
 import { TIMEOUT_MS } from './eventually.ts';
-import { FIRST_FILE, plantWorkspaceServer, scenarios } from './scenarios.ts';
+import { editing } from './scenarios/editing.ts';
+import { looks } from './scenarios/looks.ts';
+import { questions } from './scenarios/questions.ts';
+import { plantWorkspaceServer, starting } from './scenarios/starting.ts';
+import { view } from './scenarios/view.ts';
+import { workspace } from './scenarios/workspace.ts';
 import { Workbench } from './workbench.ts';
 
-const { EDITORS: editors, RESULTS: results } = process.env;
+const { EDITORS: editors, RESULTS: results, ONLY: only = '' } = process.env;
 const vsix = process.argv[2];
 assert(editors && results && vsix, 'start this with tests/editors/run');
 
-plantWorkspaceServer();
+// In this order, in one window. The later ones change the workspace.
+const groups = { starting, view, questions, looks, editing, workspace };
+const scenarios = Object.entries(groups)
+  .flatMap(([group, members]) => Object.entries(members).map(([name, run]) => ({ name: `${group}: ${name}`, run })))
+  .filter(({ name }) => new RegExp(only).test(name));
+
+if (scenarios[0]?.name.startsWith('starting')) plantWorkspaceServer();
 const server = await startCodeServer(editors, vsix, join(results, 'code-server.log'));
 const browser = await chromium.launch({
   executablePath: execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim(),
   args: ['--disable-gpu', '--disable-quic'],
 });
 try {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 560 } });
+  const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   page.setDefaultTimeout(TIMEOUT_MS);
-  const folder = process.cwd();
-  const payload = JSON.stringify([['openFile', `vscode-remote://${ADDRESS}${folder}/${FIRST_FILE}`]]);
-  await page.goto(`http://${ADDRESS}/?${new URLSearchParams({ folder, payload }).toString()}`);
+  await page.goto(`http://${ADDRESS}/?${new URLSearchParams({ folder: process.cwd() }).toString()}`);
 
-  const workbench = new Workbench(page);
-  for (const [index, [name, scenario]] of Object.entries(scenarios).entries()) {
+  const workbench = new Workbench(page, results);
+  await workbench.problemCount.waitFor();
+  for (const [index, { name, run }] of scenarios.entries()) {
     try {
-      await scenario(workbench);
+      await run(workbench);
       console.log(`ok - ${name}`);
     } catch (error) {
       console.log(`not ok - ${name}\n`, error);
-      // Each scenario starts from the last one's window, so the rest would only time out.
-      break;
+      // Without a server the rest would only time out.
+      if (name.startsWith('starting')) break;
     } finally {
-      await page.screenshot({ path: join(results, `${index + 1}-${name.replace(/\W+/g, '-')}.png`) });
+      await workbench.screenshot(`${index + 1} ${name}`);
     }
   }
 } finally {

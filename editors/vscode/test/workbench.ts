@@ -1,11 +1,14 @@
 // Drives VS Code's window as a user would.
 
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { eventually } from './eventually.ts';
 
 /** For a step inside `eventually`, which is repeated if a late redraw swallows it. */
 export const BRIEFLY = { timeout: 10_000 };
+
+export type Scenarios = Record<string, (workbench: Workbench) => Promise<void>>;
 
 export class Workbench {
   readonly page: Page;
@@ -13,13 +16,26 @@ export class Workbench {
   readonly permissions: Locator;
   readonly statusItem: Locator;
   readonly notifications: Locator;
+  readonly problemCount: Locator;
+  readonly problems: Locator;
+  readonly quickPick: Locator;
+  readonly activeTab: Locator;
+  readonly unsavedTabs: Locator;
 
-  constructor(page: Page) {
+  private readonly results: string;
+
+  constructor(page: Page, results: string) {
+    this.results = results;
     this.page = page;
     this.editor = page.locator('.editor-instance');
     this.permissions = page.locator('.sidebar .customview-tree');
     this.statusItem = page.locator('[id="local.agentmd.profile"]');
     this.notifications = page.locator('.notification-toast');
+    this.problemCount = page.locator('[id="status.problems"]');
+    this.problems = page.locator('.markers-panel');
+    this.quickPick = page.locator('.quick-input-widget');
+    this.activeTab = page.locator('.tab.active');
+    this.unsavedTabs = page.locator('.tab.dirty');
   }
 
   async press(...keys: string[]): Promise<void> {
@@ -31,8 +47,42 @@ export class Workbench {
   }
 
   async open(path: string): Promise<void> {
-    await this.quickOpen(path, path.slice(path.lastIndexOf('/') + 1));
+    // Repeated, because the list keeps the rows of an earlier search for a moment.
+    await eventually(async () => {
+      await this.quickOpen(path, path.slice(path.lastIndexOf('/') + 1));
+      await this.editorOf(path).waitFor(BRIEFLY);
+    });
+  }
+
+  async expectLine(path: string, line: number): Promise<void> {
     await this.editorOf(path).waitFor();
+    await this.expectText(this.page.locator('[id="status.editor.selection"]'), new RegExp(`Ln ${line},`));
+  }
+
+  /** Chooses the quick fix at the cursor whose title has these words. */
+  async chooseAction(words: string): Promise<void> {
+    const action = this.page.locator('.action-widget .monaco-list-row', { hasText: words });
+    await eventually(async () => {
+      await this.press('Escape', 'Control+.');
+      await action.waitFor(BRIEFLY);
+    });
+    while (!(await action.getAttribute('class'))?.includes('focused')) await this.press('ArrowDown');
+    await this.press('Enter');
+  }
+
+  async showPermissions(): Promise<void> {
+    await this.runCommand('Focus on Permissions View');
+    await this.permissions.getByRole('treeitem').first().waitFor();
+  }
+
+  async screenshot(name: string): Promise<void> {
+    await this.page.screenshot({ path: join(this.results, `${name.replace(/\W+/g, '-')}.png`) });
+  }
+
+  async setTheme(name: string): Promise<void> {
+    await this.runCommand('Preferences: Color Theme');
+    await this.quickPick.locator('input').fill(name);
+    await this.quickPick.locator('.monaco-list-row', { hasText: name }).first().click();
   }
 
   editorOf(path: string): Locator {
@@ -71,7 +121,7 @@ export class Workbench {
   }
 
   agentNames(): Promise<string[]> {
-    return this.permissions.locator('[aria-level="1"] .label-name').allInnerTexts();
+    return this.permissions.locator('[aria-level="2"] .label-name').allInnerTexts();
   }
 
   async expectText(locator: Locator, expected: RegExp): Promise<void> {
@@ -82,11 +132,10 @@ export class Workbench {
   }
 
   private async quickOpen(query: string, label: string): Promise<void> {
-    const widget = this.page.locator('.quick-input-widget');
     await eventually(async () => {
       await this.press('Escape', 'F1');
-      await widget.locator('input').fill(query, BRIEFLY);
-      await widget.locator('.monaco-list-row', { hasText: label }).first().click(BRIEFLY);
+      await this.quickPick.locator('input').fill(query, BRIEFLY);
+      await this.quickPick.locator('.monaco-list-row', { hasText: label }).first().click(BRIEFLY);
     });
   }
 }
