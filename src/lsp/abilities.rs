@@ -26,18 +26,20 @@ impl Abilities {
         let edits = params.capabilities.workspace.as_ref().and_then(|workspace| workspace.workspace_edit.as_ref());
         let operations = edits.and_then(|edits| edits.resource_operations.as_deref()).unwrap_or_default();
         let options = params.initialization_options.as_ref().unwrap_or(&Value::Null);
+        let is_helix = params.client_info.as_ref().is_some_and(|client| client.name == "helix");
         Self {
             has_snippets: has("/textDocument/completion/completionItem/snippetSupport"),
             // Operations on files come in the same list as versioned edits, so Neovim takes both and announces one.
             has_versioned_edits: has("/workspace/workspaceEdit/documentChanges") || !operations.is_empty(),
             creates_files: operations.contains(&ResourceOperationKind::Create),
             renames_files: operations.contains(&ResourceOperationKind::Rename),
-            shows_documents: has("/window/showDocument/support"),
+            // Helix does so without announcing it.
+shows_documents: has("/window/showDocument/support") || is_helix,
             shows_progress: has("/window/workDoneProgress"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
-            is_helix: params.client_info.as_ref().is_some_and(|client| client.name == "helix"),
+            is_helix,
             wants_inventory_notifications: options["inventoryNotifications"] == true,
         }
     }
