@@ -8,11 +8,13 @@ use crate::effective::{Effective, Item};
 use crate::model::{File, Session};
 use crate::permission::Place;
 use crate::profile::matcher::meant_key;
-use crate::profile::{Key, Kind, Origin, Profile, Purpose, Refers, Role, Setting, Shape, Standing, Support};
+use crate::profile::{
+    Key, Kind, Origin, PROFILES, Profile, Purpose, Refers, Role, Runtime, Setting, Shape, Standing, Support, Words,
+};
 use crate::rules::prose::redact;
 use crate::syntax::node::{Entry, Node};
 use crate::syntax::words::tool_and_pattern;
-use crate::text::{Span, code};
+use crate::text::{Span, code, line_around};
 
 pub struct Hover {
     pub span: Span,
@@ -29,6 +31,18 @@ impl Hover {
 }
 
 pub fn hover(view: View, offset: usize) -> Option<Hover> {
+    let file = view.file;
+    let on_keys = on_keys_or_file(view, offset);
+    let Some(rule) = (file.profile().rule_at)(&file.head.meant.entries, offset) else { return on_keys };
+    let mut hover = Hover::new(line_around(&file.text, offset).trimmed(&file.text), &rule);
+    if let Some(Hover { text, places, .. }) = on_keys {
+        hover.text += &format!("\n\n---\n\n{text}");
+        hover.places = places;
+    }
+    Some(hover)
+}
+
+fn on_keys_or_file(view: View, offset: usize) -> Option<Hover> {
     let (file, meant) = (view.file, &view.file.head.meant);
     let has_keys = meant.block.is_some() && !file.profile().keys.is_empty();
     let marks = match meant.fences {
@@ -242,8 +256,25 @@ fn nested_setting(view: View, key: &'static Key, entry: &Entry, is_misspelt: boo
     }
 }
 
+type Describer = fn(rule: &str) -> Option<String>;
+
+/// What a skill pre-approves is written like the rules in its runtime's settings.
+fn rule_describer(runtime: &Runtime) -> Option<Describer> {
+    fn among(keys: &[Key]) -> Option<Describer> {
+        keys.iter().find_map(|key| match key.shape {
+            Shape::Words(Words { refers: Refers::Rules(describe), .. }) => Some(*describe),
+            Shape::Record(record) => among(record.keys),
+            _ => None,
+        })
+    }
+    PROFILES.iter().filter(|profile| profile.runtime.id == runtime.id).find_map(|profile| among(profile.keys))
+}
+
 fn on_item(view: View, item: &Item) -> Option<String> {
     match item.words.refers {
+        Refers::Tools(list) if list.purpose == Purpose::PreApprove && item.text.contains('(') => {
+            rule_describer(view.file.profile().runtime)?(&item.text)
+        }
         Refers::Tools(list) => {
             let name = tool_and_pattern(&item.text).0;
             let tool = vocabulary_of(view)?.resolve(name).next()?;
@@ -307,6 +338,13 @@ mod tests {
     fn half_typed_yaml_still_has_hovers() {
         says(PLUGIN.with("to$0ols: Read\nmodel: \"open"), &["every tool", "lost to a parse fault"]);
         says(PLUGIN.with("ho$0oks: {}"), &["unsupported", "hooks/hooks.json"]);
+    }
+
+    #[test]
+    fn a_rule_says_what_it_matches_in_every_format() {
+        says(SKILL.with("allowed-tools: Bash(npm$0 test *)"), &["`npm test`"]);
+        says(Case::new("opencode.json", r#"{"permission": {"bash": {"git$0 *": "allow"}}}"#), &["`git"]);
+        says(Case::new(".codex/rules/a.rules", "prefix_rule(pattern = [\"gi$0t\", \"push\"])"), &["`git push`"]);
     }
 
     #[test]

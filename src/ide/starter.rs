@@ -1,7 +1,7 @@
 //! A first frontmatter for an empty file, with narrow permissions.
 
 use crate::model::File;
-use crate::profile::{Breadth, Class, Fallback, Key, Kind, Profile, Purpose, Refers, Role, Shape};
+use crate::profile::{Breadth, Class, Fallback, Key, Kind, Profile, Purpose, Refers, Role, Shape, Words};
 use crate::syntax::amend::flow_item;
 use crate::syntax::fence::BOM;
 use crate::text::path::name_by_place;
@@ -43,37 +43,43 @@ pub fn starter(file: &File, syntax: Syntax) -> Option<String> {
 }
 
 fn first_value(profile: &Profile, key: &Key, name: &str) -> Option<String> {
-    let is_agent = profile.kind == Kind::Agent;
-    let is_first_scope =
-        || profile.keys.iter().find(|other| other.role == Role::Scope).is_some_and(|first| first.name == key.name);
-    Some(match (key.role, key.shape, key.permission) {
-        (Role::Name, ..) if is_agent || profile.kind == Kind::Skill => flow_item(name),
-        (Role::Description, ..) => "What it does, and when to use it".into(),
-        (Role::Scope, Shape::Choice(choices), _) if is_first_scope() => choices.names().next()?.into(),
-        (Role::Scope, Shape::Words(words), _) if is_first_scope() && profile.kind == Kind::Rule => {
-            if words.string.is_some() { "src/**" } else { "[src/**]" }.into()
-        }
-        (_, Shape::Words(words), _)
-            if is_agent && matches!(words.refers, Refers::Tools(list) if list.purpose == Purpose::Allow) =>
+    match key.role {
+        Role::Name if matches!(profile.kind, Kind::Agent | Kind::Skill) => Some(flow_item(name)),
+        Role::Description => Some("What it does, and when to use it".into()),
+        Role::Scope => first_scope(profile, key).map(str::to_owned),
+        _ => narrow_permission(profile, key),
+    }
+}
+
+/// Only the first of the keys that say when a file applies is written.
+fn first_scope(profile: &Profile, key: &Key) -> Option<&'static str> {
+    if profile.keys.iter().find(|other| other.role == Role::Scope)?.name != key.name {
+        return None;
+    }
+    match key.shape {
+        Shape::Choice(choices) => choices.names().next(),
+        Shape::Words(words) if profile.kind == Kind::Rule && words.string.is_some() => Some("src/**"),
+        Shape::Words(_) if profile.kind == Kind::Rule => Some("[src/**]"),
+        _ => None,
+    }
+}
+
+fn narrow_permission(profile: &Profile, key: &Key) -> Option<String> {
+    let lets_mcp_in = profile.unapproved_mcp.iter().any(|combination| combination.causes[1] == key.name);
+    let has_ranked_default = key.permission == Some(Breadth::Ranked) && matches!(key.default, Fallback::Text(_));
+    match key.shape {
+        Shape::Words(Words { refers: Refers::Tools(list), .. })
+            if profile.kind == Kind::Agent && list.purpose == Purpose::Allow =>
         {
-            let readers = profile
-                .vocabulary?
-                .tools
-                .iter()
-                .filter(|tool| tool.can_be_held() && tool.job.class() == Some(Class::Read));
-            format!("[{}]", readers.map(|tool| tool.name).take(3).collect::<Vec<_>>().join(", "))
+            let usable = profile.vocabulary?.tools.iter().filter(|tool| tool.can_be_held());
+            let readers = usable.filter(|tool| tool.job.class() == Some(Class::Read)).map(|tool| tool.name);
+            Some(format!("[{}]", readers.take(3).collect::<Vec<_>>().join(", ")))
         }
-        (_, Shape::Choice(choices), Some(Breadth::Ranked)) if matches!(key.default, Fallback::Text(_)) => {
-            choices.names().next()?.into()
-        }
-        (_, Shape::Either(Shape::Choice(_), _), Some(_)) => "ask".into(),
-        _ if profile.unapproved_mcp.iter().any(|combination| combination.causes[1] == key.name)
-            && key.default == Fallback::Bool(true) =>
-        {
-            "false".into()
-        }
-        _ => return None,
-    })
+        Shape::Choice(choices) if has_ranked_default => choices.names().next().map(str::to_owned),
+        Shape::Either(Shape::Choice(_), _) if key.permission.is_some() => Some("ask".into()),
+        _ if lets_mcp_in && key.default == Fallback::Bool(true) => Some("false".into()),
+        _ => None,
+    }
 }
 
 #[cfg(test)]
@@ -85,7 +91,7 @@ mod tests {
 
     #[test]
     fn every_starter_loads_and_has_no_finding() {
-        for profile in PROFILES.iter().filter(|profile| !profile.keys.is_empty()) {
+        for profile in PROFILES.iter().filter(|profile| !profile.keys.is_empty() && profile.format.is_frontmatter()) {
             let case = |text: &str| {
                 Case::new("mine/mine.md", text).configured(&format!("profiles: {{mine/*.md: {}}}", profile.id))
             };

@@ -3,6 +3,7 @@
 use crate::model::{File, Tree};
 use crate::profile::Kind;
 use crate::rules::prose::redact;
+use crate::text::path::name_by_place;
 use crate::text::spelling::fold;
 use crate::text::{Span, line_around, shorten};
 
@@ -41,11 +42,11 @@ pub fn outline(file: &File) -> Vec<Outline> {
         children: Vec::new(),
     });
     let definition = meant.fences.map(|fences| Outline {
-        name: shown(file.name().unwrap_or(crate::text::path::name_by_place(&file.path))),
+        name: shown(name_of(file)),
         detail: file.profile().id.into(),
         kind: OutlineKind::Definition(file.kind()),
         span: Span::new(fences.open.start, fences.close.map_or(fences.body_start, |close| close.end)),
-        name_span: Some(file.name_span()).filter(|span| span.start >= fences.open.start).unwrap_or(fences.open),
+        name_span: if file.name_span().start < fences.open.start { fences.open } else { file.name_span() },
         children: keys.collect(),
     });
     definition.into_iter().chain(headings(file)).collect()
@@ -79,16 +80,17 @@ fn headings(file: &File) -> Vec<Outline> {
 pub fn search<'a>(tree: &'a Tree, query: &str) -> impl Iterator<Item = (&'a str, &'a File)> + use<'a> {
     let query = fold(query);
     let defined = tree.files().filter(|file| matches!(file.kind(), Kind::Agent | Kind::Skill | Kind::Command));
-    let named = defined.map(|file| {
-        (file.name().filter(|name| !name.is_empty()).unwrap_or(crate::text::path::name_by_place(&file.path)), &**file)
-    });
-    named
-        .filter(move |(name, _)| {
-            let folded = fold(name);
-            let mut letters = folded.chars();
-            query.chars().all(|wanted| letters.any(|letter| letter == wanted))
-        })
-        .take(MAX_RESULTS)
+    let named = defined.map(|file| (name_of(file), file.as_ref()));
+    named.filter(move |(name, _)| has_in_order(&fold(name), &query)).take(MAX_RESULTS)
+}
+
+fn name_of(file: &File) -> &str {
+    file.name().filter(|name| !name.is_empty()).unwrap_or(name_by_place(&file.path))
+}
+
+fn has_in_order(name: &str, query: &str) -> bool {
+    let mut letters = name.chars();
+    query.chars().all(|wanted| letters.any(|letter| letter == wanted))
 }
 
 #[cfg(test)]

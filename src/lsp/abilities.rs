@@ -34,7 +34,7 @@ impl Abilities {
             creates_files: operations.contains(&ResourceOperationKind::Create),
             renames_files: operations.contains(&ResourceOperationKind::Rename),
             // Helix does so without announcing it.
-shows_documents: has("/window/showDocument/support") || is_helix,
+            shows_documents: has("/window/showDocument/support") || is_helix,
             shows_progress: has("/window/workDoneProgress"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
             refreshes_lenses: has("/workspace/codeLens/refreshSupport"),
