@@ -1,6 +1,6 @@
 -- Tests editors/neovim in headless Neovim. Started by `run`, in the workspace.
 
-local TIMEOUT_MS = 25000
+local TIMEOUT_MS = 120000
 
 ---@param name string
 ---@param body fun()

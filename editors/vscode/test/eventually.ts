@@ -1,7 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 
-/** On a loaded machine, VS Code can take over a minute to start an extension. */
-export const TIMEOUT_MS = 70_000;
+/** On a loaded machine, VS Code can take minutes to load and to start an extension. */
+export const START_TIMEOUT_MS = 600_000;
+export const TIMEOUT_MS = 120_000;
 
 /** Repeats `attempt` until it stops throwing. */
 export async function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {

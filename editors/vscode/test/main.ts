@@ -5,7 +5,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { ADDRESS, startCodeServer } from './code-server.ts';
-import { TIMEOUT_MS } from './eventually.ts';
+import { START_TIMEOUT_MS, TIMEOUT_MS } from './eventually.ts';
 import { editing } from './scenarios/editing.ts';
 import { looks } from './scenarios/looks.ts';
 import { questions } from './scenarios/questions.ts';
@@ -33,10 +33,11 @@ const browser = await chromium.launch({
 try {
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   page.setDefaultTimeout(TIMEOUT_MS);
-  await page.goto(`http://${ADDRESS}/?${new URLSearchParams({ folder: process.cwd() }).toString()}`);
+  const query = new URLSearchParams({ folder: process.cwd() }).toString();
+  await page.goto(`http://${ADDRESS}/?${query}`, { timeout: START_TIMEOUT_MS });
 
   const workbench = new Workbench(page, results);
-  await workbench.problemCount.waitFor();
+  await workbench.problemCount.filter({ hasText: /[1-9]/ }).waitFor({ timeout: START_TIMEOUT_MS });
   for (const [index, { name, run }] of scenarios.entries()) {
     try {
       await run(workbench);

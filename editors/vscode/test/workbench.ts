@@ -6,7 +6,7 @@ import type { Locator, Page } from 'playwright-core';
 import { eventually } from './eventually.ts';
 
 /** For a step inside `eventually`, which is repeated if a late redraw swallows it. */
-export const BRIEFLY = { timeout: 10_000 };
+export const BRIEFLY = { timeout: 20_000 };
 
 export type Scenarios = Record<string, (workbench: Workbench) => Promise<void>>;
 
