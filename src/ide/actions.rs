@@ -260,8 +260,8 @@ mod tests {
 
     #[test]
     fn fix_all_leaves_out_what_widens() {
-        let (_, text) =
-            apply(AGENT_MD.with("model: é\ninherit_mcp: false\nHidden: true\ncommandPolicy: allow"), "Fix all");
+        let agent = AGENT_MD.with("model: é\ninherit_mcp: false\nHidden: true\ncommandPolicy: allow");
+        let (_, text) = apply(agent.configured("profiles: {agents/*.md: agent-md}"), "Fix all");
         assert!(
             text.ends_with("model: é\ninheritMcp: false\nhidden: true\ncommandPolicy: allow\n---\n# Title\n"),
             "{text}"
