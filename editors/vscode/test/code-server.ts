@@ -4,7 +4,7 @@ import { execFileSync, spawn, type ChildProcess } from 'node:child_process';
 import { mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { eventually } from './eventually.ts';
+import { eventually, START_TIMEOUT_MS } from './eventually.ts';
 
 // The network namespace is the test's own, so the port is free.
 export const ADDRESS = '127.0.0.1:8123';
@@ -38,6 +38,6 @@ export async function startCodeServer(editors: string, vsix: string, logFile: st
 
   const serving = ['--bind-addr', ADDRESS, '--auth', 'none', '--disable-proxy'];
   const server = spawn(process.execPath, [...common, ...serving], { env, stdio: ['ignore', log, log] });
-  await eventually(() => fetch(`http://${ADDRESS}/healthz`));
+  await eventually(() => fetch(`http://${ADDRESS}/healthz`), START_TIMEOUT_MS);
   return server;
 }

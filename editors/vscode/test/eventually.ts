@@ -5,8 +5,8 @@ export const START_TIMEOUT_MS = 600_000;
 export const TIMEOUT_MS = 120_000;
 
 /** Repeats `attempt` until it stops throwing. */
-export async function eventually<T>(attempt: () => T | Promise<T>): Promise<T> {
-  const deadline = Date.now() + TIMEOUT_MS;
+export async function eventually<T>(attempt: () => T | Promise<T>, timeout = TIMEOUT_MS): Promise<T> {
+  const deadline = Date.now() + timeout;
   for (;;) {
     try {
       return await attempt();
