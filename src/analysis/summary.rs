@@ -116,6 +116,26 @@ pub struct Risk {
     delegate: bool,
 }
 
+/// `git *` for `git:*`, and `src/**` for `./src/**`.
+fn respelt(tool: &str, pattern: &str) -> String {
+    if let Some(command) = pattern.strip_suffix(":*") {
+        return format!("{command} *");
+    }
+    match pattern.strip_prefix("./") {
+        Some(path) if matches!(tool, "Read" | "Edit" | "Write") && path != "*" => path.to_owned(),
+        _ => pattern.to_owned(),
+    }
+}
+
+/// `Agent` for `Task`.
+fn current_name<'a>(tool: &'a str, effective: &Effective) -> &'a str {
+    let Some(vocabulary) = effective.profile.vocabulary else { return tool };
+    match vocabulary.resolve(tool).collect::<Vec<_>>()[..] {
+        [only] => only.name,
+        _ => tool,
+    }
+}
+
 /// The entries by which a skill or command pre-approves or denies calls, without those that do nothing.
 pub fn listed_calls(effective: &Effective, purpose: Purpose) -> Vec<String> {
     if effective.profile.kind == Kind::Agent || effective.loads != Some(true) {
@@ -134,7 +154,11 @@ pub fn listed_calls(effective: &Effective, purpose: Purpose) -> Vec<String> {
         let is_void =
             pattern.is_some() && matches!(list.patterns, Patterns::Honoured { except } if except.contains(&tool));
         if list.purpose == purpose && is_known && !is_void {
-            entries.push(if pattern.is_some() { item.text.replace(":*)", " *)") } else { tool.to_owned() });
+            let name = current_name(tool, effective);
+            entries.push(match pattern {
+                Some(pattern) => format!("{name}({})", respelt(name, pattern)),
+                None => name.to_owned(),
+            });
         }
     }
     entries

@@ -26,12 +26,8 @@ impl Loaded {
         }
         let policy = config::load(&scope.disk, &config::today())?;
         let progress = Progress::start();
-        let options = Options {
-            profile,
-            named: &scope.files,
-            progress: Some(&|done, total| progress.update(done, total)),
-            ..Options::default()
-        };
+        let show_progress = |done, total| progress.update(done, total);
+        let options = Options { profile, named: &scope.files, progress: Some(&show_progress), ..Options::default() };
         let project = Project::scan(&scope.disk, &policy, &options, None).readable_within(&scope.only)?;
         Ok(Self { scope, policy, project: ManuallyDrop::new(project) })
     }

@@ -38,6 +38,10 @@ impl TaskList {
                 list.unread.push(path);
                 continue;
             };
+            // A blank file is a placeholder, and says nothing of what its tasks will be.
+            if text.trim().is_empty() && path == manifest {
+                list.patterns.push(WildMatch::new("*"));
+            }
             let Manifest { tasks, patterns, includes, package } = match runner {
                 Runner::Package => read_package(text),
                 Runner::Make => read_makefile(text),

@@ -55,3 +55,11 @@ fn every_released_json_field_is_still_there() {
         }
     }
 }
+
+#[test]
+fn pre_approved_calls_are_spelt_as_released() {
+    let skill = "---\ndescription: d\nallowed-tools: Task, Bash(git:*), Read(./src/**)\n---\nText\n";
+    let project = Project::new(&[(".claude/skills/a/SKILL.md", skill)]);
+    let listed = &project.json(&["check"])["files"][0]["pre_approved"];
+    assert_eq!(*listed, serde_json::json!(["Agent", "Bash(git *)", "Read(src/**)"]));
+}
