@@ -1,4 +1,4 @@
-"""Measuring one run of a command-line check."""
+"""Measuring one run of a command."""
 
 import json
 import os
@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agents import PLANTED_VALUE
-from sandbox import BenchmarkError, peak_megabytes, started
-from sides import Side
+from sandbox import BenchmarkError, Command, peak_megabytes, started
+from sides import Checker
 from trees import Tree
 
 TIME_LIMIT_SECONDS = 50
@@ -18,51 +18,69 @@ FINISHED_STATUSES = (0, 1)
 
 
 class Unfinished(BenchmarkError):
-    """The check was stopped at the time limit."""
+    """The command was stopped at the time limit."""
 
 
 @dataclass(frozen=True)
 class Run:
     cpu_seconds: float
-    wall_seconds: float
+    output: bytes
+
+
+@dataclass(frozen=True)
+class Check:
+    cpu_seconds: float
     files: int
     planted_faults: int
 
 
-def check(side: Side, root: Path) -> Run:
+def run(command: Command, root: Path) -> Run:
     with tempfile.TemporaryFile() as output:
         began = time.perf_counter()
-        with started(side.check, root, output, TIME_LIMIT_SECONDS) as process:
+        with started(command, root, output, TIME_LIMIT_SECONDS) as process:
             _, status, usage = os.wait4(process.pid, 0)
-            wall_seconds = time.perf_counter() - began
+            is_late = time.perf_counter() - began >= TIME_LIMIT_SECONDS
             process.returncode = os.waitstatus_to_exitcode(status)
-            if process.returncode not in FINISHED_STATUSES and wall_seconds < TIME_LIMIT_SECONDS:
+            if process.returncode not in FINISHED_STATUSES and not is_late:
                 raise BenchmarkError(f"ended with status {process.returncode}")
         if process.returncode not in FINISHED_STATUSES:
-            raise Unfinished(f"{side.check[0]} did not finish {root} in {TIME_LIMIT_SECONDS} s")
+            raise Unfinished(f"{command[0]} did not finish {root} in {TIME_LIMIT_SECONDS} s")
         output.seek(0)
-        try:
-            report = json.load(output)
-        except ValueError as error:
-            raise BenchmarkError(f"{side.check[0]} printed no report for {root}") from error
-    faults = sum(PLANTED_VALUE in finding["message"] for finding in report[side.findings_key])
-    return Run(usage.ru_utime + usage.ru_stime, wall_seconds, side.files_checked(report), faults)
+        return Run(usage.ru_utime + usage.ru_stime, output.read())
 
 
-def check_generated(side: Side, tree: Tree) -> Run:
-    run = check(side, tree.root)
-    if run.files < tree.agents or run.planted_faults != tree.faults:
+def seconds_to_print(command: Command, root: Path, expected: str) -> float:
+    """The CPU time of a command whose output shows by `expected` that it did the work."""
+    finished = run(command, root)
+    if expected.encode() not in finished.output:
+        raise BenchmarkError(f"{command[1]} in {root} did not print `{expected}`")
+    return finished.cpu_seconds
+
+
+def check(checker: Checker, root: Path) -> Check:
+    finished = run(checker.command, root)
+    try:
+        report = json.loads(finished.output)
+    except ValueError as error:
+        raise BenchmarkError(f"{checker.command[0]} printed no report for {root}") from error
+    faults = sum(PLANTED_VALUE in finding["message"] for finding in report[checker.findings_key])
+    return Check(finished.cpu_seconds, checker.files_checked(report), faults)
+
+
+def seconds_to_check(checker: Checker, tree: Tree) -> float:
+    checked = check(checker, tree.root)
+    if checked.files < tree.agents or checked.planted_faults != tree.faults:
         raise BenchmarkError(
-            f"{side.check[0]} counted {run.files} files and {run.planted_faults} planted faults "
-            f"in {tree.root}, which has {tree.agents} agents and {tree.faults}"
+            f"{checker.command[0]} counted {checked.files} files and {checked.planted_faults} "
+            f"planted faults in {tree.root}, which has {tree.agents} and {tree.faults}"
         )
-    return run
+    return checked.cpu_seconds
 
 
-def check_megabytes(side: Side, tree: Tree) -> float:
-    """The report is far longer than a pipe holds, so the process lives until its last part."""
+def megabytes_to_check(checker: Checker, tree: Tree) -> float:
+    """The report must be longer than a pipe holds, so that the process lives until it is read."""
     peak = None
-    with started(side.check, tree.root, subprocess.PIPE, TIME_LIMIT_SECONDS) as process:
+    with started(checker.command, tree.root, subprocess.PIPE, TIME_LIMIT_SECONDS) as process:
         assert process.stdout
         while process.stdout.read(1 << 14):
             peak = peak_megabytes(process) or peak

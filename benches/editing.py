@@ -8,13 +8,13 @@ from pathlib import Path
 from agents import PLANTED_VALUE
 from client import Client, Message
 from sandbox import BenchmarkError, peak_megabytes, started
-from sides import Side
-from trees import Tree
+from sides import Server
+from trees import SETTINGS, Tree
 
 TIME_LIMIT_SECONDS = 300
 INCREMENTAL_SYNC = 2
 PHRASE = " It also reads the change log and lists the owners of each file that a pull request edits"
-NEW_KEY = "disallowedTools: WebSearch, NotebookEdit"
+COMMAND = " --workspace packages/billing --reporter verbose"
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,6 @@ class Session:
 
     first_diagnostics: float
     in_description: list[float]
-    in_new_key: list[float]
     in_body: list[float]
     megabytes: float
 
@@ -35,7 +34,8 @@ class Buffer:
         self._client, self._uri, self._takes_ranges = client, path.as_uri(), takes_ranges
         self._version = 1
         self.text = path.read_text(encoding="ascii")
-        document = {"uri": self._uri, "languageId": "markdown", "version": 1, "text": self.text}
+        language = "json" if path.suffix == ".json" else "markdown"
+        document = {"uri": self._uri, "languageId": language, "version": 1, "text": self.text}
         client.notify("textDocument/didOpen", {"textDocument": document})
         self._messages = client.diagnostics(self._uri, self._version)
 
@@ -82,9 +82,9 @@ def wait_for_index(client: Client, tree: Tree) -> None:
         raise BenchmarkError(f"indexed {len(inventory['files'])} of {tree.agents} agents")
 
 
-def edit(side: Side, tree: Tree, path: Path) -> Session:
+def edit(side: Server, tree: Tree, path: Path) -> Session:
     began = time.perf_counter()
-    with started(side.server, tree.root, subprocess.PIPE, TIME_LIMIT_SECONDS) as server:
+    with started(side.command, tree.root, subprocess.PIPE, TIME_LIMIT_SECONDS) as server:
         client = Client(server)
         buffer = Buffer(client, path, takes_ranges=initialize(client, tree.root))
         first_diagnostics = (client.received_at - began) * 1000
@@ -94,7 +94,6 @@ def edit(side: Side, tree: Tree, path: Path) -> Session:
 
         description_end = buffer.text.index("\ntools:")
         in_description = buffer.type_and_erase(description_end, PHRASE)
-        in_new_key = buffer.type_and_erase(description_end, f"\n{NEW_KEY}")
         paragraph_end = buffer.text.index(".\n\n- ", len(buffer.text) // 2) + 1
         in_body = buffer.type_and_erase(paragraph_end, PHRASE)
 
@@ -104,4 +103,18 @@ def edit(side: Side, tree: Tree, path: Path) -> Session:
         buffer.require_finding_on(f"{PLANTED_VALUE}ion")
         if (megabytes := peak_megabytes(server)) is None:
             raise BenchmarkError("the server ended early")
-    return Session(first_diagnostics, in_description, in_new_key, in_body, megabytes)
+    return Session(first_diagnostics, in_description, in_body, megabytes)
+
+
+def edit_settings(side: Server, tree: Tree) -> list[float]:
+    """The milliseconds of each keystroke in a permission rule."""
+    with started(side.command, tree.root, subprocess.PIPE, TIME_LIMIT_SECONDS) as server:
+        client = Client(server)
+        buffer = Buffer(client, tree.root / SETTINGS, takes_ranges=initialize(client, tree.root))
+        wait_for_index(client, tree)
+        times = buffer.type_and_erase(buffer.text.index(' *)"'), COMMAND)
+
+        key_end = buffer.text.index('"permissions') + len('"permissions')
+        buffer.replace(key_end, key_end, "s")
+        buffer.require_finding_on("permissionss")
+    return times

@@ -11,10 +11,9 @@ import tempfile
 from pathlib import Path
 
 import peer
-import sides
 from sandbox import BenchmarkError, has_network
 from scenarios import SCENARIOS, Setup
-from table import Row, as_markdown, as_text
+from table import NOT_MEASURED, Row, as_markdown, as_text
 from trees import Trees
 
 REPOSITORY = Path(__file__).resolve().parent.parent
@@ -69,22 +68,20 @@ def measure(setup: Setup, names: list[str], is_markdown: bool) -> int:
             rows.append(Row(name, "could not be measured"))
             has_failed = True
     print(as_markdown(rows) if is_markdown else as_text(rows))
-    if has_failed:
+    if has_failed or any(row.peer == NOT_MEASURED for row in rows):
         return FAILED
     return MISSED if any(row.is_met is False for row in rows) else MET
 
 
 def main() -> int:
     arguments = parse_arguments()
-    peer_root = peer.install(REPOSITORY / ".cache")
+    peer_roots = peer.install(REPOSITORY / ".cache")
     binary = arguments.binary or build_agentmd()
     if has_network():
         restart_offline(binary)
     with tempfile.TemporaryDirectory() as scratch:
         trees = Trees(arguments.trees or Path(scratch).resolve())
-        setup = Setup(
-            sides.agentmd(binary), sides.agnix(peer_root), trees, arguments.corpus, arguments.rounds
-        )
+        setup = Setup(binary, peer_roots, trees, arguments.corpus, arguments.rounds)
         return measure(setup, arguments.only or list(SCENARIOS), arguments.markdown)
 
 

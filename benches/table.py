@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 HEADINGS = ("Work", "agentmd", "agnix", "Ratio", "Target", "Result")
+NOT_MEASURED = "not measured"
 
 
 @dataclass(frozen=True)
@@ -23,20 +24,28 @@ def figure(value: float, unit: str) -> str:
     return f"{value:,.0f} {unit}" if value >= 100 else f"{value:#.3g} {unit}"
 
 
-def against_peer(work: str, unit: str, ours: float, peer: float, target: float = 0) -> Row:
+def against_peer(work: str, unit: str, ours: float, peer: float | None, target: float = 0) -> Row:
     """With a target, the peer must take at least that many times as much."""
+    wanted = {0: "", 1: "no more"}.get(target, f"{target:g}x less")
+    if peer is None:
+        return Row(work, figure(ours, unit), NOT_MEASURED, target=wanted)
     ratio = peer / ours
-    verdict = (f"{target:g}x less", ratio >= target) if target else ("", None)
+    is_met = ratio >= target if target else None
     comparison = f"{ratio:.2f}x less" if ratio >= 1 else f"{1 / ratio:.2f}x more"
-    return Row(work, figure(ours, unit), figure(peer, unit), comparison, *verdict)
+    return Row(work, figure(ours, unit), figure(peer, unit), comparison, wanted, is_met)
 
 
-def against_row_above(
-    work: str, unit: str, ours: float, above: float, limit: float, peer: str = ""
-) -> Row:
-    ratio = ours / above
-    comparison = f"{ratio:.2f}x the row above"
-    return Row(work, figure(ours, unit), peer, comparison, f"at most {limit:g}x", ratio <= limit)
+def against_itself(work: str, unit: str, ours: float, usual: float, limit: float = 0) -> Row:
+    """With a limit, agentmd may take at most that many times its `usual` figure."""
+    ratio = ours / usual
+    comparison = f"{ratio:.2f}x {figure(usual, unit)}"
+    if not limit:
+        return Row(work, figure(ours, unit), ratio=comparison)
+    return Row(work, figure(ours, unit), "", comparison, f"at most {limit:g}x", ratio <= limit)
+
+
+def against_limit(work: str, unit: str, ours: float, limit: float) -> Row:
+    return Row(work, figure(ours, unit), target=f"at most {limit:g} {unit}", is_met=ours <= limit)
 
 
 def as_text(rows: list[Row]) -> str:
