@@ -119,7 +119,7 @@ fn instructions(disk: &Disk, policy: &Policy) -> Status {
 }
 
 fn workflow(disk: &Disk) -> Status {
-    let text = match disk.read(WORKFLOW).map(|content| content.text) {
+    let text = match disk.read_unlisted(WORKFLOW).map(|content| content.text) {
         Ok(Ok(text)) => text,
         Err(Unsafe::Missing) => return Warning(format!("no {WORKFLOW}. `agentmd init --workflow-only` writes one")),
         _ => return Error(format!("{WORKFLOW} is no readable UTF-8 file")),
