@@ -117,10 +117,20 @@ impl<'a> Row<'a> {
         if self.entry.risk == Risk::Low || self.entry.is_allowed {
             return None;
         }
-        let glob = globset::escape(&self.entry.cause.file.path);
+        let glob = glob_of(&self.entry.cause.file.path);
         let is_plain = glob.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c));
         let argument = if is_plain { glob } else { format!("'{}'", glob.replace('\'', r"'\''")) };
         Some(format!("--allow-widening {argument}"))
+    }
+}
+
+/// A glob that matches just this path, and that cannot be taken for a negation or a flag.
+fn glob_of(path: &str) -> String {
+    let glob = globset::escape(path).replace('\\', r"\\");
+    match glob.chars().next() {
+        Some('!') => format!(r"\{glob}"),
+        Some('-') => format!("./{glob}"),
+        _ => glob,
     }
 }
 
@@ -133,4 +143,17 @@ pub struct Rows<'a> {
 pub fn rows<'a>(comparison: &'a Comparison) -> Rows<'a> {
     let (widenings, others) = comparison.plan.iter().map(Row::new).partition(|row| row.entry.risk == Risk::High);
     Rows { widenings, others }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::glob_of;
+
+    #[test]
+    fn an_odd_path_gets_a_glob_that_the_flag_takes() {
+        assert_eq!(glob_of("[id]/a.md"), "[[]id[]]/a.md");
+        assert_eq!(glob_of("!old/a.md"), r"\!old/a.md");
+        assert_eq!(glob_of("-old/a.md"), "./-old/a.md");
+        assert_eq!(glob_of(r"a\b.md"), r"a\\b.md");
+    }
 }
