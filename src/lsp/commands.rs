@@ -48,7 +48,7 @@ impl Show {
         let message = if self.save {
             format!("Save {path} to keep the change.")
         } else {
-            format!("See {path}, line {}.", self.selection.start.line + 1)
+            format!("See {path}, line {}.", self.selection.start.line.saturating_add(1))
         };
         client.show_message(MessageType::INFO, message).await;
     }

@@ -80,8 +80,11 @@ impl Documents {
         self.open.remove(uri);
     }
 
+    /// Sorted, because the map's own order differs from run to run.
     pub fn uris(&self) -> Vec<Url> {
-        self.open.iter().map(|document| document.key().clone()).collect()
+        let mut uris: Vec<Url> = self.open.iter().map(|document| document.key().clone()).collect();
+        uris.sort_unstable();
+        uris
     }
 
     pub fn snapshot(&self, uri: &Url) -> Option<Document> {
