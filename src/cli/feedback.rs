@@ -24,7 +24,10 @@ pub fn run(args: Args) -> Outcome {
         Format::Text => feedback.write(out),
         Format::Json => json::write(out, &feedback),
     };
-    let Some(path) = &args.output else { return print(write).map(|()| true) };
+    let Some(path) = &args.output else {
+        print(write)?;
+        return Ok(true);
+    };
     std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
         .and_then(|()| write(&mut std::fs::File::create(path)?))
         .map_err(|error| Failure::Write(path.display().to_string(), error))?;

@@ -15,7 +15,8 @@ pub struct Progress {
 
 impl Progress {
     pub fn start() -> Self {
-        Self { started: stderr().is_terminal().then(Instant::now), is_shown: AtomicBool::new(false) }
+        let started = if stderr().is_terminal() { Some(Instant::now()) } else { None };
+        Self { started, is_shown: AtomicBool::new(false) }
     }
 
     pub fn is_watched(&self) -> bool {

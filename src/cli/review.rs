@@ -34,7 +34,12 @@ impl ReviewFormat {
 
 /// The value of `View::folder`.
 pub fn folder_in_repository(disk: &Disk) -> String {
-    let repository = Some(Disk::around(&disk.root)).filter(|around| around.root.join(".git").exists());
-    let folder = repository.and_then(|repository| repository.relative(&disk.root));
-    folder.filter(|folder| !folder.is_empty()).map_or(String::new(), |folder| folder + "/")
+    let repository = Disk::around(&disk.root);
+    if !repository.root.join(".git").exists() {
+        return String::new();
+    }
+    match repository.relative(&disk.root) {
+        Some(folder) if !folder.is_empty() => folder + "/",
+        _ => String::new(),
+    }
 }

@@ -32,6 +32,11 @@ pub fn run(args: Args) -> Outcome {
         Format::Text => print_styled(|out| score::write(out, &report)),
         Format::Json => print_json(&ReportJson::new(&report)),
     }?;
-    let missed = args.fail_under.or(loaded.policy.fail_under).filter(|&floor| report.score.points < floor);
-    Ok(missed.inspect(|floor| remark(&format!("The score is below the floor of {floor}."))).is_none())
+    if let Some(floor) = args.fail_under.or(loaded.policy.fail_under)
+        && report.score.points < floor
+    {
+        remark(&format!("The score is below the floor of {floor}."));
+        return Ok(false);
+    }
+    Ok(true)
 }

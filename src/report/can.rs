@@ -1,7 +1,8 @@
 //! The answer of `can`, for a terminal and as JSON.
 
 use super::Places;
-use super::text::{BOLD, DIM, RESET, inert, table};
+use super::json::{SCHEMA_VERSION, project_path};
+use super::text::{BOLD, DIM, RED, RESET, inert, table};
 use crate::analysis::inquiry::{Inquiry, Reply};
 use crate::model::Tree;
 use crate::permission::{Because, Decision, Guard};
@@ -74,8 +75,8 @@ fn folded<'a>(inquiry: &'a Inquiry, places: &mut Places) -> Vec<Fold<'a>> {
 }
 
 fn is_decided_in_own_file(reply: &Reply) -> bool {
-    let both = reply.defined_at.as_ref().zip(reply.answer.because.place.as_ref());
-    both.is_some_and(|(defined, decided)| defined.path == decided.path)
+    let (Some(defined), Some(decided)) = (&reply.defined_at, &reply.answer.because.place) else { return false };
+    defined.path == decided.path
 }
 
 fn remarks(reply: &Reply, places: &mut Places) -> Vec<String> {
@@ -102,7 +103,7 @@ impl Fold<'_> {
 }
 
 /// "a, b, c and 197 more".
-pub fn some_of(names: &[&str]) -> String {
+fn some_of(names: &[&str]) -> String {
     let (shown, rest) = names.split_at(names.len().min(NAMES_SHOWN));
     match rest {
         [] => shown.join(", "),
@@ -117,7 +118,7 @@ fn name_of(decision: Option<Decision>) -> &'static str {
 
 fn coloured(decision: Option<Decision>) -> String {
     let colour = match decision {
-        Some(Decision::Allow) => "\x1b[1;31m",
+        Some(Decision::Allow) => RED,
         Some(Decision::Deny) => "\x1b[32m",
         Some(Decision::Ask) | None => "\x1b[33m",
     };
@@ -160,7 +161,7 @@ impl<'a> InquiryJson<'a> {
     pub fn new(inquiry: &'a Inquiry, tree: &'a Tree) -> Self {
         let mut places = Places::new(tree);
         Self {
-            schema_version: super::json::SCHEMA_VERSION,
+            schema_version: SCHEMA_VERSION,
             call: redact(&inquiry.call.to_string()).into_owned(),
             answers: inquiry.replies.iter().map(|reply| ReplyJson::new(reply, &mut places)).collect(),
         }
@@ -177,7 +178,7 @@ impl<'a> ReplyJson<'a> {
         let because = &reply.answer.because;
         Self {
             runtime: reply.runtime.id,
-            project: if reply.project.is_empty() { "." } else { reply.project },
+            project: project_path(reply.project),
             agent: reply.agent.as_deref(),
             path: reply.defined_at.as_ref().map(|place| &*place.path),
             decision: reply.answer.decision,

@@ -1,5 +1,6 @@
 //! The permission changes of a comparison: one by one for programs, and by their cause for people.
 
+use super::json::project_path;
 use crate::analysis::compare::Comparison;
 use crate::permission::{Change, Direction};
 use crate::rules::change::{Line, PlanEntry, Risk, wording};
@@ -49,7 +50,7 @@ impl<'a> ChangeJson<'a> {
             after: redact(&change.after.shown),
             direction: change.direction,
             runtime: first.runtime.id,
-            project: if first.project.is_empty() { "." } else { &first.project },
+            project: project_path(&first.project),
             agent: first.agent(),
             also_affects: entry.affected[1..].iter().filter_map(|other| other.agent()).collect(),
             risk: entry.risk,

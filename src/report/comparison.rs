@@ -2,7 +2,7 @@
 
 use super::changes::{self, ChangeJson, Row, rows};
 use super::json::{FindingJson, ReportJson};
-use super::text::{self, BOLD, DIM, RESET, inert};
+use super::text::{self, BOLD, DIM, RED, RESET, inert};
 use super::view::place;
 use super::{Places, SCORE_NOTICE, View};
 use crate::analysis::compare::{Comparison, ContextChange};
@@ -14,7 +14,6 @@ use serde::Serialize;
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-const RED: &str = "\x1b[1;31m";
 const GREEN: &str = "\x1b[1;32m";
 /// Past this many, a widening gets one line.
 const FULL_ENTRIES: usize = 6;
@@ -29,17 +28,11 @@ pub fn write(out: &mut dyn Write, comparison: &Comparison, base_name: &str) -> i
     let rows = rows(comparison);
     let (first, further) = rows.widenings.split_at(rows.widenings.len().min(FULL_ENTRIES));
     first.iter().try_for_each(|row| entry(out, row))?;
-    section(
-        out,
-        "Further widenings",
-        further.iter().map(|row| inert(&format!("{}  {}", row.place, row.effects.join("; ")))),
-    )?;
+    let in_one_line = |row: &Row| inert(&format!("{}  {}", row.place, row.effects.join("; ")));
+    section(out, "Further widenings", further.iter().map(in_one_line))?;
+    let is_serious = |located: &&Located| located.finding.severity != Severity::Info;
     let other_findings = comparison.other_new_findings();
-    text::findings(
-        out,
-        head.tree,
-        other_findings.iter().copied().filter(|new| new.finding.severity != Severity::Info),
-    )?;
+    text::findings(out, head.tree, other_findings.iter().copied().filter(is_serious))?;
     let is_removal = |new: &&Located| new.finding.rule.id == instruction_file_removed::RULE.id;
     if !view.passed() && other_findings.iter().any(is_removal) {
         writeln!(out, "If a removal is intended, accept it with `--allow-removal GLOB`\n")?;
@@ -47,19 +40,10 @@ pub fn write(out: &mut dyn Write, comparison: &Comparison, base_name: &str) -> i
 
     section(out, "Other permission changes", rows.others.iter().map(line))?;
     section(out, "Moved", comparison.moves.iter().map(|(from, to)| inert(&format!("{from} → {to}"))))?;
-    section(
-        out,
-        "Allowed for this run",
-        briefly(head, comparison.allowed_findings.iter().filter(is_removal).collect()),
-    )?;
-    section(
-        out,
-        "Resolved",
-        briefly(
-            base,
-            comparison.resolved_findings.iter().filter(|old| old.finding.severity != Severity::Info).collect(),
-        ),
-    )?;
+    let allowed_removals = comparison.allowed_findings.iter().filter(is_removal).collect();
+    section(out, "Allowed for this run", briefly(head, allowed_removals))?;
+    let resolved = comparison.resolved_findings.iter().filter(is_serious).collect();
+    section(out, "Resolved", briefly(base, resolved))?;
     text::suppressed(out, head)?;
     section(out, "Always loaded", comparison.context.iter().map(ToString::to_string))?;
     let settings = comparison.settings.iter().map(|change| {

@@ -59,7 +59,7 @@ impl<'a> Json<'a> {
             framing: context.framing,
             not_loaded: left_out,
         });
-        Self { schema_version: 1, contexts: contexts.collect() }
+        Self { schema_version: super::json::SCHEMA_VERSION, contexts: contexts.collect() }
     }
 }
 

@@ -23,11 +23,12 @@ pub fn write(out: &mut dyn Write, file: &File, tree: &Tree, findings: &[Located]
     }
     let pre_approval =
         effective.settings.all.iter().find(|setting| setting.key.pre_approves() && setting.key.is_supported());
-    let notes = pre_approval
-        .map(|setting| format!("`{}`: {}", setting.key.name, setting.key.doc))
-        .into_iter()
-        .chain(summary::notes(file, tree));
-    notes.into_iter().try_for_each(|note| writeln!(out, "{}", inert(&note)))?;
+    if let Some(setting) = pre_approval {
+        writeln!(out, "`{}`: {}", setting.key.name, setting.key.doc)?;
+    }
+    for note in summary::notes(file, tree) {
+        writeln!(out, "{}", inert(&note))?;
+    }
     writeln!(out)?;
     if !effective.settings.all.is_empty() {
         settings(out, file)?;

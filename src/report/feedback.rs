@@ -1,6 +1,6 @@
 //! A report that is safe to share. Its only strings are the tool's own, so none can come from the repository.
 
-use super::{TOOL, Tool};
+use super::{Build, TOOL};
 use crate::analysis::Report;
 use serde::Serialize;
 use std::collections::BTreeMap;
@@ -20,7 +20,7 @@ const QUESTIONS: &str = "\
 
 #[derive(Serialize)]
 pub struct Feedback {
-    tool: Tool,
+    tool: Build,
     system: &'static str,
     score: u32,
     grade: char,
@@ -36,15 +36,25 @@ struct Counts {
 
 impl Feedback {
     pub fn new(report: &Report) -> Self {
-        let (mut files_by_profile, mut rules) = (BTreeMap::new(), BTreeMap::<_, Counts>::new());
-        report.files.iter().for_each(|file| *files_by_profile.entry(file.profile().id).or_default() += 1);
-        report.findings.iter().for_each(|located| rules.entry(located.finding.rule.id).or_default().active += 1);
-        report
-            .suppressed
-            .iter()
-            .for_each(|(_, suppression)| rules.entry(suppression.rule).or_default().suppressed += 1);
-        let (system, score, grade) = (std::env::consts::OS, report.score.points, report.score.grade);
-        Self { tool: TOOL, system, score, grade, files_by_profile, findings_by_rule: rules }
+        let mut files_by_profile = BTreeMap::new();
+        for file in &report.files {
+            *files_by_profile.entry(file.profile().id).or_default() += 1;
+        }
+        let mut findings_by_rule: BTreeMap<&'static str, Counts> = BTreeMap::new();
+        for located in &report.findings {
+            findings_by_rule.entry(located.finding.rule.id).or_default().active += 1;
+        }
+        for (_, suppression) in &report.suppressed {
+            findings_by_rule.entry(suppression.rule).or_default().suppressed += 1;
+        }
+        Self {
+            tool: TOOL,
+            system: std::env::consts::OS,
+            score: report.score.points,
+            grade: report.score.grade,
+            files_by_profile,
+            findings_by_rule,
+        }
     }
 
     pub fn write(&self, out: &mut dyn Write) -> io::Result<()> {

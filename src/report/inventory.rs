@@ -93,7 +93,7 @@ fn first_few(items: Vec<String>) -> String {
     }
 }
 
-fn profile_of(file: &File) -> &'static str {
+pub fn profile_of(file: &File) -> &'static str {
     if file.head.is_claimed { file.profile().id } else { "no profile" }
 }
 

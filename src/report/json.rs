@@ -1,6 +1,6 @@
 //! The JSON contract. Fields may be added, and never change or go.
 
-use super::{Places, Range, TOOL, Tool};
+use super::{Build, Places, Range, TOOL};
 use crate::analysis::inventory::Overview;
 use crate::analysis::score::Deduction;
 use crate::analysis::summary::Summary;
@@ -25,10 +25,15 @@ pub fn write(out: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
     out.flush()
 }
 
+/// The root is written as `.`.
+pub(super) fn project_path(project: &str) -> &str {
+    if project.is_empty() { "." } else { project }
+}
+
 #[derive(serde::Serialize)]
 pub struct ReportJson<'a> {
     schema_version: u32,
-    tool: Tool,
+    tool: Build,
     #[serde(serialize_with = "files")]
     files: &'a Report<'a>,
     sessions: Vec<SessionJson<'a>>,
@@ -48,20 +53,19 @@ impl<'a> ReportJson<'a> {
             reason: redact(&suppression.reason),
             expires: suppression.expires.as_deref(),
         });
-        let (score, grade, deductions) = (report.score.points, report.score.grade, &report.score.deductions);
-        let (files, suppressed) = (report, suppressed.collect());
+        let suppressed = suppressed.collect();
         let sessions =
             report.inventory.sessions.iter().map(|overview| SessionJson::new(overview, &mut places)).collect();
         Self {
             schema_version: SCHEMA_VERSION,
             tool: TOOL,
-            files,
+            files: report,
             sessions,
             findings,
             suppressed,
-            score,
-            grade,
-            deductions,
+            score: report.score.points,
+            grade: report.score.grade,
+            deductions: &report.score.deductions,
         }
     }
 }
@@ -126,8 +130,15 @@ impl<'a> FindingJson<'a> {
             Some(FixJson { title: &fix.title, safe: fix.safe, edits: edits.collect() })
         };
         let fixes = finding.fixes.iter().filter_map(&mut fix_json).collect();
-        let (rule, severity, message) = (finding.rule.id, finding.severity, &finding.message);
-        Self { rule, severity, path: located.path(), message, range: places.of(located), related, fixes }
+        Self {
+            rule: finding.rule.id,
+            severity: finding.severity,
+            path: located.path(),
+            message: &finding.message,
+            range: places.of(located),
+            related,
+            fixes,
+        }
     }
 }
 
@@ -201,7 +212,7 @@ impl<'a> SessionJson<'a> {
         });
         Self {
             runtime: overview.runtime.id,
-            project: if overview.project.is_empty() { "." } else { &overview.project },
+            project: project_path(&overview.project),
             approval: overview.abilities.approval,
             unasked: overview.unasked.iter().map(|(pattern, _)| redact(&pattern.to_string()).into_owned()).collect(),
             launches: launches.collect(),
@@ -238,7 +249,7 @@ impl Serialize for SettingsJson<'_> {
                 origin: setting.origin,
                 line: setting.span.map(|span| lines.position(span.start).line),
                 support: setting.key.support.name(),
-                evidence: self.has_evidence.then(|| self.effective.profile.evidence_for(setting.key)),
+                evidence: if self.has_evidence { Some(self.effective.profile.evidence_for(setting.key)) } else { None },
             };
             (setting.key.name, json)
         }))

@@ -30,29 +30,23 @@ pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
         None => {
             let (notes, others): (Vec<_>, Vec<_>) =
                 report.findings.iter().partition(|located| located.finding.severity == Severity::Info);
-            findings(out, ("Findings", Shown::Open), report, others)?;
+            findings(out, "Findings", Shown::Open, report, others)?;
             let sessions = report.inventory.sessions.iter().collect();
-            table(out, ("Main sessions", Shown::Open), ["Runtime", "What it may do"], sessions, |session| {
+            table(out, "Main sessions", Shown::Open, ["Runtime", "What it may do"], sessions, |session| {
                 [sentence(&inventory::title(session)), sentence(&inventory::describe(session).join("; "))]
             })?;
             let agents = report.files.iter().copied().filter(|file| file.kind() == Kind::Agent);
             let columns = ["Agent", "Read", "Write", "Shell", "Network", "MCP", "Delegate", "Approval"];
-            table(out, ("Agents, riskiest first", Shown::Open), columns, agents.collect(), |file| agent(file, report))?;
-            findings(out, ("Notes", Shown::Folded), report, notes)?;
+            table(out, "Agents, riskiest first", Shown::Open, columns, agents.collect(), |file| agent(file, report))?;
+            findings(out, "Notes", Shown::Folded, report, notes)?;
         }
     }
     let columns = ["Where", "Rule", "Reason", "Until"];
-    table(
-        out,
-        ("Suppressed", Shown::Folded),
-        columns,
-        report.suppressed.iter().collect(),
-        |(located, suppression)| {
-            let [path, rule, reason] =
-                [located.path().unwrap_or("(tree)"), suppression.rule, &suppression.reason].map(code);
-            [path, rule, reason, suppression.expires.clone().unwrap_or_default()]
-        },
-    )?;
+    table(out, "Suppressed", Shown::Folded, columns, report.suppressed.iter().collect(), |(located, suppression)| {
+        let [path, rule, reason] =
+            [located.path().unwrap_or("(tree)"), suppression.rule, &suppression.reason].map(code);
+        [path, rule, reason, suppression.expires.clone().unwrap_or_default()]
+    })?;
     if view.comparison.is_some() {
         writeln!(out, "{}{against}\n", view.figures())?;
     }
@@ -67,26 +61,26 @@ fn changes(out: &mut dyn Write, comparison: &Comparison) -> io::Result<()> {
     rows.widenings.iter().take(MAX_ROWS).try_for_each(|row| entry(out, row))?;
     left_out(out, rows.widenings.len())?;
     let (base, head) = (&comparison.base, &comparison.head);
-    findings(out, ("New findings", Shown::Open), head, comparison.other_new_findings())?;
+    findings(out, "New findings", Shown::Open, head, comparison.other_new_findings())?;
     let allowed =
         comparison.allowed_findings.iter().filter(|located| located.finding.rule.id != permission_widened::RULE.id);
-    findings(out, ("Allowed for this run", Shown::Open), head, allowed.collect())?;
+    findings(out, "Allowed for this run", Shown::Open, head, allowed.collect())?;
     let settings = comparison.settings.iter().collect();
-    table(out, ("Configuration changes", Shown::Open), ["Change", "Setting", "Value"], settings, |change| {
+    table(out, "Configuration changes", Shown::Open, ["Change", "Setting", "Value"], settings, |change| {
         [if change.is_added { "added" } else { "removed" }.to_owned(), code(change.setting), code(&change.value)]
     })?;
     if !comparison.settings.is_empty() {
         writeln!(out, "{SETTINGS_NOTICE}\n")?;
     }
     let columns = ["Change", "Where", "Who", "Effect"];
-    table(out, ("Other permission changes", Shown::Folded), columns, rows.others, |row| {
+    table(out, "Other permission changes", Shown::Folded, columns, rows.others, |row| {
         [row.label().into(), code(&row.place), sentence(&row.who), sentence(&row.effects.join("; "))]
     })?;
-    table(out, ("Always loaded", Shown::Folded), ["Change"], comparison.context.iter().collect(), |change| {
+    table(out, "Always loaded", Shown::Folded, ["Change"], comparison.context.iter().collect(), |change| {
         [change.to_string()]
     })?;
-    table(out, ("Moved", Shown::Folded), ["From", "To"], comparison.moves.clone(), |(from, to)| [from, to].map(code))?;
-    findings(out, ("Resolved", Shown::Folded), base, comparison.resolved_findings.iter().collect())
+    table(out, "Moved", Shown::Folded, ["From", "To"], comparison.moves.clone(), |(from, to)| [from, to].map(code))?;
+    findings(out, "Resolved", Shown::Folded, base, comparison.resolved_findings.iter().collect())
 }
 
 fn entry(out: &mut dyn Write, row: &Row) -> io::Result<()> {
@@ -125,12 +119,13 @@ fn agent(file: &File, report: &Report) -> [String; 8] {
 
 fn findings<'a>(
     out: &mut dyn Write,
-    title: (&str, Shown),
+    title: &str,
+    shown: Shown,
     report: &'a Report,
     all: Vec<&'a Located>,
 ) -> io::Result<()> {
     let mut places = Places::new(report.tree);
-    table(out, title, ["Severity", "Where", "Finding"], all, |located| {
+    table(out, title, shown, ["Severity", "Where", "Finding"], all, |located| {
         let finding = &located.finding;
         let mark = match finding.severity {
             Severity::Error => "🔴",
@@ -144,7 +139,8 @@ fn findings<'a>(
 
 fn table<T, const COLUMNS: usize>(
     out: &mut dyn Write,
-    (title, shown): (&str, Shown),
+    title: &str,
+    shown: Shown,
     columns: [&str; COLUMNS],
     items: Vec<T>,
     cells: impl FnMut(T) -> [String; COLUMNS],

@@ -32,7 +32,7 @@ use serde::Serialize;
 
 /// Which build wrote a report.
 #[derive(Serialize)]
-pub struct Tool {
+pub struct Build {
     pub name: &'static str,
     pub version: &'static str,
     pub source_fingerprint: SourceFingerprint,
@@ -45,13 +45,13 @@ pub struct SourceFingerprint {
     pub sha256: Option<&'static str>,
 }
 
-pub const TOOL: Tool = Tool {
+pub const TOOL: Build = Build {
     name: "agentmd",
     version: env!("CARGO_PKG_VERSION"),
     source_fingerprint: SourceFingerprint { format: "agentmd-source-v1", sha256: option_env!("AGENTMD_SOURCE_SHA256") },
 };
 
-impl std::fmt::Display for Tool {
+impl std::fmt::Display for Build {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let digest = self.source_fingerprint.sha256.map_or("unknown", |digest| &digest[..12]);
         write!(f, "{} {} (source {digest})", self.name, self.version)

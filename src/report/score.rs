@@ -1,7 +1,7 @@
 //! `agentmd score` for a terminal.
 
 use super::text::{BOLD, DIM, RESET, inert, suppressed};
-use super::{SCORE_NOTICE, TOOL};
+use super::{Places, SCORE_NOTICE, TOOL, place};
 use crate::analysis::{Located, Report};
 use crate::finding::Severity;
 use crate::text::count;
@@ -29,15 +29,14 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             deduction.applied,
             count(deduction.findings, "finding")
         )?;
-        let mut places = super::Places::new(report.tree);
+        let mut places = Places::new(report.tree);
         let costs = |located: &&Located| {
             located.finding.rule.category == deduction.category
                 && crate::analysis::score::cost(located.finding.rule, located.finding.severity) > 0
         };
         for located in report.findings.iter().filter(costs) {
-            let line = places.of(located).map_or(String::new(), |range| format!(":{}", range.start.line));
-            let (rule, path) = (located.finding.rule, inert(located.path().unwrap_or("(tree)")));
-            writeln!(out, "  {:>3}  {path}{line}  {}: {}", rule.penalty, rule.id, inert(&located.finding.message))?;
+            let (rule, place) = (located.finding.rule, inert(&place(located, &mut places)));
+            writeln!(out, "  {:>3}  {place}  {}: {}", rule.penalty, rule.id, inert(&located.finding.message))?;
         }
         writeln!(out)?;
     }

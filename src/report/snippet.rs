@@ -1,5 +1,6 @@
 //! One finding with its source, for a terminal.
 
+use super::view::offered_fix;
 use super::{Places, Range};
 use crate::analysis::Located;
 use crate::finding::Severity;
@@ -13,6 +14,7 @@ use std::borrow::Cow;
 const MARGIN_BYTES: usize = 100;
 const SPAN_BYTES: usize = 200;
 const PATHS_SHOWN: usize = 3;
+const RELATED_SHOWN: usize = 3;
 
 pub struct Snippets<'a> {
     places: Places<'a>,
@@ -27,6 +29,13 @@ struct Excerpt {
     marked: std::ops::Range<usize>,
     range: Range,
     is_whole_line: bool,
+}
+
+/// A line, cut at the ends of a span in it.
+pub struct MarkedLine {
+    pub before: String,
+    pub marked: String,
+    pub after: String,
 }
 
 fn repeats_note(repeats: &[&Located]) -> String {
@@ -54,9 +63,11 @@ impl<'a> Snippets<'a> {
             Severity::Warning => Level::WARNING,
             Severity::Info => Level::INFO,
         };
-        let primary = located.file.as_ref().zip(finding.span).filter(|(file, _)| !file.text.is_empty());
-        let primary = primary.map(|(file, span)| (self.excerpt(file, span), None));
-        let related = finding.related.iter().take(3).filter_map(|related| {
+        let primary = match (&located.file, finding.span) {
+            (Some(file), Some(span)) if !file.text.is_empty() => Some((self.excerpt(file, span), None)),
+            _ => None,
+        };
+        let related = finding.related.iter().take(RELATED_SHOWN).filter_map(|related| {
             let (file, _) = self.places.related(located, related)?;
             Some((self.excerpt(file, related.span), Some(printable(&related.message))))
         });
@@ -76,17 +87,11 @@ impl<'a> Snippets<'a> {
             group = if excerpt.is_whole_line {
                 group.element(snippet.path(&excerpt.path))
             } else {
-                group
-                    .element(
-                        Origin::path(&excerpt.path)
-                            .line(excerpt.range.start.line)
-                            .char_column(excerpt.range.start.column),
-                    )
-                    .element(snippet)
+                let start = excerpt.range.start;
+                group.element(Origin::path(&excerpt.path).line(start.line).char_column(start.column)).element(snippet)
             };
         }
-        if let Some(fix) = finding.fixes.first().filter(|fix| !fix.is_option) {
-            let flag = if fix.safe { "--fix" } else { "--unsafe-fixes" };
+        if let Some((fix, flag)) = offered_fix(finding) {
             group = group.element(Level::HELP.message(format!("{} ({flag})", printable(&fix.title))));
         }
         if !repeats.is_empty() {
@@ -95,10 +100,14 @@ impl<'a> Snippets<'a> {
         Renderer::styled().render(&[group])
     }
 
-    /// The line where a span starts, in three parts: before the span, in it, and after it.
-    pub fn line(&mut self, file: &'a File, span: Span) -> [String; 3] {
+    /// The line where a span starts.
+    pub fn line(&mut self, file: &'a File, span: Span) -> MarkedLine {
         let Excerpt { text, marked, .. } = self.excerpt(file, span);
-        [&text[..marked.start], &text[marked.clone()], &text[marked.end..]].map(String::from)
+        MarkedLine {
+            before: text[..marked.start].to_owned(),
+            after: text[marked.end..].to_owned(),
+            marked: text[marked].to_owned(),
+        }
     }
 
     fn excerpt(&mut self, file: &'a File, span: Span) -> Excerpt {

@@ -10,6 +10,7 @@ use std::io::{self, Write};
 
 pub const BOLD: &str = "\x1b[1m";
 pub const DIM: &str = "\x1b[2m";
+pub const RED: &str = "\x1b[1;31m";
 pub const RESET: &str = "\x1b[0m";
 
 /// Text from the checked tree, safe to print.

@@ -4,7 +4,7 @@ use super::Places;
 use crate::analysis::compare::Comparison;
 use crate::analysis::score::Score;
 use crate::analysis::{Located, Report};
-use crate::finding::Severity;
+use crate::finding::{Finding, Fix, Severity};
 use crate::text::count;
 
 #[derive(Clone, Copy)]
@@ -46,10 +46,10 @@ impl<'a> View<'a> {
             return format!("Grade {} {} · {errors}, {warnings}, {notes} in {files}", score.grade, score.points);
         };
         // A good grade beside "Failed" would say two things at once.
-        let (title, shown): (&str, fn(&Score) -> String) = match self.passed() {
-            true => ("Grade", |score| format!("{} {}", score.grade, score.points)),
-            false => ("Score", |score| score.points.to_string()),
-        };
+        let passed = self.passed();
+        let title = if passed { "Grade" } else { "Score" };
+        let shown =
+            |score: &Score| if passed { format!("{} {}", score.grade, score.points) } else { score.points.to_string() };
         let moved = match comparison.delta() {
             0 => format!("{title} {} (unchanged)", shown(score)),
             delta => format!("{title} {} → {} ({delta:+})", shown(&comparison.base.score), shown(score)),
@@ -69,6 +69,12 @@ pub enum Shown {
 
 pub fn noun(severity: Severity) -> &'static str {
     if severity == Severity::Info { "note" } else { severity.name() }
+}
+
+/// The fix that `check` would apply, and the flag that asks for it.
+pub fn offered_fix(finding: &Finding) -> Option<(&Fix, &'static str)> {
+    let fix = finding.fixes.first().filter(|fix| !fix.is_option)?;
+    Some((fix, if fix.safe { "--fix" } else { "--unsafe-fixes" }))
 }
 
 /// "path:line". It still has to be made inert.

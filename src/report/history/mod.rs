@@ -8,7 +8,7 @@ pub mod text;
 pub use effects::MAIN_SESSION;
 
 use super::json::SCHEMA_VERSION;
-use super::{TOOL, Tool};
+use super::{Build, TOOL};
 use crate::analysis::Located;
 use crate::analysis::score::{Score, cost};
 use crate::finding::{Finding, Severity};
@@ -42,7 +42,7 @@ pub enum End {
 #[derive(Serialize)]
 pub struct Timeline {
     schema_version: u32,
-    tool: Tool,
+    tool: Build,
     agent: Option<String>,
     /// Newest first.
     commits: Vec<Entry>,

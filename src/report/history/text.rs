@@ -2,11 +2,10 @@
 
 use super::effects::Effect;
 use super::{Entry, Timeline, day, short};
-use crate::report::text::{BOLD, DIM, RESET, inert};
+use crate::report::text::{BOLD, DIM, RED, RESET, inert};
 use crate::text::shorten;
 use std::io::{self, Write};
 
-const RED: &str = "\x1b[1;31m";
 const GREEN: &str = "\x1b[32m";
 const SUBJECT_CHARACTERS: usize = 72;
 /// A commit that adds a hundred skills should not bury the others.

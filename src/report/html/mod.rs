@@ -6,11 +6,12 @@ use super::changes::{Row, rows};
 use super::comparison::SETTINGS_NOTICE;
 use super::snippet::Snippets;
 use super::text::inert;
-use super::view::{Shown, noun, pieces, place};
+use super::view::{Shown, noun, offered_fix, pieces, place};
 use super::{Places, SCORE_NOTICE, TOOL, View, inventory};
 use crate::analysis::compare::Comparison;
 use crate::analysis::{Located, Report};
 use crate::finding::Severity;
+use crate::model::File;
 use crate::permission::Direction;
 use crate::profile::Kind;
 use crate::rules::change::Risk;
@@ -52,59 +53,48 @@ pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
             table(out, "Moved", Shown::Folded, ["From", "To"], &comparison.moves, |(from, to)| [code(from), code(to)])?;
         }
         None => {
-            table(
-                out,
-                "Main sessions",
-                Shown::Open,
-                ["Runtime", "What it may do"],
-                &report.inventory.sessions,
-                |session| {
-                    let clauses = inventory::describe(session)
-                        .iter()
-                        .map(|clause| format!("<p>{}</p>", escape(clause)))
-                        .collect();
-                    [escape(&inventory::title(session)), clauses]
-                },
-            )?;
+            sessions(out, report)?;
             matrix::write(out, agents, report, &[])?;
             let notes = report.findings.partition_point(|located| located.finding.severity != Severity::Info);
             findings(out, "Findings", Shown::Open, report, &report.findings[..notes])?;
             findings(out, "Notes", Shown::Folded, report, &report.findings[notes..])?;
         }
     }
-    table(
-        out,
-        "Deductions",
-        Shown::Open,
-        ["Category", "Findings", "Points", "At most"],
-        &report.score.deductions,
-        |one| {
-            [format!("{:?}", one.category), one.findings.to_string(), format!("−{}", one.applied), one.cap.to_string()]
-        },
-    )?;
-    table(
-        out,
-        "Other files",
-        if agents.is_empty() && view.comparison.is_none() { Shown::Open } else { Shown::Folded },
-        ["File", "Profile", "Effect"],
-        others,
-        |file| {
-            let profile = if file.head.is_claimed { file.profile().id } else { "no profile" };
-            [code(&file.path), profile.to_owned(), sentence(&report.inventory.summary(file).headline())]
-        },
-    )?;
-    table(
-        out,
-        "Suppressed",
-        Shown::Folded,
-        ["Where", "Rule", "Reason", "Until"],
-        &report.suppressed,
-        |(located, why)| {
-            let until = why.expires.clone().unwrap_or_default();
-            [code(located.path().unwrap_or("(tree)")), why.rule.to_owned(), escape(&why.reason), until]
-        },
-    )?;
+    deductions(out, report)?;
+    let has_nothing_else = agents.is_empty() && view.comparison.is_none();
+    other_files(out, if has_nothing_else { Shown::Open } else { Shown::Folded }, report, others)?;
+    suppressed(out, report)?;
     writeln!(out, "</main><footer><p>{SCORE_NOTICE}</p><p>{TOOL}</p></footer>\n</html>")
+}
+
+fn sessions(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let columns = ["Runtime", "What it may do"];
+    table(out, "Main sessions", Shown::Open, columns, &report.inventory.sessions, |session| {
+        let clauses = inventory::describe(session).iter().map(|clause| format!("<p>{}</p>", escape(clause))).collect();
+        [escape(&inventory::title(session)), clauses]
+    })
+}
+
+fn deductions(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let columns = ["Category", "Findings", "Points", "At most"];
+    table(out, "Deductions", Shown::Open, columns, &report.score.deductions, |one| {
+        [format!("{:?}", one.category), one.findings.to_string(), format!("−{}", one.applied), one.cap.to_string()]
+    })
+}
+
+fn other_files(out: &mut dyn Write, shown: Shown, report: &Report, files: &[&File]) -> io::Result<()> {
+    table(out, "Other files", shown, ["File", "Profile", "Effect"], files, |file| {
+        let effect = sentence(&report.inventory.summary(file).headline());
+        [code(&file.path), inventory::profile_of(file).to_owned(), effect]
+    })
+}
+
+fn suppressed(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let columns = ["Where", "Rule", "Reason", "Until"];
+    table(out, "Suppressed", Shown::Folded, columns, &report.suppressed, |(located, why)| {
+        let until = why.expires.clone().unwrap_or_default();
+        [code(located.path().unwrap_or("(tree)")), why.rule.to_owned(), escape(&why.reason), until]
+    })
 }
 
 fn entry(out: &mut dyn Write, row: &Row) -> io::Result<()> {
@@ -149,12 +139,19 @@ fn findings(out: &mut dyn Write, title: &str, shown: Shown, report: &Report, all
             let (rule, place) = (finding.rule.id, code(&place(located, &mut places)));
             write!(out, r#"<article><p class="lead">{} <b>{rule}</b> {place}</p>"#, tag(severity, severity))?;
             write!(out, "<p>{}</p>", sentence(&finding.message))?;
-            if let Some((file, span)) = located.file.as_ref().zip(finding.span).filter(|(_, span)| !span.is_empty()) {
-                let [before, marked, after] = snippets.line(file, span).map(|part| escape(&part));
-                write!(out, "<pre>{before}<mark>{marked}</mark>{after}</pre>")?;
+            if let (Some(file), Some(span)) = (&located.file, finding.span)
+                && !span.is_empty()
+            {
+                let line = snippets.line(file, span);
+                write!(
+                    out,
+                    "<pre>{}<mark>{}</mark>{}</pre>",
+                    escape(&line.before),
+                    escape(&line.marked),
+                    escape(&line.after)
+                )?;
             }
-            if let Some(fix) = finding.fixes.first().filter(|fix| !fix.is_option) {
-                let flag = if fix.safe { "--fix" } else { "--unsafe-fixes" };
+            if let Some((fix, flag)) = offered_fix(finding) {
                 write!(out, r#"<p class="aside">{} (<code>{flag}</code>)</p>"#, sentence(&fix.title))?;
             }
             writeln!(out, "</article>")?;
