@@ -41,10 +41,16 @@ fn hover_in(node: &Node, shape: &Shape, offset: usize) -> Option<(Span, String)>
         Shape::List(shape) | Shape::FilledList(shape) => {
             hover_in(node.items().iter().find(|item| item.span.touches(offset))?, shape, offset)
         }
-        Shape::Map { key: Shape::Name(names), .. } if entry?.key_span.touches(offset) => {
-            Some((entry?.key_span, describe_name(*names, &entry?.key)?))
+        Shape::Map { key, value } => {
+            let entry = entry?;
+            match key {
+                Shape::Name(names) if entry.key_span.touches(offset) => {
+                    Some((entry.key_span, describe_name(*names, &entry.key)?))
+                }
+                _ if entry.value.span.touches(offset) => hover_in(&entry.value, value, offset),
+                _ => None,
+            }
         }
-        Shape::Map { value, .. } if entry?.value.span.touches(offset) => hover_in(&entry?.value, value, offset),
         Shape::Record { keys, .. } => {
             let entry = entry?;
             let key = keys.iter().find(|key| key.name == entry.key)?;

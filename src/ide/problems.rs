@@ -115,10 +115,14 @@ impl Sheet {
             return self.findings.clone();
         }
         let (changed, new_end) = difference(&self.file.text, text);
-        let follow = |span: Span| match span {
-            _ if span.end <= changed.start => Some(span),
-            _ if span.start >= changed.end => Some(Span::at(span.start - changed.end + new_end, span.len())),
-            _ => None,
+        let follow = |span: Span| {
+            if span.end <= changed.start {
+                Some(span)
+            } else if span.start >= changed.end {
+                Some(Span::at(span.start - changed.end + new_end, span.len()))
+            } else {
+                None
+            }
         };
         let mut moved = Vec::new();
         for finding in &self.findings {

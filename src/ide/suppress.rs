@@ -56,7 +56,6 @@ impl Wanted<'_> {
         if before.suppressions.iter().any(|it| it.rule == self.rule && it.expires.is_none() && covers(&it.paths)) {
             return Ok(None);
         }
-        let edit = yaml::parse(text, &|at| at).ok().map(|root| self.edit(text, &root));
         // Anchors and other rare styles can give an edit another meaning, so the result is read back.
         let is_sound = |edit: &Edit| {
             let Ok(mut after) = parse(&apply_edits(text, [edit]), ANY_DAY) else { return false };
@@ -65,8 +64,13 @@ impl Wanted<'_> {
             after.limits.clone_from(&before.limits);
             is_one_more && after == before
         };
-        let unusual = || Mistake::new(Span::default(), "its layout needs the entry written by hand".into());
-        edit.filter(is_sound).map(Some).ok_or_else(unusual)
+        if let Ok(root) = yaml::parse(text, &|at| at) {
+            let edit = self.edit(text, &root);
+            if is_sound(&edit) {
+                return Ok(Some(edit));
+            }
+        }
+        Err(Mistake::new(Span::default(), "its layout needs the entry written by hand".into()))
     }
 
     fn edit(&self, text: &str, root: &Node) -> Edit {

@@ -1,10 +1,10 @@
 //! Findings as the protocol's diagnostics.
 
+use super::locator::Locator;
 use super::positions::Positions;
-use super::uri;
 use crate::finding::{Finding, Severity};
 use crate::ide::TreeView;
-use rustc_hash::{FxHashMap, FxHasher};
+use rustc_hash::FxHasher;
 use std::hash::{Hash, Hasher};
 use tower_lsp::lsp_types::*;
 
@@ -14,15 +14,13 @@ const SOURCE: &str = "agentmd";
 
 /// Converts the findings of one root.
 pub struct Converter<'a> {
-    root: &'a Url,
-    view: TreeView<'a>,
-    /// Of the files that related places lie in.
-    others: FxHashMap<String, Positions>,
+    /// For related places in other files.
+    locator: Locator<'a>,
 }
 
 impl<'a> Converter<'a> {
     pub fn new(root: &'a Url, view: TreeView<'a>) -> Self {
-        Self { root, view, others: FxHashMap::default() }
+        Self { locator: Locator::new(root, view) }
     }
 
     pub fn all(&mut self, mut findings: Vec<&Finding>, uri: &Url, positions: &Positions) -> Vec<Diagnostic> {
@@ -44,10 +42,7 @@ impl<'a> Converter<'a> {
         for place in &finding.related {
             let location = match &place.path {
                 None => Some(Location::new(uri.clone(), positions.range(place.span))),
-                Some(path) => self
-                    .elsewhere(path)
-                    .map(|other| other.range(place.span))
-                    .map(|range| Location::new(uri::below(self.root, path), range)),
+                Some(path) => self.locator.locate(path, place.span),
             };
             if let Some(location) = location {
                 related.push(DiagnosticRelatedInformation { location, message: place.message.clone() });
@@ -66,13 +61,6 @@ impl<'a> Converter<'a> {
             related_information: if related.is_empty() { None } else { Some(related) },
             ..Diagnostic::default()
         }
-    }
-
-    fn elsewhere(&mut self, path: &str) -> Option<&Positions> {
-        if !self.others.contains_key(path) {
-            self.others.insert(path.to_owned(), Positions::of_saved(self.view.text_of(path)?));
-        }
-        self.others.get(path)
     }
 }
 

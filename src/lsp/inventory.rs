@@ -1,6 +1,6 @@
 //! The answers to `agentmd/inventory` and `agentmd/file`, which the editors' views are built on. Lines count from 0.
 
-use super::positions::Positions;
+use super::locator::Locator;
 use super::{transport, uri};
 use crate::analysis::inventory::{Inventory, Overview};
 use crate::analysis::summary::{self, Summary};
@@ -12,7 +12,7 @@ use crate::permission::Place;
 use crate::profile::{Approval, Kind, Origin};
 use crate::rules::prose::redact;
 use crate::text::{LineIndex, Span, shorten};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use serde::Serialize;
 use serde_json::Value;
 use std::cmp::Reverse;
@@ -96,8 +96,7 @@ struct Fact {
 pub struct Describer<'a> {
     root: &'a Url,
     view: TreeView<'a>,
-    /// Of the settings files that deciding lines lie in.
-    positions: FxHashMap<String, Positions>,
+    locator: Locator<'a>,
 }
 
 impl Listed {
@@ -161,7 +160,7 @@ fn plain(text: &str) -> String {
 
 impl<'a> Describer<'a> {
     pub fn new(root: &'a Url, view: TreeView<'a>) -> Self {
-        Self { root, view, positions: FxHashMap::default() }
+        Self { root, view, locator: Locator::new(root, view) }
     }
 
     pub fn entry(&mut self, file: &File, summary: &Summary, counts: Counts) -> Entry {
@@ -226,9 +225,6 @@ impl<'a> Describer<'a> {
     }
 
     fn locate(&mut self, place: &Place) -> Option<Location> {
-        if !self.positions.contains_key(&*place.path) {
-            self.positions.insert(place.path.to_string(), Positions::of_saved(self.view.text_of(&place.path)?));
-        }
-        Some(Location::new(uri::below(self.root, &place.path), self.positions.get(&*place.path)?.range(place.span)))
+        self.locator.locate(&place.path, place.span)
     }
 }

@@ -13,10 +13,10 @@ pub struct Known {
     pub disk: Disk,
     /// The files that the last sweep read, besides those of its listing.
     pub read_from: Inputs,
-    listing: Option<Listing>,
+    listing: Option<KeptListing>,
 }
 
-struct Listing {
+struct KeptListing {
     discovery: Discovery,
     digest: u64,
     manifests: Inputs,
@@ -40,7 +40,7 @@ impl Known {
         self.listing.take_if(|listing| listing.drafts != drafts || listing.manifests.have_changed(&self.disk));
         let listing = self.listing.get_or_insert_with(|| {
             let discovery = Discovery::of(source, policy);
-            Listing { discovery, digest: source.listed(), manifests: source.take_inputs(), drafts }
+            KeptListing { discovery, digest: source.listed(), manifests: source.take_inputs(), drafts }
         });
         &listing.discovery
     }
@@ -54,7 +54,7 @@ impl Known {
 
     /// For a path that the client reports as changed or saved. Whether a sweep is due.
     pub fn note_written(&mut self, path: &str) -> bool {
-        let Some(Listing { discovery, manifests, .. }) = &self.listing else { return true };
+        let Some(KeptListing { discovery, manifests, .. }) = &self.listing else { return true };
         let was_read = self.read_from.contains(path) || manifests.contains(path);
         let paths = &discovery.paths;
         if paths.landmarks.hides(path) || !self.disk.checks(path, &Policy::default()) {
@@ -72,7 +72,7 @@ impl Known {
 
     /// For a path that the client reports as created or deleted. A file that is back may be another folder or link.
     pub fn note_moved(&mut self, path: &str) -> bool {
-        let Some(Listing { discovery, .. }) = &self.listing else { return true };
+        let Some(KeptListing { discovery, .. }) = &self.listing else { return true };
         let paths = &discovery.paths;
         let is_in_sight = !paths.landmarks.hides(path) && self.disk.checks(path, &Policy::default());
         let was_plain = paths.is_file(path) && paths.landmarks.at(path).is_none();

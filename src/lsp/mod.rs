@@ -14,6 +14,7 @@ mod features;
 mod guarded;
 mod inventory;
 mod known;
+mod locator;
 mod positions;
 mod publish;
 mod root;

@@ -68,9 +68,7 @@ impl State {
             root.needs_sweep = true;
         }
         for new in added.into_iter().filter_map(Root::of_folder) {
-            if !self.roots.iter().any(|root| root.path == new.path) {
-                self.roots.push(new);
-            }
+            self.index_or_add(new);
         }
     }
 
@@ -91,16 +89,21 @@ impl State {
             Some(index) => index,
             None => {
                 let Some(around) = Root::around(uri) else { return };
-                self.roots.iter().position(|root| root.path == around.path).unwrap_or_else(|| {
-                    self.roots.push(around);
-                    self.roots.len() - 1
-                })
+                self.index_or_add(around)
             }
         };
         let root = &mut self.roots[index];
         if let Some(path) = root.relative(&full) {
             root.open(uri, path);
         }
+    }
+
+    fn index_or_add(&mut self, new: Root) -> usize {
+        if let Some(index) = self.roots.iter().position(|root| root.path == new.path) {
+            return index;
+        }
+        self.roots.push(new);
+        self.roots.len() - 1
     }
 
     /// The innermost workspace folder.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Context, Poll};
 use tokio::io::{AsyncWrite, AsyncWriteExt, DuplexStream};
-use tower_lsp::jsonrpc::{Request, Response};
+use tower_lsp::jsonrpc::{ErrorCode, Request, Response};
 
 /// Room for a file at the size limit with every byte escaped a few times over.
 pub const MAX_FRAME_BYTES: usize = 32 * 1024 * 1024;
@@ -74,19 +74,21 @@ fn read_length(input: &mut impl BufRead) -> io::Result<Option<u64>> {
     }
 }
 
-fn refusal(id: &Value, code: i32, message: &str) -> Frame {
+fn refusal(id: &Value, code: ErrorCode, message: &str) -> Frame {
     let id = if id.is_i64() || id.is_string() { id } else { &Value::Null };
-    Frame::Refused(json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code, "message": message } }))
+    Frame::Refused(json!({ "jsonrpc": "2.0", "id": id, "error": { "code": code.code(), "message": message } }))
 }
 
 /// What is passed on is written anew, so that it is exactly what was vetted.
 fn vet(body: &str) -> Frame {
     let parsed = serde_json::from_str::<Value>(body).or_else(|_| serde_json::from_str(&without_lone_surrogates(body)));
-    let Ok(mut message) = parsed else { return refusal(&Value::Null, -32700, "The frame is not valid JSON") };
+    let Ok(mut message) = parsed else {
+        return refusal(&Value::Null, ErrorCode::ParseError, "The frame is not valid JSON");
+    };
     // Taken out so that checking the rest does not copy them.
     let params = message.as_object_mut().and_then(|message| message.remove("params"));
     if !is_json_rpc(&message) {
-        return refusal(&message["id"], -32600, "The frame is no JSON-RPC 2.0 message");
+        return refusal(&message["id"], ErrorCode::InvalidRequest, "The frame is no JSON-RPC 2.0 message");
     }
     let method = message["method"].as_str().unwrap_or_default().to_owned();
     let needs_object = method == "initialized" || method.starts_with("agentmd/");
@@ -125,7 +127,7 @@ fn too_large(start: &str) -> Frame {
         }
         (id, _) => refusal(
             &id.unwrap_or_default(),
-            -32600,
+            ErrorCode::InvalidRequest,
             &format!("The frame is over the limit of {} MiB", MAX_FRAME_BYTES >> 20),
         ),
     }
@@ -166,9 +168,9 @@ pub fn respond(id: &Value, result: &[&str]) -> io::Result<()> {
     out.flush()
 }
 
-pub struct Guard(Arc<AtomicBool>);
+pub struct StdinGuard(Arc<AtomicBool>);
 
-impl Guard {
+impl StdinGuard {
     /// Whether `shutdown` came, and the framing held to the end.
     pub fn is_finished_cleanly(&self) -> bool {
         self.0.load(Ordering::Acquire)
@@ -177,10 +179,10 @@ impl Guard {
 
 /// Reads on a plain thread, so that a client that writes a burst without reading is never blocked.
 /// The stream ends at `exit`, at the end of input, or when the framing is lost.
-pub fn guard_stdin(runtime: tokio::runtime::Handle) -> (DuplexStream, Guard) {
+pub fn guard_stdin(runtime: tokio::runtime::Handle) -> (DuplexStream, StdinGuard) {
     let (server_side, mut own_side) = tokio::io::duplex(2 * MAX_FRAME_BYTES);
     let is_clean = Arc::new(AtomicBool::new(false));
-    let guard = Guard(is_clean.clone());
+    let guard = StdinGuard(is_clean.clone());
     std::thread::spawn(move || {
         let log = |message: &dyn std::fmt::Display| _ = writeln!(io::stderr(), "agentmd: {message}");
         let mut input = io::stdin().lock();

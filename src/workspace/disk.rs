@@ -57,9 +57,10 @@ impl Disk {
     pub fn locate(&self, path: &str) -> Result<(Option<String>, u64), Unsafe> {
         let metadata = fs::symlink_metadata(self.place(path)).map_err(Unsafe::from)?;
         if metadata.is_symlink() {
-            let (target, metadata) =
-                self.follow(path).filter(|(_, metadata)| metadata.is_file()).ok_or(Unsafe::Link)?;
-            return Ok((Some(target), metadata.len()));
+            return match self.follow(path) {
+                Some((target, metadata)) if metadata.is_file() => Ok((Some(target), metadata.len())),
+                _ => Err(Unsafe::Link),
+            };
         }
         if metadata.is_file() { Ok((None, metadata.len())) } else { Err(Unsafe::NotAFile) }
     }
@@ -112,9 +113,9 @@ impl Disk {
 
     /// Whether the root is a runtime's folder or lies in one, so that the project's files are above it.
     fn is_inside_a_project(&self) -> bool {
-        let names = self.root.iter().rev().take(MANIFEST_LEVELS).filter_map(|name| name.to_str());
+        let mut names = self.root.iter().rev().take(MANIFEST_LEVELS).filter_map(|name| name.to_str());
         let is_repository = self.root.join(".git").exists();
-        !is_repository && (names.into_iter().any(is_runtime_folder) || !self.manifests_above().is_empty())
+        !is_repository && (names.any(is_runtime_folder) || !self.manifests_above().is_empty())
     }
 }
 

@@ -27,8 +27,9 @@ impl Source for Edited<'_> {
 
     fn list(&self, policy: &Policy) -> Listing {
         let mut listing = self.disk.list(policy);
-        listing.entries.retain(|entry| self.texts.get(&entry.path).is_none_or(Option::is_some));
-        for path in self.texts.iter().filter(|(_, text)| text.is_some()).map(|(path, _)| path.as_str()) {
+        let is_absent = |path: &str| matches!(self.texts.get(path), Some(None));
+        listing.entries.retain(|entry| !is_absent(&entry.path));
+        for path in self.texts.keys().map(String::as_str).filter(|path| !is_absent(path)) {
             let folders = ancestors(path).filter(|folder| !folder.is_empty()).map(|folder| (folder, EntryKind::Folder));
             for (path, kind) in folders.chain([(path, EntryKind::File)]) {
                 if listing.entries.iter().all(|entry| entry.path != path) {

@@ -116,8 +116,10 @@ impl Project {
     }
 
     fn claim_found(&self, path: &str, policy: &Policy, options: &Options) -> Option<Claim> {
+        if policy.excludes(path) {
+            return None;
+        }
         match options.profile {
-            _ if policy.excludes(path) => None,
             Some(profile) if options.named.is_empty() => Claim::in_folder_of(&self.layout, path, profile),
             _ => self.claim_by_path(path, policy),
         }

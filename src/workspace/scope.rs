@@ -24,25 +24,27 @@ impl Scope {
         let disk = match &resolved[..] {
             [] => Disk { root: current, max_entries: None },
             [folder] if is_folder(folder) => Disk { root: folder.clone(), max_entries: None },
-            [first, others @ ..] => {
-                let holds_all =
-                    |folder: &&Path| is_folder(folder) && others.iter().all(|other| other.starts_with(folder));
-                let common = first
-                    .ancestors()
-                    .find(holds_all)
-                    .ok_or_else(|| Error::Other("the paths share no folder".into()))?;
-                let around = Disk::around(common);
-                let max_entries = if resolved.iter().any(|path| is_folder(path)) { None } else { around.max_entries };
-                let root =
-                    if around.max_entries.is_some() && common.starts_with(&current) { current } else { around.root };
-                Disk { root, max_entries }
-            }
+            [first, others @ ..] => root_around(first, others, current)?,
         };
         let relative = |path: &PathBuf| disk.relative(path);
         let only: Vec<String> = resolved.iter().filter_map(relative).collect();
         let files = resolved.iter().filter(|path| !is_folder(path)).filter_map(relative).collect();
         Ok(Self { only: if only.iter().any(String::is_empty) { Vec::new() } else { only }, files, disk })
     }
+}
+
+/// The root for a file, or for more than one path.
+fn root_around(first: &Path, others: &[PathBuf], current: PathBuf) -> Result<Disk, Error> {
+    let holds_all = |folder: &&Path| is_folder(folder) && others.iter().all(|other| other.starts_with(folder));
+    let Some(common) = first.ancestors().find(holds_all) else {
+        return Err(Error::Other("the paths share no folder".into()));
+    };
+    let around = Disk::around(common);
+    let is_in_repository = around.max_entries.is_none();
+    let names_a_folder = is_folder(first) || others.iter().any(|other| is_folder(other));
+    let max_entries = if names_a_folder { None } else { around.max_entries };
+    let root = if !is_in_repository && common.starts_with(&current) { current } else { around.root };
+    Ok(Disk { root, max_entries })
 }
 
 impl Disk {

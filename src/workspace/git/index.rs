@@ -26,7 +26,7 @@ impl Mode {
 }
 
 /// A tracked file, or an untracked one that is not ignored.
-pub struct Listed {
+pub struct ListedFile {
     pub path: String,
     pub tracked: Option<Tracked>,
     /// Whether a sparse checkout may leave it out.
@@ -79,7 +79,7 @@ fn modified(metadata: &Metadata) -> Option<Duration> {
 }
 
 pub struct Index {
-    pub files: Vec<Listed>,
+    pub files: Vec<ListedFile>,
     /// When the index was written.
     pub written: Duration,
     /// `core.ignoreCase`.
@@ -109,7 +109,7 @@ impl Index {
 }
 
 /// Each entry ends with NUL, and the indented lines of its stat follow, before the next entry.
-fn parse_listing(listing: &str) -> Vec<Listed> {
+fn parse_listing(listing: &str) -> Vec<ListedFile> {
     let mut files = Vec::new();
     let mut rest = listing;
     while let Some((entry, after)) = rest.split_once('\0') {
@@ -122,18 +122,18 @@ fn parse_listing(listing: &str) -> Vec<Listed> {
 }
 
 /// `? PATH`, or `TAG MODE ID STAGE<tab>PATH`.
-fn parse_entry(entry: &str, stat: &str) -> Option<Listed> {
+fn parse_entry(entry: &str, stat: &str) -> Option<ListedFile> {
     let (tag, entry) = entry.split_once(' ')?;
     if tag == "?" {
         // A repository inside this one ends with a slash.
-        return Some(Listed { path: entry.trim_end_matches('/').to_owned(), tracked: None, is_sparse: false });
+        return Some(ListedFile { path: entry.trim_end_matches('/').to_owned(), tracked: None, is_sparse: false });
     }
     let (details, path) = entry.split_once('\t')?;
     let mut details = details.split(' ');
     let (mode, id) = (Mode::parse(details.next()?), details.next()?.to_owned());
     let is_in_conflict = details.next() != Some("0");
     let stat = if is_in_conflict { None } else { Stat::parse(stat) };
-    Some(Listed { path: path.to_owned(), tracked: Some(Tracked { mode, id, stat }), is_sparse: tag == "S" })
+    Some(ListedFile { path: path.to_owned(), tracked: Some(Tracked { mode, id, stat }), is_sparse: tag == "S" })
 }
 
 struct Configuration {
@@ -165,7 +165,7 @@ impl Configuration {
     }
 }
 
-fn filtered(repository: &Repository, files: &[Listed], filters: &[String]) -> Result<FxHashSet<String>, Error> {
+fn filtered(repository: &Repository, files: &[ListedFile], filters: &[String]) -> Result<FxHashSet<String>, Error> {
     if filters.is_empty() {
         return Ok(FxHashSet::default());
     }

@@ -3,7 +3,7 @@
 //! Ignored files and the insides of submodules are in no commit, so they would only ever be on one side.
 
 use super::checked_out::CheckedOut;
-use super::index::{Index, Listed, Mode};
+use super::index::{Index, ListedFile, Mode};
 use super::repository::Repository;
 use super::snapshot::{Object, Snapshot};
 use crate::text::path::{ancestors, file_name, parent};
@@ -40,7 +40,7 @@ impl<'a> Snapshot<'a> {
     }
 }
 
-fn object(file: Listed, Found { place, file_type }: Found, index: &Index) -> Object {
+fn object(file: ListedFile, Found { place, file_type }: Found, index: &Index) -> Object {
     let is_tracked_link = file.tracked.as_ref().is_some_and(|tracked| tracked.mode == Mode::Link);
     let stat = file.tracked.as_ref().and_then(|tracked| tracked.stat);
     let checked_out = CheckedOut {
