@@ -4,6 +4,7 @@
 mod gate;
 
 use gate::{AGENT, Repo, named};
+#[cfg(unix)]
 use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::json;
 

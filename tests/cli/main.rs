@@ -16,6 +16,7 @@ mod fixing;
 mod hook;
 mod layers;
 mod promises;
+#[cfg(unix)]
 mod readme;
 mod references;
 mod settings;

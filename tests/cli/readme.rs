@@ -4,7 +4,6 @@ use crate::common::{BINARY, Project};
 use std::path::Path;
 use std::process::Command;
 
-#[cfg(unix)]
 #[test]
 fn each_command_prints_what_the_readme_shows() {
     let (project, source) = (Project::new(&[]), Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/shop"));
