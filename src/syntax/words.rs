@@ -19,6 +19,8 @@ impl Split {
             match (self, c) {
                 (Self::CommasOutsideBraces, '{') | (Self::CommasAndSpacesOutsideParentheses, '(') => enclosed = true,
                 (Self::CommasOutsideBraces, '}') | (Self::CommasAndSpacesOutsideParentheses, ')') => enclosed = false,
+                // From its first group on, a pattern is a regular expression and no list of names.
+                (Self::BarsAndCommas, '(') => enclosed = true,
                 (Self::Never, _) => {}
                 (_, ',') | (Self::CommasAndSpacesOutsideParentheses, ' ') | (Self::BarsAndCommas, '|') => {
                     return !enclosed;

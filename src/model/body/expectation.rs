@@ -72,6 +72,9 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
     if expectation == Expectation::Pointed {
         return expectation;
     }
+    if offers_a_choice(&sentence) {
+        return Expectation::Doubtful;
+    }
     if titles_code(document, block) {
         return Expectation::Doubtful;
     }
@@ -271,7 +274,7 @@ fn doubts_command(text: &str) -> bool {
 
 /// "`npm test` or `pytest`" is advice for any project.
 fn offers_a_choice(sentence: &Sentence) -> bool {
-    let before = sentence.lead.trim_end_matches(['`', ' ']);
+    let before = sentence.lead.trim_end_matches(['`', ' ', '\r', '\n']);
     let after = sentence.tail.trim_matches([' ', ',']);
     before.ends_with(" or") || before.ends_with('/') || matches!(after, "or" | "/") || sentence.rest.contains(" etc")
 }

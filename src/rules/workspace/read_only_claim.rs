@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::profile::{Class, Role};
+use crate::profile::{Class, Job, Role};
 
 pub static RULE: Rule = Rule::frontmatter(
     "read-only-claim",
@@ -53,13 +53,22 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
     }
     let message = format!("This agent calls itself read-only, but it can {}", ways.join(" and "));
     // A reviewer is given a shell on purpose, to read diffs and run tests.
-    let severity = if can.write == Some(true) { Severity::Warning } else { Severity::Info };
+    let severity = if can.write == Some(true) && holds_main_writer(file) { Severity::Warning } else { Severity::Info };
     let mut finding = Finding::new(&RULE, claim, message).severity(severity);
     let mut permissions = file.effective().settings.all.iter().filter(|setting| setting.key.permission.is_some());
     if let Some((span, cause)) = permissions.find_map(|setting| Some((setting.span?, setting))) {
         finding = finding.related(None, span, cause.statement());
     }
     vec![finding]
+}
+
+/// Whether it has the runtime's usual tool for writing or editing, and not only one for notebooks or the like.
+fn holds_main_writer(file: &File) -> bool {
+    let (Some(tools), Some(vocabulary)) = (&file.effective().grants.tools, file.profile().vocabulary) else {
+        return true;
+    };
+    let usual = [Job::Write, Job::Edit].map(|job| vocabulary.tools.iter().find(|tool| tool.job == job));
+    usual.into_iter().flatten().any(|tool| tools.holds(tool.name))
 }
 
 /// What the agent can do, with a tool that lets it.

@@ -28,7 +28,7 @@ pub static RULE: Rule = Rule {
 
 const FEWEST_ENTRIES: usize = 10;
 
-/// The `.gitignore` files that can excuse a missing path.
+/// The files that can excuse a missing path.
 pub fn companions(tree: &Tree, paths: &Paths) -> Vec<String> {
     let mut wanted = FxHashSet::default();
     for file in tree.files() {
@@ -39,6 +39,9 @@ pub fn companions(tree: &Tree, paths: &Paths) -> Vec<String> {
         }
         let folders: FxHashSet<&str> = named.iter().map(|path| parent(path)).collect();
         wanted.extend(folders.into_iter().flat_map(untracked::ignore_files));
+    }
+    if !wanted.is_empty() {
+        wanted.insert(standpoint::SKILLS_LOCK.to_owned());
     }
     wanted.into_iter().collect()
 }
@@ -59,6 +62,9 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         let dead =
             missing.filter(|(_, path)| !untracked::has_untracked_name(path, paths) && !is_excused(path, tree, paths));
         findings.extend(dead.map(|(entry, path)| finding(&Reference { path, ..entry.clone() }, None)));
+    }
+    if !findings.is_empty() && standpoint::is_vendored(file.source(), tree, paths) {
+        findings.iter_mut().for_each(|finding| finding.severity = Severity::Info);
     }
     findings.into_iter().map(|finding| finding.shifted(file.body_start)).collect()
 }
@@ -187,6 +193,14 @@ mod tests {
                     See `node_modules/a/b.js`, [up](../outside.md) and `config/app.local.json`.";
         assert_eq!(dead("AGENTS.md", text, &[]), [""; 0]);
         assert_eq!(dead("templates/web/AGENTS.md", "Read `src/a.ts`.", &[]), [""; 0]);
+    }
+
+    #[test]
+    fn in_an_installed_copy_it_is_a_note() {
+        Case::new(".agents/skills/s/SKILL.md", &format!("{SKILL}See [a](a.md)."))
+            .and("skills-lock.json", r#"{"skills": {"s": {}}}"#)
+            .finds(&RULE)
+            .info("a.md", "does not exist");
     }
 
     #[test]

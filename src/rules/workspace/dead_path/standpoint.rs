@@ -1,6 +1,6 @@
 //! Whether a file speaks of the tree that it lies in.
 
-use crate::model::{File, Paths};
+use crate::model::{File, Paths, Tree};
 use crate::text::path::{ancestors, file_name, join, parent};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,15 @@ impl Standpoint {
             Self::Published
         }
     }
+}
+
+/// Where an installer lists the skills that it copied into the project.
+pub const SKILLS_LOCK: &str = "skills-lock.json";
+
+/// Whether the file belongs to someone else's skill, whose next update would undo an edit.
+pub fn is_vendored(path: &str, tree: &Tree, paths: &Paths) -> bool {
+    let (Some(lock), Some(skill)) = (tree.companions.get(SKILLS_LOCK), skill_folder(path, paths)) else { return false };
+    lock.contains(&format!("\"{}\":", file_name(skill)))
 }
 
 /// The folder of the skill that a file belongs to. A skill at the root is the whole project.
