@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SHOWN_CHARACTERS = 240
+# Their lines are never shown.
+SECRET_RULES = {"aws-access-key", "github-token", "literal-secret", "openai-key", "private-key"}
 
 
 @dataclass(frozen=True, order=True)
@@ -76,7 +78,7 @@ def draw(findings: list[Finding], size: int, per_repository: int, seed: int) -> 
 
 
 def source_lines(corpus: Path, finding: Finding, context: int) -> Iterator[str]:
-    if not finding.line:
+    if not finding.line or finding.rule in SECRET_RULES:
         return
     lines = (corpus / finding.repository / finding.path).read_bytes().splitlines()
     for number in range(

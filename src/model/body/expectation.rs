@@ -72,7 +72,9 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
     if expectation == Expectation::Pointed {
         return expectation;
     }
-    if offers_a_choice(&sentence) {
+    let is_destination =
+        reference.kind == ReferenceKind::Folder && sentence.lead.trim_end_matches(['`', ' ']).ends_with('→');
+    if is_destination || offers_a_choice(&sentence) {
         return Expectation::Doubtful;
     }
     if titles_code(document, block) {

@@ -78,6 +78,12 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     if Standpoint::of(file, paths) == Standpoint::Installed && (found.len() < missing.len() || has_only_usual) {
         missing.retain(|(_, name, _), missing| missing.meant.as_deref().is_some_and(|meant| fold(meant) == fold(name)));
     }
+    // So are rules. One that names no task of this tree is about it only where a task was plainly renamed.
+    if file.kind() == Kind::Rule && found.is_empty() {
+        missing.retain(|(_, name, _), missing| {
+            missing.meant.as_deref().is_some_and(|meant| words(meant).len() == words(name).len())
+        });
+    }
     let expected = file.body.invocations.iter().filter(|it| it.expectation.should_exist() && must_be_task(it));
     let dead = expected.filter_map(|it| Some(missing.get(&(it.runner, &it.name, &it.place))?.finding(it)));
     dead.map(|finding| finding.shifted(file.body_start)).collect()

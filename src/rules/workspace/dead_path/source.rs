@@ -51,6 +51,10 @@ impl Source<'_> {
             return false;
         }
         if self.standpoint == Standpoint::Project {
+            // Rules are often copied from another project, all at once.
+            if self.present == 0 && self.kind == Kind::Rule && !is_pointed {
+                return self.suggestion(reference).is_some();
+            }
             if self.present == 0 {
                 return self.has_trace(reference) || (is_pointed && (is_usual(path) || is_document(path)));
             }
