@@ -20,16 +20,31 @@ impl Edit {
     }
 }
 
-/// Applies edits that do not overlap, given in any order.
+/// Applies edits that are given in any order. Of two that overlap, only the earlier one is applied.
 pub fn apply_edits<'a>(text: &str, edits: impl IntoIterator<Item = &'a Edit>) -> String {
     let mut edits: Vec<&Edit> = edits.into_iter().collect();
     edits.sort_by_key(|edit| edit.span);
     let mut result = String::with_capacity(text.len());
     let mut copied = 0;
     for edit in edits {
+        // A YAML alias repeats the spans of its anchor, so a fix can name the same text twice.
+        if edit.span.start < copied {
+            continue;
+        }
         result.push_str(&text[copied..edit.span.start]);
         result.push_str(&edit.text);
         copied = edit.span.end;
     }
     result + &text[copied..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edit_that_is_given_twice_is_applied_once() {
+        let (first, second) = (Edit::replace(Span::at(0, 3), "1"), Edit::replace(Span::at(4, 3), "2"));
+        assert_eq!(apply_edits("one two", [&second, &first, &second, &first]), "1 2");
+    }
 }

@@ -1,6 +1,7 @@
 use super::prelude::*;
 use crate::profile::Value;
 use crate::syntax::node::{Entry, duplicates};
+use rustc_hash::FxHashSet;
 
 pub static RULE: Rule = Rule::frontmatter(
     "duplicate-key",
@@ -15,9 +16,10 @@ pub fn check(cx: &Context) -> Vec<Finding> {
         return Vec::new();
     };
     let failure = fault.outcome.map(|outcome| cx.failure(outcome));
+    let top_level: FxHashSet<Span> = cx.source.meant.entries.iter().map(|entry| entry.key_span).collect();
     let mut findings = Vec::new();
     for (earlier, later) in duplicates(&cx.source.meant.entries) {
-        let (consequence, severity) = failure.clone().unwrap_or_else(|| last_one_wins(cx, earlier, later));
+        let (consequence, severity) = failure.clone().unwrap_or_else(|| last_one_wins(cx, earlier, later, &top_level));
         let message = format!("{} is written twice. {consequence}", code(&later.key));
         let finding = Finding::new(&RULE, later.key_span, message).severity(severity).about(&later.key);
         findings.push(finding.related(None, earlier.span(), "first written here").fixes(removals(cx, earlier, later)));
@@ -25,8 +27,8 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     findings
 }
 
-fn last_one_wins(cx: &Context, earlier: &Entry, later: &Entry) -> (String, Severity) {
-    let is_top_level = cx.source.meant.entries.iter().any(|entry| entry.key_span == later.key_span);
+fn last_one_wins(cx: &Context, earlier: &Entry, later: &Entry, top_level: &FxHashSet<Span>) -> (String, Severity) {
+    let is_top_level = top_level.contains(&later.key_span);
     let severity = match cx.profile().key(&later.key) {
         _ if Value::of(&earlier.value) == Value::of(&later.value) => Severity::Info,
         Some(key) if key.permission.is_some() => Severity::Error,

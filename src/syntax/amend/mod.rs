@@ -71,7 +71,7 @@ pub fn add_item(text: &str, list: &Node, word: &str) -> Option<Edit> {
     match (list.list().map(<[Node]>::last), list.style) {
         (Some(None), _) => Some(Edit::replace(list.span, format!("[{word}]"))),
         (Some(Some(last)), Style::Flow) => {
-            let quote = if last.style == Style::Quoted { last.span.of(text).get(..1)? } else { "" };
+            let quote = quote_around(text, last);
             Some(Edit::insert(last.span.end, format!(", {quote}{word}{quote}")))
         }
         (Some(Some(last)), _) => {
@@ -82,9 +82,16 @@ pub fn add_item(text: &str, list: &Node, word: &str) -> Option<Edit> {
             ))
         }
         (None, Style::Plain) => Some(Edit::insert(end, format!(", {word}"))),
-        (None, Style::Quoted) => Some(Edit::insert(end - 1, format!(", {word}"))),
+        (None, Style::Quoted) if !quote_around(text, list).is_empty() => {
+            Some(Edit::insert(end - 1, format!(", {word}")))
+        }
         (None, _) => None,
     }
+}
+
+/// Empty if none is written, as for an alias of a quoted string or for `!!str text`.
+fn quote_around<'a>(text: &'a str, node: &Node) -> &'a str {
+    &text[node.span.start..node.inner_span(text).start]
 }
 
 pub fn remove_item(text: &str, list: &Node, index: usize) -> Option<Edit> {
