@@ -42,11 +42,11 @@ pub fn analyze(input: Input, policy: &Policy, previous: Option<&File>) -> Option
 /// `paths` saves work, and is only for a tree whose paths will not change while the result is in use.
 pub fn analyze_among(input: Input, policy: &Policy, previous: Option<&File>, paths: Option<&Paths>) -> Option<File> {
     let Input { path, text, link, claim } = input;
-    let text = match text.and_then(|text| if text.len() > MAX_FILE_BYTES { Err(Refusal::TooLarge) } else { Ok(text) }) {
-        Ok(text) => text,
-        Err(_) if claim.is_tentative() => return None,
+    let text = match text {
+        Ok(text) if text.len() <= MAX_FILE_BYTES => text,
+        _ if claim.is_tentative() => return None,
         Err(Refusal::NotUtf8) => return Some(stand_in(path, String::new(), claim, vec![not_utf8::finding()])),
-        Err(Refusal::TooLarge) => {
+        Ok(_) | Err(Refusal::TooLarge) => {
             let message = format!("The file is over the limit of {} MiB, so it was not checked", MAX_FILE_BYTES >> 20);
             return Some(stand_in(
                 path,
@@ -102,7 +102,8 @@ pub fn analyze_among(input: Input, policy: &Policy, previous: Option<&File>, pat
 
 /// A file that no profile claims: one that was named on the command line, or a configuration file.
 pub fn unchecked(path: String, text: String, was_named: bool) -> File {
-    stand_in(path, text, Claim::default(), Vec::from_iter(was_named.then(not_instructions::finding)))
+    let findings = if was_named { vec![not_instructions::finding()] } else { Vec::new() };
+    stand_in(path, text, Claim::default(), findings)
 }
 
 fn stand_in(path: String, text: String, claim: Claim, findings: Vec<Finding>) -> File {
@@ -111,8 +112,8 @@ fn stand_in(path: String, text: String, claim: Claim, findings: Vec<Finding>) ->
     let is_claimed = claimed.is_some();
     let detection = claimed.unwrap_or(Detection { profile: &plain::INSTRUCTIONS, placement: Placement::default() });
     let source = Source { path: &path, text: "", meant: &meant, detection: &detection, accepted: &Default::default() };
-    let effective =
-        Effective { loads: (!is_claimed).then_some(false), grants: Grants::default(), ..Effective::of(source) };
+    let loads = if is_claimed { None } else { Some(false) };
+    let effective = Effective { loads, grants: Grants::default(), ..Effective::of(source) };
     let head = Arc::new(Head { reach: 0, meant, effective, readers: Vec::new(), findings, is_claimed, is_read: false });
     File { path, text, claim, head, body: Arc::default(), body_start: 0, link: None, graded_fixes: OnceLock::new() }
 }
@@ -145,12 +146,16 @@ fn read_head(
     let fences = meant.fences;
     let detection = detect(claim, path, &meant, is_link)?;
     let source = Source { path, text, meant: &meant, detection: &detection, accepted: &policy.accepted };
-    let (effective, mut findings, mut prose) = judge(source, true);
+    let Judgement { effective, mut findings, mut prose } = judge(source);
 
     let mut readers = Vec::new();
     for reader in &claim.readers {
-        let is_listed = policy.runtimes.contains(&reader.profile.runtime.id);
-        let (effective, problems, _) = judge(Source { detection: reader, ..source }, is_listed);
+        let source = Source { detection: reader, ..source };
+        if !policy.runtimes.contains(&reader.profile.runtime.id) {
+            readers.push(Effective::of(source));
+            continue;
+        }
+        let Judgement { effective, findings: problems, .. } = judge(source);
         readers.push(effective);
         // A fix for one reader could break the file for its home runtime.
         let problems = problems.into_iter().filter(|problem| problem.severity != Severity::Info);
@@ -167,7 +172,9 @@ fn read_head(
 
     if let Some(fences) = fences {
         prose.push(fences.preamble);
-        prose.extend(detection.profile.keys.is_empty().then_some(fences.yaml));
+        if detection.profile.keys.is_empty() {
+            prose.push(fences.yaml);
+        }
         findings.extend(secret_findings(&text[..fences.body_start]));
     }
     if !meant.format.is_frontmatter() {
@@ -182,18 +189,21 @@ fn read_head(
     Some(Head { reach: text.len(), effective, readers, findings, is_claimed: true, is_read: true, meant })
 }
 
-/// One profile's reading, its findings if wanted, and the values that are prose.
-fn judge(source: Source, wants_findings: bool) -> (Effective, Vec<Finding>, Vec<Span>) {
+/// What one profile makes of a file's keys.
+struct Judgement {
+    effective: Effective,
+    findings: Vec<Finding>,
+    /// The values that are prose.
+    prose: Vec<Span>,
+}
+
+fn judge(source: Source) -> Judgement {
     let reading = Reading::of(source.detection.profile, source.text, source.meant);
     let resolved = Resolved::new(source, &reading);
-    let findings = if wants_findings {
-        let cx = Context { source, reading: &reading, resolved: &resolved };
-        [frontmatter::findings(&cx), invalid_syntax::check(&cx)].concat()
-    } else {
-        Vec::new()
-    };
+    let cx = Context { source, reading: &reading, resolved: &resolved };
+    let findings = [frontmatter::findings(&cx), invalid_syntax::check(&cx)].concat();
     let prose = resolved.instructions.iter().map(|node| node.inner_span(source.text)).collect();
-    (resolved.effective, findings, prose)
+    Judgement { effective: resolved.effective, findings, prose }
 }
 
 #[cfg(test)]

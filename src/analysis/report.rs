@@ -135,7 +135,7 @@ fn stale_suppressions(policy: &Policy, is_used: &[bool]) -> Vec<Located> {
             if !suppression.is_expired && crate::rules::change::RULES.iter().any(|rule| rule.id == suppression.rule) {
                 continue;
             }
-            let expired_on = suppression.expires.as_deref().filter(|_| suppression.is_expired);
+            let expired_on = if suppression.is_expired { suppression.expires.as_deref() } else { None };
             let finding = policy.adjust(stale_suppression::finding(suppression.source.1, suppression.rule, expired_on));
             stale.extend(finding.map(|finding| Located { file: Some(file.clone()), finding }));
         }

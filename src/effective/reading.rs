@@ -54,12 +54,14 @@ impl Reading {
     /// `text` is the file as far as the fences reach.
     pub fn of(profile: &Profile, text: &str, meant: &Frontmatter) -> Self {
         let mut reader = Reader { profile, text, meant, reading: Self::default() };
-        match meant.fences {
-            _ if !profile.format.is_frontmatter() => reader.read_data(),
-            _ if profile.keys.is_empty() => {}
-            Some(fences) => reader.read(fences),
-            None if profile.needs_frontmatter => reader.fail(SyntaxFaultKind::NoFrontmatter, Span::default()),
-            None => {}
+        if !profile.format.is_frontmatter() {
+            reader.read_data();
+        } else if !profile.keys.is_empty() {
+            match meant.fences {
+                Some(fences) => reader.read(fences),
+                None if profile.needs_frontmatter => reader.fail(SyntaxFaultKind::NoFrontmatter, Span::default()),
+                None => {}
+            }
         }
         reader.reading
     }
@@ -97,14 +99,11 @@ impl Reader<'_> {
         self.check_opener(fences);
         let block = self.block(fences);
         let outcome = self.parse(block, fences).err();
-        if outcome.is_some() {
+        for fault in &mut self.reading.faults {
             // A fence in the wrong place is what breaks the YAML.
-            let misplaced = self
-                .reading
-                .faults
-                .iter_mut()
-                .filter(|f| matches!(f.kind, SyntaxFaultKind::EarlyCloser | SyntaxFaultKind::Unclosed));
-            misplaced.for_each(|fault| fault.outcome = fault.outcome.or(outcome));
+            if matches!(fault.kind, SyntaxFaultKind::EarlyCloser | SyntaxFaultKind::Unclosed) {
+                fault.outcome = fault.outcome.or(outcome);
+            }
         }
         self.report_yaml(outcome);
     }
@@ -126,9 +125,11 @@ impl Reader<'_> {
     }
 
     fn check_bom(&mut self) {
+        if !self.text.starts_with(BOM) {
+            return;
+        }
         let bom = Span::at(0, BOM.len());
         match self.profile.dialect.bom {
-            _ if !self.text.starts_with(BOM) => {}
             Bom::Harmless => {}
             Bom::Hides(evidence) => {
                 self.note(SyntaxFaultKind::Bom(evidence), bom, Some(evidence.shows(self.profile.on_broken.value)))
@@ -147,9 +148,14 @@ impl Reader<'_> {
         if &self.text[fences.open.end..fences.yaml.start] == "\r" {
             self.fail(SyntaxFaultKind::LoneCr, fences.open);
         }
-        let opener = self.unindented(fences.open);
-        let opener = opener.strip_suffix("yaml").filter(|_| dialect.allows_language_after_opener).unwrap_or(opener);
-        if (if dialect.allows_space_after_opener { opener.trim_end() } else { opener }) != "---" {
+        let mut opener = self.unindented(fences.open);
+        if dialect.allows_language_after_opener {
+            opener = opener.strip_suffix("yaml").unwrap_or(opener);
+        }
+        if dialect.allows_space_after_opener {
+            opener = opener.trim_end();
+        }
+        if opener != "---" {
             self.fail(SyntaxFaultKind::Opener, fences.open);
         }
     }
@@ -166,14 +172,18 @@ impl Reader<'_> {
         let closer = fences.close.map_or("", |close| self.unindented(close));
         let is_closed =
             if dialect.closer == Closer::Line { closer.trim_end() == "---" } else { closer.starts_with("---") };
-        if let Some(close) =
-            fences.close.filter(|_| is_closed && dialect.closer == Closer::LineStartOrEmptyBody && closer != "---")
-        {
+        let costs_body = is_closed && dialect.closer == Closer::LineStartOrEmptyBody && closer != "---";
+        if costs_body && let Some(close) = fences.close {
             self.note(SyntaxFaultKind::CloserCostsBody, close, None);
         }
-        let dashes = self.text[start..].find("---").map(|at| start + at).filter(|_| dialect.closer == Closer::Anywhere);
-        let (kind, span) =
-            fences.close.map_or((SyntaxFaultKind::Unclosed, fences.open), |close| (SyntaxFaultKind::Closer, close));
+        let dashes = match dialect.closer {
+            Closer::Anywhere => self.text[start..].find("---").map(|at| start + at),
+            _ => None,
+        };
+        let (kind, span) = match fences.close {
+            Some(close) => (SyntaxFaultKind::Closer, close),
+            None => (SyntaxFaultKind::Unclosed, fences.open),
+        };
         match dashes {
             Some(at) if at < fences.yaml.end => {
                 self.note(SyntaxFaultKind::EarlyCloser, Span::at(at, 3), None);
@@ -194,47 +204,57 @@ impl Reader<'_> {
 
     /// Sets the entries, or gives the outcome of having none.
     fn parse(&mut self, block: Span, fences: Fences) -> Result<(), Fact<Outcome>> {
-        let (dialect, on_broken) = (self.profile.dialect, self.profile.on_broken);
+        let dialect = self.profile.dialect;
         let is_as_meant = block == fences.yaml;
         let is_valid = is_as_meant && self.meant.errors.is_empty() && self.accepts(&self.meant.entries);
         if let Repair::Scan(keys) = dialect.repair {
             let has_string = |key: &&str| self.meant.entry(key).is_some_and(|entry| entry.value.string().is_some());
             if !(is_valid && keys.iter().all(has_string)) {
-                (self.reading.entries, self.reading.is_repaired) = (Some(self.scan(keys, block)), true);
+                self.reading.entries = Some(self.scan(keys, block));
+                self.reading.is_repaired = true;
                 return Ok(());
             }
         }
         if is_valid {
             return self.take_other(fences);
         }
-        let attempt = |parsed: Result<Node, SyntaxError>| match parsed.ok()?.data {
-            Data::Map(entries) => self.accepts(&entries).then_some(entries),
-            _ => Some(Vec::new()),
-        };
-        let mut rewrites: Vec<Rewrite> = dialect.bare_values.into_iter().collect();
-        let mut entries = if is_as_meant { None } else { attempt(parse_span(self.text, block)) };
-        if entries.is_none() && !rewrites.is_empty() {
-            entries = attempt(rewrite::parse(&rewrites, self.text, block));
+        let bare_values = dialect.bare_values.as_slice();
+        let mut entries = if is_as_meant { None } else { self.accepted_entries(parse_span(self.text, block)) };
+        if entries.is_none() && !bare_values.is_empty() {
+            entries = self.accepted_entries(rewrite::parse(bare_values, self.text, block));
         }
-        let (mut outcome, is_repaired) = (on_broken, entries.is_none());
-        if let (Repair::Rewrite(repair, if_it_fails), None) = (dialect.repair, &entries) {
-            rewrites.push(repair);
-            entries = attempt(rewrite::parse(&rewrites, self.text, block));
-            let all_lines = lines(block.of(self.text)).map(|(at, line)| Span::at(block.start + at, line.len()));
-            let rewritten: Vec<Span> = all_lines.filter(|&line| repair.takes(self.text, line)).collect();
-            outcome = if_it_fails.filter(|_| !rewritten.is_empty()).unwrap_or(on_broken);
-            let is_spoilt =
-                |line: &&Span| line.of(self.text).contains(" #") && self.text[line.end..].starts_with("\r\n");
-            if let Some(&line) =
-                rewritten.iter().find(is_spoilt).filter(|_| dialect.repair_fails_on_crlf_comments && entries.is_some())
-            {
-                self.note(SyntaxFaultKind::CrlfComment, line, Some(outcome));
-                entries = None;
-            }
+        if entries.is_none() {
+            entries = Some(self.repair(block)?);
+            self.reading.is_repaired = true;
         }
-        self.reading.entries = Some(entries.ok_or(outcome)?);
-        self.reading.is_repaired = is_repaired;
+        self.reading.entries = entries;
         Ok(())
+    }
+
+    /// The entries of the runtime's second pass over rewritten lines, or the outcome of its having none.
+    fn repair(&mut self, block: Span) -> Result<Vec<Entry>, Fact<Outcome>> {
+        let (dialect, on_broken) = (self.profile.dialect, self.profile.on_broken);
+        let Repair::Rewrite(repair, if_it_fails) = dialect.repair else { return Err(on_broken) };
+        let all_lines = lines(block.of(self.text)).map(|(at, line)| Span::at(block.start + at, line.len()));
+        let rewritten: Vec<Span> = all_lines.filter(|&line| repair.takes(self.text, line)).collect();
+        let outcome = if rewritten.is_empty() { on_broken } else { if_it_fails.unwrap_or(on_broken) };
+
+        let rewrites: Vec<Rewrite> = dialect.bare_values.into_iter().chain([repair]).collect();
+        let entries = self.accepted_entries(rewrite::parse(&rewrites, self.text, block)).ok_or(outcome)?;
+        let is_spoilt = |line: &&Span| line.of(self.text).contains(" #") && self.text[line.end..].starts_with("\r\n");
+        if dialect.repair_fails_on_crlf_comments
+            && let Some(&line) = rewritten.iter().find(is_spoilt)
+        {
+            self.note(SyntaxFaultKind::CrlfComment, line, Some(outcome));
+            return Err(outcome);
+        }
+        Ok(entries)
+    }
+
+    /// `None` if the runtime's parser rejects the block. One that is no map has no entries.
+    fn accepted_entries(&self, parsed: Result<Node, SyntaxError>) -> Option<Vec<Entry>> {
+        let Data::Map(entries) = parsed.ok()?.data else { return Some(Vec::new()) };
+        if self.accepts(&entries) { Some(entries) } else { None }
     }
 
     /// The meant entries, with those of `keys` picked out of the lines as raw text, however they are indented.
@@ -255,15 +275,16 @@ impl Reader<'_> {
     }
 
     fn unindented_values(&self, entries: &[Entry]) -> Vec<Span> {
+        if self.profile.dialect.allows_unindented_values {
+            return Vec::new();
+        }
         let is_unindented = |value: &&Node| {
             let allowed: &[char] = if value.style == Style::Flow { &[' ', '\t', ']', '}'] } else { &[' ', '\t'] };
             let mut later = lines(value.span.of(self.text)).skip(1);
             matches!(value.style, Style::Quoted | Style::Flow)
                 && later.any(|(_, line)| !line.is_empty() && !line.starts_with(allowed))
         };
-        let values =
-            entries.iter().map(|entry| &entry.value).filter(|_| !self.profile.dialect.allows_unindented_values);
-        values.filter(is_unindented).map(|value| value.span).collect()
+        entries.iter().map(|entry| &entry.value).filter(is_unindented).map(|value| value.span).collect()
     }
 
     /// Deals with valid YAML that is no map.
@@ -275,14 +296,13 @@ impl Reader<'_> {
             }
             return Ok(());
         };
-        let list = other.list().filter(|_| self.profile.dialect.allows_list);
-        match list
-            .and_then(|items| items.iter().map(|item| item.map().map(<[Entry]>::to_vec)).collect::<Option<Vec<_>>>())
-        {
-            Some(mut maps) if !maps.is_empty() => {
-                (self.reading.entries, self.reading.more) = (Some(maps.remove(0)), maps)
-            }
-            _ => self.fail(SyntaxFaultKind::NotAMap, other.span),
+        let mut maps: Vec<Vec<Entry>> = other.items().iter().filter_map(Node::map).map(<[Entry]>::to_vec).collect();
+        let is_list_of_maps = !maps.is_empty() && maps.len() == other.items().len();
+        if is_list_of_maps && self.profile.dialect.allows_list {
+            self.reading.entries = Some(maps.remove(0));
+            self.reading.more = maps;
+        } else {
+            self.fail(SyntaxFaultKind::NotAMap, other.span);
         }
         Ok(())
     }
@@ -300,7 +320,8 @@ impl Reader<'_> {
             self.note(SyntaxFaultKind::Yaml("the value goes on without indentation".into()), span, outcome);
         }
         if let Some((_, later)) = duplicates(&meant.entries).first() {
-            self.note(SyntaxFaultKind::Duplicate, later.key_span, outcome.filter(|_| !dialect.allows_duplicate_keys));
+            let outcome = if dialect.allows_duplicate_keys { None } else { outcome };
+            self.note(SyntaxFaultKind::Duplicate, later.key_span, outcome);
         }
         if let (Some(outcome), None) = (outcome, self.reading.failure()) {
             let open = meant.fences.map(|fences| fences.open).unwrap_or_default();

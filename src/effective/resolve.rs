@@ -81,10 +81,10 @@ impl<'a> Resolved<'a> {
         let (profile, failure) = (source.detection.profile, reading.failure());
         let altered = altered(profile, source.meant, reading);
         let mut validator = Validator::new(profile, source.text, source.accepted);
-        let mut all = settle_all(&mut validator, source, reading, !altered.is_empty());
+        let mut all = settle_all(&mut validator, source, reading, &altered);
         let is_refused = validator.faults.iter().any(|fault| fault.outcome.value.stops_loading())
             || validator.items.iter().any(|item| refuses_tool(profile, item, source.accepted));
-        mark_lost(&mut all, &mut validator, source, &altered, failure.is_some());
+        mark_lost(&mut all, &mut validator, source, reading, &altered);
         mark_misspelt(&mut all, &validator.faults);
 
         let has_too_many_permissions = validator.permission_entries > MAX_PERMISSION_ENTRIES;
@@ -97,7 +97,8 @@ impl<'a> Resolved<'a> {
             Some(Outcome::Unknown) => None,
             Some(outcome) => Some(!outcome.stops_loading()),
             None if is_refused || lacks_required_key => Some(false),
-            None => (!has_too_many_permissions).then_some(true),
+            None if has_too_many_permissions => None,
+            None => Some(true),
         };
         if failure.is_some() {
             grants.mistakes.clear();
@@ -114,15 +115,21 @@ impl<'a> Resolved<'a> {
         let Validator { mut faults, mut items, instructions, .. } = validator;
         faults.retain(|fault| !is_mangled(fault.span));
         items.retain(|item| !is_mangled(item.span));
-        let cause = reading
-            .faults
-            .iter()
-            .find(|fault| matches!(fault.kind, SyntaxFaultKind::EarlyCloser | SyntaxFaultKind::Yaml(_)));
-        let broken_at =
-            failure.map(|(fault, _)| fault).or(cause.filter(|_| !altered.is_empty())).map(|fault| fault.span);
+        let broken_at = broken_at(reading, &altered);
         let effective = Effective { profile, loads, settings, grants, items, broken_at };
         Self { effective, faults, altered, instructions, has_too_many_permissions }
     }
+}
+
+fn broken_at(reading: &Reading, altered: &[Altered]) -> Option<Span> {
+    if let Some((fault, _)) = reading.failure() {
+        return Some(fault.span);
+    }
+    if altered.is_empty() {
+        return None;
+    }
+    let alters = |fault: &&SyntaxFault| matches!(fault.kind, SyntaxFaultKind::EarlyCloser | SyntaxFaultKind::Yaml(_));
+    reading.faults.iter().find(alters).map(|fault| fault.span)
 }
 
 /// Reads the entries that the runtime parsed. If it parsed none, the meant ones are checked, so that one fault hides no other.
@@ -130,7 +137,7 @@ fn settle_all<'a>(
     validator: &mut Validator<'a>,
     source: Source<'a>,
     reading: &'a Reading,
-    is_altered: bool,
+    altered: &[Altered],
 ) -> Vec<Setting> {
     let Source { meant, path, .. } = source;
     let keys = source.detection.profile.keys;
@@ -140,13 +147,15 @@ fn settle_all<'a>(
     };
     let missing_at = if reading.faults.iter().all(is_whole) { meant.opener } else { None };
     // A key that the runtime did not get to is lost, and not missing.
-    let is_cut = is_altered && !reading.is_repaired;
+    let is_cut = !altered.is_empty() && !reading.is_repaired;
     if !keys.is_empty() {
         validator.check_names(if is_cut { &meant.entries } else { entries }, missing_at);
     }
     for entries in &reading.more {
         validator.check_names(entries, entries.first().map(|first| first.key_span));
-        keys.iter().for_each(|key| drop(settle(validator, key, entries, path)));
+        for key in keys {
+            settle(validator, key, entries, path);
+        }
     }
     keys.iter().map(|key| settle(validator, key, entries, path)).collect()
 }
@@ -155,10 +164,14 @@ fn mark_lost<'a>(
     settings: &mut [Setting],
     validator: &mut Validator<'a>,
     source: Source<'a>,
+    reading: &Reading,
     altered: &[Altered<'a>],
-    has_failed: bool,
 ) {
-    for setting in settings.iter_mut().filter(|_| has_failed || !altered.is_empty()) {
+    let has_failed = reading.failure().is_some();
+    if !has_failed && altered.is_empty() {
+        return;
+    }
+    for setting in settings {
         let Some(entry) = Validator::entry_of(setting.key, &source.meant.entries) else { continue };
         let is_cut_off = altered.iter().any(|(meant, read)| read.is_none() && meant.key_span == entry.key_span);
         if is_cut_off {
@@ -217,7 +230,10 @@ fn refuses_tool(profile: &Profile, item: &Item, accepted: &Accepted) -> bool {
 
 /// The profile's keys whose meant entry the runtime does not read as it stands.
 fn altered<'a>(profile: &Profile, meant: &'a Frontmatter, reading: &'a Reading) -> Vec<Altered<'a>> {
-    let Some(applied) = reading.entries.as_ref().filter(|_| reading.failure().is_none()) else { return Vec::new() };
+    if reading.failure().is_some() {
+        return Vec::new();
+    }
+    let Some(applied) = &reading.entries else { return Vec::new() };
     let pair = |key| Some((Validator::entry_of(key, &meant.entries)?, Validator::entry_of(key, applied)));
     let differs = |(written, read): &Altered| {
         read.is_none_or(|read| {

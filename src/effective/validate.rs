@@ -10,6 +10,9 @@ use crate::text::Span;
 /// Comparing permissions is quadratic in their number, so that number is limited.
 pub const MAX_PERMISSION_ENTRIES: usize = 2_000;
 
+/// Searching all of a huge map for each of its misspellings would be quadratic.
+const TWINS_SEARCHED: usize = 256;
+
 #[derive(Debug)]
 pub struct KeyFault<'a> {
     pub kind: KeyFaultKind<'a>,
@@ -76,7 +79,7 @@ pub struct Validator<'a> {
 
 /// Where in the frontmatter a value is being read.
 #[derive(Clone, Copy)]
-struct Place {
+struct Slot {
     key: &'static Key,
     parent: Option<&'static Key>,
     owner: &'static Key,
@@ -128,10 +131,13 @@ impl<'a> Validator<'a> {
 
     /// The value of a top-level key, or the outcome of its being invalid.
     pub fn read_key(&mut self, key: &'static Key, entry: &'a Entry) -> Result<Value, Outcome> {
-        let dropped = (key.default == Fallback::Required).then_some(self.profile.evidence.shows(Outcome::Dropped));
-        let outcome = key.on_invalid.or(dropped).unwrap_or(self.profile.on_invalid);
-        let place = Place { key, parent: None, owner: key, outcome, key_span: entry.key_span, is_part: false };
-        self.read(&key.shape, &entry.value, place).ok_or(outcome.value)
+        let outcome = match key.on_invalid {
+            Some(outcome) => outcome,
+            None if key.default == Fallback::Required => self.profile.evidence.shows(Outcome::Dropped),
+            None => self.profile.on_invalid,
+        };
+        let slot = Slot { key, parent: None, owner: key, outcome, key_span: entry.key_span, is_part: false };
+        self.read(&key.shape, &entry.value, slot).ok_or(outcome.value)
     }
 
     pub fn unsupported(&mut self, key: &'static Key, entry: &'a Entry) {
@@ -161,7 +167,7 @@ impl<'a> Validator<'a> {
         if is_harmless && is_expected && !meant.is_some_and(|meant| meant.is_respelling) {
             return;
         }
-        let twin = meant.and_then(|meant| Self::entry_of(meant.key, &all[..all.len().min(256)]));
+        let twin = meant.and_then(|meant| Self::entry_of(meant.key, &all[..all.len().min(TWINS_SEARCHED)]));
         self.faults.push(KeyFault {
             kind: KeyFaultKind::UnknownKey { entry, meant, twin },
             span: entry.key_span,
@@ -194,11 +200,11 @@ impl<'a> Validator<'a> {
         }
     }
 
-    fn invalid(&mut self, shape: &'static Shape, node: &'a Node, place: Place) -> Option<Value> {
+    fn invalid(&mut self, shape: &'static Shape, node: &'a Node, slot: Slot) -> Option<Value> {
         // A value that is not YAML has its finding already.
         if node.style != Style::Broken {
-            let Place { key, owner, outcome, parent, is_part, .. } = place;
-            let span = if node.span.is_empty() { place.key_span } else { node.span };
+            let Slot { key, owner, outcome, parent, is_part, .. } = slot;
+            let span = if node.span.is_empty() { slot.key_span } else { node.span };
             self.faults.push(KeyFault {
                 kind: KeyFaultKind::Invalid { key, owner, node, shape, is_part },
                 span,
@@ -209,19 +215,19 @@ impl<'a> Validator<'a> {
         None
     }
 
-    fn read(&mut self, declared: &'static Shape, node: &'a Node, place: Place) -> Option<Value> {
-        self.permission_entries += usize::from(place.owner.permission.is_some());
-        if matches!(place.key.role, Role::Description | Role::Instruction) && node.string().is_some() {
+    fn read(&mut self, declared: &'static Shape, node: &'a Node, slot: Slot) -> Option<Value> {
+        self.permission_entries += usize::from(slot.owner.permission.is_some());
+        if matches!(slot.key.role, Role::Description | Role::Instruction) && node.string().is_some() {
             self.instructions.push(node);
         }
-        let own_outcome = if place.is_part { None } else { place.key.on_invalid_entry };
-        let part = Place { is_part: true, outcome: own_outcome.unwrap_or(place.outcome), ..place };
+        let own_outcome = if slot.is_part { None } else { slot.key.on_invalid_entry };
+        let part = Slot { is_part: true, outcome: own_outcome.unwrap_or(slot.outcome), ..slot };
         let keeps_the_rest = own_outcome.is_some();
         match (declared.for_node(node), node.list(), node.map()) {
             (Shape::Words(words), Some(items), _) if words.list.is_some() => {
                 let mut values = Vec::new();
                 for item in items {
-                    if self.words(words, words.list, item, place, &mut values).is_none() {
+                    if self.words(words, words.list, item, slot, &mut values).is_none() {
                         self.invalid(&Shape::Text, item, part);
                     }
                 }
@@ -229,9 +235,9 @@ impl<'a> Validator<'a> {
             }
             (Shape::Words(words), ..) => {
                 let mut values = Vec::new();
-                match self.words(words, words.string, node, place, &mut values) {
+                match self.words(words, words.string, node, slot, &mut values) {
                     Some(()) => Some(Value::List(values)),
-                    None => self.invalid(declared, node, place),
+                    None => self.invalid(declared, node, slot),
                 }
             }
             (Shape::ListOf(shape), Some(items), _) => {
@@ -245,36 +251,35 @@ impl<'a> Validator<'a> {
                 let fields: Vec<Field> = entries.iter().filter_map(|e| self.field(&e.key, shape, e, part)).collect();
                 if keeps_the_rest || fields.len() == entries.len() { Some(Value::Map(fields)) } else { None }
             }
-            (Shape::Record(record), _, Some(entries)) => self.record(record, node, entries, place),
-            (shape, ..) => shape.read_whole(node).or_else(|| self.invalid(declared, node, place)),
+            (Shape::Record(record), _, Some(entries)) => self.record(record, node, entries, slot),
+            (shape, ..) => shape.read_whole(node).or_else(|| self.invalid(declared, node, slot)),
         }
     }
 
-    fn field(&mut self, name: &str, shape: &'static Shape, entry: &'a Entry, place: Place) -> Option<Field> {
-        let value = self.read(shape, &entry.value, Place { key_span: entry.key_span, ..place })?;
+    fn field(&mut self, name: &str, shape: &'static Shape, entry: &'a Entry, slot: Slot) -> Option<Field> {
+        let value = self.read(shape, &entry.value, Slot { key_span: entry.key_span, ..slot })?;
         Some(Field { name: name.to_owned(), span: entry.span(), value })
     }
 
-    fn record(&mut self, record: &'static Record, node: &'a Node, entries: &'a [Entry], place: Place) -> Option<Value> {
-        let (since, parent) = (self.faults.len(), Some(place.key));
+    fn record(&mut self, record: &'static Record, node: &'a Node, entries: &'a [Entry], slot: Slot) -> Option<Value> {
+        let (since, parent) = (self.faults.len(), Some(slot.key));
         let (mut fields, mut is_valid) = (Vec::new(), true);
         for entry in entries {
             match (Key::named(record.keys, &entry.key), &record.others) {
                 (Some(key), _) if self.is_left_out(key, entry) => {}
                 (Some(key), _) => {
-                    let (owner, outcome) =
-                        key.on_invalid.map_or((place.owner, place.outcome), |outcome| (key, outcome));
+                    let (owner, outcome) = key.on_invalid.map_or((slot.owner, slot.outcome), |outcome| (key, outcome));
                     let field = self.field(
                         key.name,
                         &key.shape,
                         entry,
-                        Place { key, parent, owner, outcome, is_part: false, ..place },
+                        Slot { key, parent, owner, outcome, is_part: false, ..slot },
                     );
                     is_valid &= field.is_some() || key.on_invalid.is_some();
                     fields.extend(field);
                 }
                 _ if (record.is_fatal_key)(entry) => {
-                    self.unknown(record.keys, entry, entries, place.outcome, parent);
+                    self.unknown(record.keys, entry, entries, slot.outcome, parent);
                     is_valid = false;
                 }
                 _ if self.accepted.keys.contains(&entry.key) => {}
@@ -284,9 +289,11 @@ impl<'a> Validator<'a> {
                     if is_misspelt {
                         self.unknown(record.keys, entry, entries, record.on_unknown, parent);
                     }
-                    let field = self.field(&entry.key, shape, entry, Place { is_part: true, ..place });
+                    let field = self.field(&entry.key, shape, entry, Slot { is_part: true, ..slot });
                     is_valid &= field.is_some();
-                    fields.extend(field.filter(|_| !is_misspelt));
+                    if !is_misspelt {
+                        fields.extend(field);
+                    }
                 }
             }
         }
@@ -299,11 +306,11 @@ impl<'a> Validator<'a> {
                     Some(first) => first.key_span,
                     None => node.span,
                 };
-                self.missing(key, place.owner, Some(span), place.outcome, parent, since);
+                self.missing(key, slot.owner, Some(span), slot.outcome, parent, since);
                 is_valid = false;
             }
         }
-        is_valid.then_some(value)
+        if is_valid { Some(value) } else { None }
     }
 
     /// `None` if the node is no string, or no string is accepted here.
@@ -312,18 +319,21 @@ impl<'a> Validator<'a> {
         words: &'static Words,
         split: Option<Split>,
         node: &'a Node,
-        place: Place,
+        slot: Slot,
         values: &mut Vec<Value>,
     ) -> Option<()> {
-        let (split, text) = (split?, node.string().filter(|_| node.style != Style::Broken)?);
+        if node.style == Style::Broken {
+            return None;
+        }
+        let (split, text) = (split?, node.string()?);
         let mut unsearched = Some(node.span);
         for word in split.words(text) {
             let found =
                 unsearched.and_then(|rest| Some(Span::at(rest.start + rest.of(self.text).find(word)?, word.len())));
             unsearched = found.map(|found| Span::new(found.end, node.span.end));
             let span = found.unwrap_or(node.span);
-            self.items.push(Item { key: place.key, words, text: word.to_owned(), span, is_exact: found.is_some() });
-            self.permission_entries += usize::from(place.owner.permission.is_some());
+            self.items.push(Item { key: slot.key, words, text: word.to_owned(), span, is_exact: found.is_some() });
+            self.permission_entries += usize::from(slot.owner.permission.is_some());
             values.push(Value::from_text(word));
         }
         Some(())

@@ -1,6 +1,6 @@
 //! The tree that YAML, JSON and TOML are read into, with spans. Scalars are typed by YAML's 1.2 core schema.
 
-use crate::text::{Edit, Span};
+use crate::text::{Edit, Span, line_around, prefix};
 
 pub const MAX_DEPTH: usize = 64;
 
@@ -25,6 +25,13 @@ impl Document {
     pub fn refused(error: SyntaxError) -> Self {
         Self { root: Node::empty_map(), errors: vec![error] }
     }
+}
+
+/// From a parser's fault to the end of its line, or the last line with text if nothing is there.
+pub fn span_of_fault(text: &str, at: usize) -> Span {
+    let at = prefix(text, at).len();
+    let rest_of_line = Span::new(at, line_around(text, at).end).trimmed(text);
+    if rest_of_line.is_empty() { line_around(text, text[..at].trim_end().len()).trimmed(text) } else { rest_of_line }
 }
 
 impl SyntaxError {

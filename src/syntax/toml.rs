@@ -1,7 +1,7 @@
 //! TOML as nodes. The only user of toml_edit.
 
-use super::node::{Data, Document, Entry, MAX_DEPTH, Node, Style, SyntaxError};
-use crate::text::{Span, line_around, prefix};
+use super::node::{Data, Document, Entry, MAX_DEPTH, Node, Style, SyntaxError, span_of_fault};
+use crate::text::{Span, line_around};
 use toml_edit::{Item, Table, TableLike, TomlError, Value};
 
 /// How many faulty lines are blanked out in search of what was meant.
@@ -33,13 +33,8 @@ pub fn parse(text: &str) -> Document {
     Document { root: Node::empty_map(), errors }
 }
 
-/// Points from the fault to the end of its line, or at the last line with text if nothing is there.
 fn syntax_error(text: &str, error: &TomlError) -> SyntaxError {
-    let at = prefix(text, error.span().map_or(0, |span| span.start)).len();
-    let mut span = Span::new(at, line_around(text, at).end).trimmed(text);
-    if span.is_empty() {
-        span = line_around(text, text[..at].trim_end().len()).trimmed(text);
-    }
+    let span = span_of_fault(text, error.span().map_or(0, |span| span.start));
     // The parser has a depth limit of its own, and no error kinds.
     if error.message().contains("recurs") {
         return SyntaxError::too_deep(span);

@@ -1,9 +1,12 @@
 //! Strict YAML, within limits. The only user of granit.
 
-use super::node::{Data, Entry, MAX_DEPTH, Node, Style, SyntaxError};
+use super::node::{Data, Entry, MAX_DEPTH, Node, Style, SyntaxError, span_of_fault};
 use crate::text::{Span, line_around, prefix};
 use granit_parser::{ErrorKind, Event, Parser, ScalarStyle, ScanError, StrInput, StructureStyle};
 use rustc_hash::{FxHashMap, FxHashSet};
+
+// A JSON string is a YAML string.
+pub use super::json::quote;
 
 /// What all aliases of a document may expand to, counting a byte per character and 32 per node.
 pub const MAX_ALIAS_BYTES: usize = 256 * 1024;
@@ -18,7 +21,7 @@ pub fn parse(source: &str, place: &dyn Fn(usize) -> usize) -> Result<Node, Synta
         match event {
             Event::StreamEnd { .. } => break,
             Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. } => {}
-            _ if document.is_some() => return Err(builder.error(span.start, "a second document starts here", false)),
+            _ if document.is_some() => return Err(builder.error(span.start, "a second document starts here")),
             _ => document = Some(builder.node(event, span, 0)?),
         }
     }
@@ -34,12 +37,6 @@ pub fn no_break_space(source: &str) -> Option<usize> {
     source.match_indices('\u{a0}').map(|(at, _)| at).find(follows_a_mark)
 }
 
-/// `text` as a scalar that reads back as the same text.
-pub fn quote(text: &str) -> String {
-    // A JSON string is a YAML string.
-    serde_json::Value::from(text).to_string()
-}
-
 struct Builder<'a> {
     source: &'a str,
     place: &'a dyn Fn(usize) -> usize,
@@ -53,7 +50,7 @@ impl<'a> Builder<'a> {
         match self.parser.next_event() {
             Some(Ok((event, span))) => Ok((event, span.byte_range().unwrap_or_default().into())),
             Some(Err(error)) => Err(self.scan_error(&error)),
-            None => Err(self.error(self.source.len(), "the text ends too early", false)),
+            None => Err(self.error(self.source.len(), "the text ends too early")),
         }
     }
 
@@ -62,33 +59,29 @@ impl<'a> Builder<'a> {
         if let Some(space) =
             no_break_space(prefix(self.source, line_around(self.source, prefix(self.source, at).len()).end))
         {
-            return self.error(space, NO_BREAK_SPACE, false);
+            return self.error(space, NO_BREAK_SPACE);
         }
         match error.kind() {
             ErrorKind::RecursionLimitExceeded => self.too_deep(at),
-            ErrorKind::MappingValueNotAllowed => self.error(at, "a colon here starts a key; quote the value", false),
+            ErrorKind::MappingValueNotAllowed => self.error(at, "a colon here starts a key; quote the value"),
             ErrorKind::UnknownAnchor | ErrorKind::MissingAnchorOrAliasName => {
-                self.error(at, "a leading `*` or `&` is an alias or anchor; quote the value", false)
+                self.error(at, "a leading `*` or `&` is an alias or anchor; quote the value")
             }
-            ErrorKind::SimpleKeyExpected => {
-                self.error(at, "expected `key: value`, with a space after the colon", false)
-            }
-            _ => self.error(at, &error.info(), false),
+            ErrorKind::SimpleKeyExpected => self.error(at, "expected `key: value`, with a space after the colon"),
+            _ => self.error(at, &error.info()),
         }
     }
 
-    /// Points from `at` to the end of its line, or at the last line with text if nothing is there.
-    fn error(&self, at: usize, message: &str, is_limit: bool) -> SyntaxError {
-        let at = prefix(self.source, at).len();
-        let mut span = Span::new(at, line_around(self.source, at).end).trimmed(self.source);
-        if span.is_empty() {
-            span = line_around(self.source, self.source[..at].trim_end().len()).trimmed(self.source);
-        }
-        SyntaxError { is_limit, ..SyntaxError::new(self.placed(span), message) }
+    fn error(&self, at: usize, message: &str) -> SyntaxError {
+        SyntaxError::new(self.fault_at(at), message)
     }
 
     fn too_deep(&self, at: usize) -> SyntaxError {
-        self.error(at, &format!("it nests more than {MAX_DEPTH} levels deep"), true)
+        SyntaxError::too_deep(self.fault_at(at))
+    }
+
+    fn fault_at(&self, at: usize) -> Span {
+        self.placed(span_of_fault(self.source, at))
     }
 
     fn placed(&self, span: Span) -> Span {
@@ -112,16 +105,18 @@ impl<'a> Builder<'a> {
                 let text = if span.is_empty() && style == Style::Plain { String::new() } else { value.into_owned() };
                 (Node { span: self.placed(span), style, data: Data::Scalar(text) }, anchor_id)
             }
-            Event::SequenceStart { style, anchor_id, .. } => (self.collection(span, style, depth, false)?, anchor_id),
-            Event::MappingStart { style, anchor_id, .. } => (self.collection(span, style, depth, true)?, anchor_id),
+            Event::SequenceStart { style, anchor_id, .. } => {
+                (self.collection(span, style, depth, Data::List)?, anchor_id)
+            }
+            Event::MappingStart { style, anchor_id, .. } => (self.collection(span, style, depth, as_map)?, anchor_id),
             Event::Alias { anchor_id, .. } => {
                 let Some(target) = self.anchors.get(&anchor_id).cloned() else {
-                    return Err(self.error(span.start, "an alias refers to the value that holds it", false));
+                    return Err(self.error(span.start, "an alias refers to the value that holds it"));
                 };
                 self.charge(&target, span, depth)?;
                 (Node { span: self.placed(span), ..target }, 0)
             }
-            _ => return Err(self.error(span.start, "expected a value", false)),
+            _ => return Err(self.error(span.start, "expected a value")),
         };
         if anchor != 0 {
             self.charge(&node, span, depth)?;
@@ -138,7 +133,7 @@ impl<'a> Builder<'a> {
         });
         if self.alias_bytes > MAX_ALIAS_BYTES {
             let message = format!("its aliases expand to more than {} KiB", MAX_ALIAS_BYTES / 1024);
-            return Err(self.error(span.start, &message, true));
+            return Err(SyntaxError::limit(self.fault_at(span.start), message));
         }
         if depth + height(node) > MAX_DEPTH { Err(self.too_deep(span.start)) } else { Ok(()) }
     }
@@ -148,7 +143,7 @@ impl<'a> Builder<'a> {
         open: Span,
         style: StructureStyle,
         depth: usize,
-        is_map: bool,
+        assemble: fn(Vec<Node>) -> Data,
     ) -> Result<Node, SyntaxError> {
         let mut children = Vec::new();
         let close = loop {
@@ -164,7 +159,7 @@ impl<'a> Builder<'a> {
             let ends = children.iter().filter(|child| !child.span.is_empty()).map(|child| child.span.end);
             span.end = ends.max().unwrap_or(0).max(span.start);
         }
-        let data = if is_map { Data::Map(entries(children)) } else { Data::List(children) };
+        let data = assemble(children);
         Ok(Node { span, style: if is_flow { Style::Flow } else { Style::Block }, data })
     }
 }
@@ -178,7 +173,7 @@ fn height(node: &Node) -> usize {
 }
 
 /// Pairs keys with values, and resolves `<<`.
-fn entries(children: Vec<Node>) -> Vec<Entry> {
+fn as_map(children: Vec<Node>) -> Data {
     let mut entries = Vec::with_capacity(children.len() / 2);
     let mut merged = Vec::new();
     let mut children = children.into_iter();
@@ -198,7 +193,7 @@ fn entries(children: Vec<Node>) -> Vec<Entry> {
         let mut taken: FxHashSet<String> = entries.iter().map(|entry| entry.key.clone()).collect();
         entries.extend(merged.into_iter().filter(|entry| taken.insert(entry.key.clone())));
     }
-    entries
+    Data::Map(entries)
 }
 
 #[cfg(test)]

@@ -21,8 +21,10 @@ pub fn prohibitions(file: &File) -> impl Iterator<Item = &str> {
 pub fn check(before: &File, after: &File, elsewhere: &FxHashSet<&str>) -> Vec<Finding> {
     let is_switched_off =
         before.is_always_loaded() && matches!(after.effective().grants.activation, Some(Activation::Manual) | None);
-    let kept = after.body.directives.iter().filter(|_| !is_switched_off);
-    let mut settled: FxHashSet<&str> = kept.map(|directive| directive.body.as_str()).collect();
+    let mut settled: FxHashSet<&str> = FxHashSet::default();
+    if !is_switched_off {
+        settled.extend(after.body.directives.iter().map(|directive| directive.body.as_str()));
+    }
     let fate = if is_switched_off { "no longer applies by itself" } else { "was deleted or reworded" };
     let forbidden = before.body.directives.iter().filter(|directive| !directive.positive);
     let gone = forbidden.filter(|gone| !elsewhere.contains(gone.body.as_str()) && settled.insert(&gone.body));
