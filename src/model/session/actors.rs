@@ -1,12 +1,11 @@
 //! Who acts in a session, with settings, agent and parent merged.
 
 use super::{Roster, Session};
-use crate::effective::Effective;
 use crate::model::File;
 use crate::model::members::Group;
 use crate::profile::detect::manifest_at;
 use crate::profile::{Abilities, Actor, Applied, Kind, Mistake, Owner, Review, Scene};
-use crate::text::path::parent;
+use crate::text::path::{is_at_or_below, parent};
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -91,8 +90,7 @@ impl<'a> Session<'a> {
     }
 
     fn applied(&self, file: &'a File) -> Option<Applied<'a>> {
-        let mut readings = std::iter::once(file.effective()).chain(&file.head.readers);
-        let reading: &Effective = readings.find(|reading| reading.profile.runtime.id == self.runtime.id)?;
+        let reading = file.reading_by(self.runtime)?;
         if reading.profile.kind == Kind::Rule {
             return None;
         }
@@ -109,5 +107,5 @@ impl<'a> Session<'a> {
 const HOME: &str = "~";
 
 fn is_in_home(path: &str) -> bool {
-    crate::text::path::below(parent(path), HOME).is_some() || parent(path) == HOME
+    is_at_or_below(parent(path), HOME)
 }

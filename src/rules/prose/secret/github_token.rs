@@ -1,4 +1,4 @@
-use super::{Kind, is_long_run, token};
+use super::{Signature, is_long_run, token};
 use crate::finding::{Category, Rule, Severity};
 use crate::text::Span;
 
@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
         store.",
 };
 
-pub static KIND: Kind = Kind { rule: &RULE, anchors: &["gh", "github_pat_"], find };
+pub static SIGNATURE: Signature = Signature { rule: &RULE, anchors: &["gh", "github_pat_"], find };
 
 fn find(text: &str, at: usize) -> Option<Span> {
     if !matches!(text.as_bytes()[at..], [b'g', b'h', b'p' | b'o' | b'u' | b's' | b'r', b'_', ..] | [b'g', b'i', ..]) {

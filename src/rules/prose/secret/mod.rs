@@ -11,7 +11,7 @@ use memchr::memmem::Finder;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
-pub struct Kind {
+pub struct Signature {
     rule: &'static Rule,
     /// What the secret starts with.
     anchors: &'static [&'static str],
@@ -19,10 +19,11 @@ pub struct Kind {
     find: fn(&str, usize) -> Option<Span>,
 }
 
-static KINDS: [&Kind; 4] = [&openai_key::KIND, &github_token::KIND, &aws_access_key::KIND, &private_key::KIND];
+static SIGNATURES: [&Signature; 4] =
+    [&openai_key::SIGNATURE, &github_token::SIGNATURE, &aws_access_key::SIGNATURE, &private_key::SIGNATURE];
 
 pub fn rules() -> impl Iterator<Item = &'static Rule> {
-    KINDS.iter().map(|kind| kind.rule)
+    SIGNATURES.iter().map(|signature| signature.rule)
 }
 
 pub fn secret_findings(text: &str) -> Vec<Finding> {
@@ -45,13 +46,16 @@ pub fn redact(text: &str) -> Cow<'_, str> {
 }
 
 fn secrets(text: &str) -> Vec<(Span, &'static Rule)> {
-    static FINDERS: LazyLock<Vec<(Finder, &Kind)>> = LazyLock::new(|| {
-        KINDS.iter().flat_map(|&kind| kind.anchors.iter().map(move |anchor| (Finder::new(anchor), kind))).collect()
+    static FINDERS: LazyLock<Vec<(Finder, &Signature)>> = LazyLock::new(|| {
+        SIGNATURES
+            .iter()
+            .flat_map(|&signature| signature.anchors.iter().map(move |anchor| (Finder::new(anchor), signature)))
+            .collect()
     });
     let mut found: Vec<(Span, &Rule)> = Vec::new();
-    for (finder, kind) in FINDERS.iter() {
-        let spans = finder.find_iter(text.as_bytes()).filter_map(|at| (kind.find)(text, at));
-        found.extend(spans.map(|span| (span, kind.rule)));
+    for (finder, signature) in FINDERS.iter() {
+        let spans = finder.find_iter(text.as_bytes()).filter_map(|at| (signature.find)(text, at));
+        found.extend(spans.map(|span| (span, signature.rule)));
     }
     found.sort_by_key(|&(span, _)| span);
     found.dedup_by(|(later, _), (earlier, _)| later.end <= earlier.end);

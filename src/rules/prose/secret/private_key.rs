@@ -1,4 +1,4 @@
-use super::Kind;
+use super::Signature;
 use crate::finding::{Category, Rule, Severity};
 use crate::text::{Span, lines};
 
@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule {
         store.",
 };
 
-pub static KIND: Kind = Kind { rule: &RULE, anchors: &["-----BEGIN "], find };
+pub static SIGNATURE: Signature = Signature { rule: &RULE, anchors: &["-----BEGIN "], find };
 
 const DASHES: &str = "-----";
 
