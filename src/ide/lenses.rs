@@ -117,8 +117,9 @@ fn on_demand(file: &File) -> Option<String> {
         (_, Some(Activation::Manual) | None) => "when it is called for",
     };
     let mut runtimes: Vec<&str> = plain::readers(&file.path).map(|runtime| runtime.name).collect();
-    if runtimes.is_empty() {
+    if runtimes.is_empty() && file.profile().runtime.is_product {
         runtimes.push(file.profile().runtime.name);
     }
-    Some(format!("{}: loaded {when} · {}", runtimes.join(", "), size(tokens(file.body_text()))))
+    let words = format!("loaded {when} · {}", size(tokens(file.body_text())));
+    Some(if runtimes.is_empty() { words } else { format!("{}: {words}", runtimes.join(", ")) })
 }

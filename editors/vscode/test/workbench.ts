@@ -75,6 +75,12 @@ export class Workbench {
     await this.permissions.getByRole('treeitem').first().waitFor();
   }
 
+  /** Problems draws only the rows that fit, so a test narrows it down. */
+  async filterProblems(text: string): Promise<void> {
+    await this.runCommand('Problems: Focus on Problems View');
+    await this.page.getByPlaceholder(/^Filter \(e\.g\. text/).fill(text);
+  }
+
   async screenshot(name: string): Promise<void> {
     await this.page.screenshot({ path: join(this.results, `${name.replace(/\W+/g, '-')}.png`) });
   }
@@ -117,7 +123,8 @@ export class Workbench {
   }
 
   row(label: string): Locator {
-    return this.permissions.getByRole('treeitem').filter({ has: this.page.getByText(label, { exact: true }) });
+    const name = this.page.locator('.label-name').getByText(label, { exact: true });
+    return this.permissions.getByRole('treeitem').filter({ has: name });
   }
 
   agentNames(): Promise<string[]> {

@@ -34,7 +34,7 @@ export const editing: Scenarios = {
       await workbench.editor.locator('.suggest-widget .monaco-list-row', { hasText: label }).first().click();
     }
     await workbench.expectText(workbench.editor.locator('.view-lines'), /commandExecutionPolicy: allow/);
-    await workbench.expectText(workbench.row('commands run unasked · edits'), /3/);
+    await workbench.expectText(workbench.row('commands run unasked'), /3/);
     assert.doesNotMatch(readFileSync('agents/draft.md', 'utf8'), /allow/);
     await workbench.runCommand('File: Revert File');
   },

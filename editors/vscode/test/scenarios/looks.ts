@@ -10,7 +10,7 @@ async function showOverview(workbench: Workbench, theme: string): Promise<void> 
   await workbench.expectText(workbench.row('inheritMcp: true'), /misspelt|typo/);
   await workbench.goTo(3, 4);
   await workbench.expectText(workbench.editor.locator('.view-lines'), /inheritMCP: false.*true/);
-  await workbench.expectText(workbench.problems, /auditor|always_apply|allowed_tools/);
+  await workbench.expectText(workbench.problems, /triage\.md/);
   assert.match(await workbench.showHover(), /inheritMcp.*Applied: true/s);
 }
 

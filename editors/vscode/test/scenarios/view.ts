@@ -36,7 +36,7 @@ export const view: Scenarios = {
     await workbench.editor.locator('.codelens-decoration a', { hasText: 'can mutate' }).click();
     await workbench.expectText(workbench.permissions.locator('.selected'), /release-notes/);
     await workbench.expectText(workbench.row('inheritMcp: true'), /misspelt|typo/);
-    await workbench.expectText(workbench.row('commands run unasked · edits'), /2/);
+    await workbench.expectText(workbench.row('commands run unasked'), /2/);
     assert.deepEqual((await workbench.agentNames()).slice(0, 2), ['release-notes', 'bench']);
   },
 

@@ -43,7 +43,7 @@ async function typeOnTop(workbench: Workbench, line: string): Promise<void> {
 export const workspace: Scenarios = {
   async 'Problems follows a closed file, and drops a deleted one whose tab is open'(workbench) {
     await workbench.runCommand('View: Close All Editors');
-    await workbench.runCommand('Problems: Focus on Problems View');
+    await workbench.filterProblems('absent.md');
     const path = writeTypo('absent');
     await workbench.expectText(workbench.problems, /absent\.md/);
     await workbench.open(path);
@@ -67,8 +67,10 @@ export const workspace: Scenarios = {
     await typeOnTop(workbench, '# Unsaved');
     await actOnTypo(workbench, 'third', 'Suppress');
     await workbench.editorOf(CONFIG).waitFor();
-    await workbench.expectText(workbench.problems, /^(?!.*third\.md)/s);
+    await workbench.filterProblems('third.md');
+    await workbench.expectText(workbench.problems, /^(?!.*misspelt-key)/s);
     assert.doesNotMatch(saved(CONFIG), /Unsaved|third/);
+    await workbench.runCommand('View: Focus Active Editor Group');
     await workbench.press('Control+s');
     await expectSuppressed(workbench, /^# Unsaved\nversion: 1\nsuppressions:\n.*second\.md.*third\.md/s);
   },
