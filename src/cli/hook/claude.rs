@@ -1,6 +1,7 @@
 //! Claude Code's hooks, as observed in 2.1.358.
 
-use super::event::{Edit, Event, Moment, Protocol, Replacement, Verdict, Write};
+use super::event::{Edit, Event, Moment, Protocol, Verdict, Write};
+use super::parts::{Parts, Replacement};
 use serde_json::{Value as Json, json};
 
 pub static PROTOCOL: Protocol = Protocol { runtime: "claude", read, write };
@@ -17,10 +18,13 @@ fn read(input: &Json) -> Option<Event> {
     let (moment, call) = (moment(input)?, &input["tool_input"]);
     let original = input["tool_response"]["originalFile"].as_str();
     let edit = match (input["tool_name"].as_str()?, original) {
-        ("Write" | "Edit" | "MultiEdit", Some(old)) => Edit::Whole { old: Some(old.to_owned()), new: None },
+        ("Write" | "Edit" | "MultiEdit", Some(old)) => Edit::replacing(old),
         ("Write", None) => Edit::content(&call["content"])?,
-        ("Edit", None) => Edit::Parts(vec![replacement(call)?]),
-        ("MultiEdit", None) => Edit::Parts(call["edits"].as_array()?.iter().map(replacement).collect::<Option<_>>()?),
+        ("Edit", None) => Edit::Parts(Parts::single(replacement(call)?)),
+        ("MultiEdit", None) => {
+            let replacements = call["edits"].as_array()?.iter().map(replacement).collect::<Option<_>>()?;
+            Edit::Parts(Parts::Replacements(replacements))
+        }
         _ => return None,
     };
     Some(Event::new(moment, input, vec![Write::new(&call["file_path"], edit)?]))

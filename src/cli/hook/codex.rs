@@ -1,7 +1,10 @@
-//! Codex's hooks. They answer as Claude Code's do, but a hook that asks counts as failed, and the call goes ahead.
+//! Codex's hooks, as observed in 0.177.3.
+//!
+//! They answer as Claude Code's do, but a hook that asks counts as failed, and the call goes ahead.
 
 use super::claude;
-use super::event::{Edit, Event, Protocol, Replacement, Verdict, Write};
+use super::event::{Edit, Event, Protocol, Verdict, Write};
+use super::parts::{Hunk, Parts};
 use serde_json::Value as Json;
 
 pub static PROTOCOL: Protocol = Protocol { runtime: "codex", read, write };
@@ -30,11 +33,11 @@ pub fn writes_of_patch(patch: &str) -> Vec<Write> {
         match header {
             Some(("Add File", path)) => start(path, Edit::Whole { old: None, new: Some(String::new()) }),
             Some(("Delete File", path)) => start(path, Edit::Whole { old: None, new: None }),
-            Some(("Update File", path)) => start(path, Edit::Parts(Vec::new())),
+            Some(("Update File", path)) => start(path, Edit::Parts(Parts::Hunks(Vec::new()))),
             Some(("Move to", path)) => {
                 let Some(source) = writes.last_mut() else { continue };
                 source.edit = Edit::Whole { old: None, new: None };
-                let edit = Edit::Moved { from: source.path.clone(), parts: Vec::new() };
+                let edit = Edit::Moved { from: source.path.clone(), parts: Parts::Hunks(Vec::new()) };
                 writes.push(Write { path: path.trim().into(), edit });
             }
             _ if line.starts_with("*** ") => {}
@@ -45,17 +48,20 @@ pub fn writes_of_patch(patch: &str) -> Vec<Write> {
 }
 
 fn add_line(line: &str, write: Option<&mut Write>) {
-    let parts = match write.map(|write| &mut write.edit) {
+    let hunks = match write.map(|write| &mut write.edit) {
         Some(Edit::Whole { new: Some(text), .. }) => {
             return text.extend([line.strip_prefix('+').unwrap_or(line), "\n"]);
         }
-        Some(Edit::Parts(parts) | Edit::Moved { parts, .. }) => parts,
+        Some(Edit::Parts(Parts::Hunks(hunks)) | Edit::Moved { parts: Parts::Hunks(hunks), .. }) => hunks,
         _ => return,
     };
-    if line.starts_with("@@") || parts.is_empty() {
-        parts.push(Replacement::default());
+    if let Some(anchor) = line.strip_prefix("@@") {
+        return hunks.push(Hunk { anchor: anchor.trim().to_owned(), ..Hunk::default() });
     }
-    let Some(hunk) = parts.last_mut() else { return };
+    if hunks.is_empty() {
+        hunks.push(Hunk::default());
+    }
+    let Some(hunk) = hunks.last_mut() else { return };
     match line.split_at_checked(1).unwrap_or((" ", "")) {
         ("+", added) => hunk.new.extend([added, "\n"]),
         ("-", removed) => hunk.old.extend([removed, "\n"]),

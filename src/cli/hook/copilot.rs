@@ -1,6 +1,7 @@
 //! Copilot's hooks. An event's fields are spelt as its name is: `preToolUse` has `toolName`, `PreToolUse` `tool_name`.
 
-use super::event::{Edit, Event, Moment, Protocol, Replacement, Verdict, Write};
+use super::event::{Edit, Event, Moment, Protocol, Verdict, Write};
+use super::parts::{Parts, Replacement};
 use serde_json::{Value as Json, json};
 
 pub static PROTOCOL: Protocol = Protocol { runtime: "copilot", read, write };
@@ -23,7 +24,7 @@ fn read(input: &Json) -> Option<Event> {
         ("create" | "write", _) => Edit::content(either(call, &["file_text", "content"]))?,
         ("edit", _) => {
             let (old, new) = (either(call, &["old_str", "old_string"]), either(call, &["new_str", "new_string"]));
-            Edit::Parts(vec![Replacement::new(old, new)?])
+            Edit::Parts(Parts::single(Replacement::new(old, new)?))
         }
         _ => return None,
     };

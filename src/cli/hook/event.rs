@@ -1,5 +1,6 @@
 //! A write that a runtime is about to make or has made, and our answer, in terms that hold across runtimes.
 
+use super::parts::Parts;
 use serde_json::Value as Json;
 use std::path::{Path, PathBuf};
 
@@ -36,19 +37,12 @@ pub enum Edit {
         old: Option<String>,
         new: Option<String>,
     },
-    Parts(Vec<Replacement>),
+    Parts(Parts),
     /// The file is moved here from another path, with these parts replaced.
     Moved {
         from: PathBuf,
-        parts: Vec<Replacement>,
+        parts: Parts,
     },
-}
-
-#[derive(Default)]
-pub struct Replacement {
-    pub old: String,
-    pub new: String,
-    pub is_everywhere: bool,
 }
 
 pub enum Verdict {
@@ -71,36 +65,21 @@ impl Write {
     }
 }
 
-impl Replacement {
-    pub fn new(old: &Json, new: &Json) -> Option<Self> {
-        Some(Self { old: old.as_str()?.to_owned(), new: new.as_str()?.to_owned(), is_everywhere: false })
-    }
-}
-
 impl Edit {
+    /// After a write, where the runtime says what the file held.
+    pub fn replacing(old: &str) -> Self {
+        Self::Whole { old: Some(old.to_owned()), new: None }
+    }
+
     pub fn content(text: &Json) -> Option<Self> {
         Some(Self::Whole { old: None, new: Some(text.as_str()?.to_owned()) })
     }
 }
 
 /// The text on the other side of a write, given the one on disk at this `moment`. `None` if a part is not found.
-pub fn other_side(on_disk: &str, parts: &[Replacement], moment: Moment) -> Option<String> {
-    // Runtimes match across line ends, and these make no difference to what is applied.
-    let unix = |text: &str| text.replace("\r\n", "\n");
-    let mut text = unix(on_disk);
-    let mut steps: Vec<&Replacement> = parts.iter().collect();
-    if moment == Moment::After {
-        steps.reverse();
+pub fn other_side(on_disk: &str, parts: &Parts, moment: Moment) -> Option<String> {
+    match moment {
+        Moment::Before => parts.made_in(on_disk),
+        Moment::After => parts.undone_in(on_disk),
     }
-    for part in steps {
-        let (from, to) = if moment == Moment::Before { (&part.old, &part.new) } else { (&part.new, &part.old) };
-        let (from, to) = (unix(from), unix(to));
-        text = match text.contains(&from) {
-            false => return None,
-            true if from.is_empty() => text + &to,
-            true if part.is_everywhere => text.replace(&from, &to),
-            true => text.replacen(&from, &to, 1),
-        };
-    }
-    Some(text)
 }

@@ -9,6 +9,7 @@ mod copilot;
 mod event;
 mod gemini;
 mod judge;
+mod parts;
 
 use super::output::{print_json, remark};
 use event::Protocol;
