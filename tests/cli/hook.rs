@@ -119,3 +119,28 @@ fn the_products_own_plugin_has_no_finding() {
     assert_eq!(report["files"].as_array().unwrap().len(), 3);
     assert!(report["findings"].as_array().unwrap().iter().all(|finding| finding["severity"] == "info"), "{report}");
 }
+
+#[test]
+fn a_patch_is_followed_although_it_misquotes_the_file() {
+    let project = reviewer();
+    project.write(AGENT, agent("reviewer", "tools: Read  "));
+    let patch = format!("*** Begin Patch\n*** Update File: {AGENT}\n@@ name: reviewer\n-tools: Read\n*** End Patch");
+    let event =
+        json!({ "hook_event_name": "PreToolUse", "tool_name": "apply_patch", "tool_input": { "command": patch } });
+    assert_eq!(hook(&project, &["codex"], &event.to_string())["hookSpecificOutput"]["permissionDecision"], "deny");
+}
+
+#[test]
+fn after_gemini_rewrites_a_file_its_old_mistakes_are_not_repeated() {
+    let (project, old) = (reviewer(), agent("reviewer", "tools: Read\nmax_turns: 3"));
+    let new = format!("{old}Be brief.\n");
+    project.write(AGENT, &new);
+    let mut event = json!({
+        "hook_event_name": "AfterTool",
+        "tool_name": "write_file",
+        "tool_input": { "file_path": AGENT, "content": new },
+    });
+    assert_ne!(hook(&project, &["gemini"], &event.to_string()), Value::Null);
+    event["tool_response"] = json!({ "returnDisplay": { "originalContent": old, "isNewFile": false } });
+    assert_eq!(hook(&project, &["gemini"], &event.to_string()), Value::Null);
+}
