@@ -27,6 +27,8 @@ T = TypeVar("T")
 
 # Ten times the work, and the 10% by which two runs of the same work differ.
 LINEAR = 11
+# Ten times this stays within the 2,000 permission entries that a file may hold.
+RULES = 199
 SMALL_FILE, LARGE_FILE = 5_000, 1_000_000
 
 
@@ -180,7 +182,7 @@ def diff(setup: Setup) -> Iterator[Row]:
 def growth(setup: Setup) -> Iterator[Row]:
     def can(agents: int, rules: int) -> Callable[[], float]:
         tree = setup.trees.with_settings(agents, rules)
-        return setup.timing(["can", "Bash(git push)"], tree, "Claude Code")
+        return setup.timing(["can", "Bash(npm run billing-0)"], tree, "settings.json")
 
     def compare(agents: int, rules: int) -> Callable[[], float]:
         base, head = setup.trees.with_settings(agents, rules), setup.trees.widened(agents, rules)
@@ -191,9 +193,9 @@ def growth(setup: Setup) -> Iterator[Row]:
 
     for name, timing in (("`can`", can), ("`compare`", compare), ("`check` with a policy", policy)):
         usual, more_rules, more_agents = setup.medians(
-            timing(1_000, 200), timing(1_000, 2_000), timing(10_000, 200)
+            timing(1_000, RULES), timing(1_000, 10 * RULES), timing(10_000, RULES)
         )
-        yield against_itself(f"{name}, 2,000 rules against 200, CPU", "s", more_rules, usual)
+        yield against_itself(f"{name}, ten times the rules, CPU", "s", more_rules, usual)
         work = f"{name}, 10,000 agents against 1,000, CPU"
         yield against_itself(work, "s", more_agents, usual, LINEAR)
 
