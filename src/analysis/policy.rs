@@ -6,6 +6,7 @@ use crate::profile::Profile;
 pub use crate::rules::policy_violated::Limit;
 use crate::text::Span;
 use crate::text::path::ancestors;
+use std::borrow::Cow;
 
 pub const CONFIG_FILE: &str = ".agentmd.yaml";
 
@@ -66,9 +67,11 @@ impl PathPattern {
         match self {
             Self::Glob(glob) => {
                 let glob = glob.trim_start_matches("./").trim_matches('/');
+                // In `./!x` the `!` belongs to a name. The matcher would take it for a negation.
+                let glob = if glob.starts_with('!') { Cow::Owned(format!("\\{glob}")) } else { Cow::Borrowed(glob) };
                 std::iter::once(path)
                     .chain(ancestors(path))
-                    .any(|path| !path.is_empty() && fast_glob::glob_match(glob, path))
+                    .any(|path| !path.is_empty() && fast_glob::glob_match(&*glob, path))
             }
             Self::Wildcard(pattern) => pattern.matches(path) || pattern.matches(&format!("{path}/")),
         }
@@ -138,5 +141,16 @@ impl Policy {
                 || path.is_some_and(|path| suppression.paths.iter().any(|p| p.matches(path)));
             suppression.rule == rule.id && !suppression.is_expired && covers_path
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::PathPattern;
+
+    #[test]
+    fn an_exclamation_mark_negates_nothing() {
+        let pattern = PathPattern::Glob("./!old".to_owned());
+        assert!(pattern.matches("!old/AGENTS.md") && !pattern.matches("AGENTS.md"));
     }
 }

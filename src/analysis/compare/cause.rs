@@ -85,7 +85,9 @@ impl<'a> Blame<'a> {
         }
         // Two rules of one file that are both as they were have changed places.
         let (new, _) = is?;
-        if new.path == old.path && new.span.of(&versions.after?.text) != old.span.of(&versions.before?.text) {
+        let (before, after) = (versions.before?, versions.after?);
+        let is_one_file = new.path == old.path && *new.path == after.path;
+        if is_one_file && new.span.of(&after.text) != old.span.of(&before.text) {
             return Some((versions, Line::Written(new.span)));
         }
         None

@@ -3,6 +3,7 @@ use crate::effective::Item;
 use crate::profile::{Job, Outcome, PROFILES, Purpose, Standing, ToolList, Vocabulary};
 use crate::syntax::words::tool_and_pattern;
 use crate::text::spelling::near_miss;
+use std::collections::BTreeSet;
 
 pub static RULE: Rule = Rule::frontmatter(
     "unknown-tool",
@@ -183,7 +184,9 @@ fn finding(cx: &Context, vocabulary: &Vocabulary, group: &[Unknown]) -> Finding 
     );
     let subject = format!("{} {}", first.item.key.name, first.name);
     let mut finding = Finding::new(&RULE, first.span(), message).severity(severity).about(subject);
-    let exact = group.iter().filter(|entry| entry.item.is_exact);
+    // A YAML alias gives two entries one place.
+    let mut places = BTreeSet::new();
+    let exact = group.iter().filter(|entry| entry.item.is_exact && places.insert(entry.span()));
     let mut edits = exact.filter_map(|entry| Some(Edit::replace(entry.span(), entry.meant?)));
     if let Some(edit) = edits.next() {
         finding.fixes.push(Fix::certain(format!("Change to {meant}"), edit).and(edits));
