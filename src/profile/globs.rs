@@ -9,6 +9,8 @@ use std::cell::LazyCell;
 const MAX_BRACE_GROUPS: usize = 4;
 const MAX_PATTERNS: usize = 200;
 const MAX_PATTERN_BYTES: usize = 512;
+/// A matcher may try every combination of the choices in a pattern's braces.
+const MAX_COMBINATIONS: usize = 10_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum GlobStyle {
@@ -22,9 +24,15 @@ pub enum GlobStyle {
     RootedOrVsCode,
 }
 
+/// A pattern with too many combinations matches nothing.
+pub fn glob_matches(glob: &str, path: &str) -> bool {
+    let choices = glob.split('{').skip(1).map(|group| group.matches(',').count() + 1);
+    choices.fold(1, usize::saturating_mul) <= MAX_COMBINATIONS && fast_glob::glob_match(glob, path)
+}
+
 fn matches_in_vs_code(glob: &str, path: &str) -> bool {
     let prefix = if glob.starts_with("**/") || glob.starts_with('/') { "" } else { "**/" };
-    fast_glob::glob_match(format!("{prefix}{}", glob.to_lowercase()), path.to_lowercase())
+    glob_matches(&format!("{prefix}{}", glob.to_lowercase()), &path.to_lowercase())
 }
 
 type Matcher<'a> = Box<dyn Fn(&str) -> bool + 'a>;
@@ -53,9 +61,9 @@ impl GlobStyle {
     /// `fast_glob` compiles nothing, which pays for the many patterns that meet only a few paths.
     fn is_match(self, glob: &str, path: &str) -> bool {
         match self {
-            Self::RootedOrName if !glob.contains('/') => fast_glob::glob_match(glob, file_name(path)),
-            Self::RootedOrName => fast_glob::glob_match(glob.trim_start_matches('/').trim_start_matches("./"), path),
-            _ => fast_glob::glob_match(glob.trim_start_matches("./"), path),
+            Self::RootedOrName if !glob.contains('/') => glob_matches(glob, file_name(path)),
+            Self::RootedOrName => glob_matches(glob.trim_start_matches('/').trim_start_matches("./"), path),
+            _ => glob_matches(glob.trim_start_matches("./"), path),
         }
     }
 
@@ -98,6 +106,9 @@ fn gitignore_matcher(globs: &[String]) -> Matcher<'_> {
 /// `*.{ts,js}` as `*.ts` and `*.js`. Past our limit, the braces stay.
 pub fn without_braces(glob: &str) -> Vec<String> {
     let mut globs = vec![glob.to_owned()];
+    if glob.len() > MAX_PATTERN_BYTES {
+        return globs;
+    }
     for _ in 0..MAX_BRACE_GROUPS {
         let expanded: Vec<String> = globs.iter().flat_map(|glob| without_innermost_braces(glob)).collect();
         if expanded == globs || expanded.len() > MAX_PATTERNS {
@@ -145,6 +156,12 @@ mod tests {
         assert_eq!(matched(&["**/*.ts", "!src/**"]), ["top.ts", "src/a.ts"]);
         assert_eq!(matched(&["./lib/**"]), ["lib/src/c.py"]);
         assert_eq!(matched(&["*"]).len(), 4);
+    }
+
+    #[test]
+    fn braces_multiply_only_up_to_a_limit() {
+        assert!(glob_matches("{a,b}/{c,d}/{e,f}/{g,h}/*.{md,txt}", "a/d/e/h/x.md"));
+        assert!(!glob_matches(&("{*,*,*,*,*,*,*,*}".repeat(10) + "z"), "CLAUDE.md"));
     }
 
     #[test]

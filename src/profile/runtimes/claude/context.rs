@@ -2,6 +2,7 @@
 
 use super::{OBSERVED, RULE, imports};
 use crate::profile::GlobStyle;
+use crate::profile::globs::glob_matches;
 use crate::profile::loading::{DeadPattern, Listing, Loader, Loading, Occasion, Text, Via, When, Why};
 use crate::syntax::node::Node;
 use crate::text::path::{below, join, parent};
@@ -117,7 +118,7 @@ fn dead_exclude(loader: &Loader, path: &str, pattern: &str) -> Option<DeadPatter
 }
 
 fn is_match(loader: &Loader, exclude: &str, path: &str) -> bool {
-    fast_glob::glob_match(exclude, format!("/{}/{path}", loader.texts.location()))
+    glob_matches(exclude, &format!("/{}/{path}", loader.texts.location()))
 }
 
 impl<'a> Memory<'a, '_> {

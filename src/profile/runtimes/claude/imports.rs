@@ -2,8 +2,8 @@
 
 use crate::profile::loading::{Import, Scan};
 use crate::syntax::fence::Fences;
-use crate::text::Span;
 use crate::text::path::file_name;
+use crate::text::{Span, prefix};
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 const ENDINGS: [&str; 51] = [
@@ -12,6 +12,9 @@ const ENDINGS: [&str; 51] = [
     "jsx", "mjs", "cjs", "ts", "tsx", "py", "rb", "php", "go", "rs", "java", "kt", "swift", "c", "h", "cpp", "cs",
     "lua", "sh", "bash", "zsh", "ps1",
 ];
+
+/// Escaped spaces let a path run over later `@` words, so without a limit the work would be quadratic.
+const MAX_PATH_BYTES: usize = 512;
 
 pub fn has_imported_ending(path: &str) -> bool {
     let Some((_, ending)) = file_name(path).trim_start_matches('.').rsplit_once('.') else { return true };
@@ -87,7 +90,7 @@ fn imports_in(text: &str, run: Span) -> Vec<Import> {
     let mut imports = Vec::new();
     for (offset, _) in run.of(text).match_indices('@') {
         let at = run.start + offset;
-        let (before, rest) = (&text[..at], &text[at + 1..run.end]);
+        let (before, rest) = (&text[..at], prefix(&text[at + 1..run.end], MAX_PATH_BYTES));
         let starts_word = before.ends_with(char::is_whitespace) || (offset == 0 && !before.ends_with('\\'));
         let starts_path = rest.starts_with(|c: char| c.is_alphanumeric() || matches!(c, '.' | '/' | '~' | '_' | '-'));
         if !starts_word || !starts_path {
@@ -125,6 +128,11 @@ mod tests {
     fn code_comments_and_addresses_import_nothing() {
         let text = "`@a` (@b) \"@c\" see:@d x@e \\@f @ <!-- @h -->\n\n<!--\n@i\n-->\n\n    @j\n\n```\n@k\n```";
         assert_eq!(targets(text), [""; 0]);
+    }
+
+    #[test]
+    fn a_path_has_a_greatest_length() {
+        assert_eq!(targets(&format!("@{}", "a".repeat(600)))[0].len(), 512);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Which instruction text Copilot CLI loads.
 
 use super::{INSTRUCTIONS, OBSERVED};
+use crate::profile::globs::glob_matches;
 use crate::profile::loading::{
     DeadPattern, Import, Inlining, Listing, Loader, Loading, Occasion, Presence, Repeats, Scan, Text, When, Why,
 };
@@ -151,7 +152,7 @@ fn is_match(glob: &str, path: &str) -> bool {
         return !is_match(negated.trim_start_matches('!'), path);
     }
     let glob = glob.trim_start_matches("./");
-    fast_glob::glob_match(glob, if glob.contains('/') { path } else { file_name(path) })
+    glob_matches(glob, if glob.contains('/') { path } else { file_name(path) })
 }
 
 fn report_dead_globs(loader: &mut Loader, text: &Text, globs: &[String]) {

@@ -1,6 +1,7 @@
 //! Which instruction text OpenCode loads. There are no imports.
 
 use super::OBSERVED;
+use crate::profile::globs::glob_matches;
 use crate::profile::loading::{DeadPattern, Listing, Loader, Loading, Occasion, Presence, Via, When, Why};
 use crate::syntax::node::Node;
 use crate::text::path::{below, join};
@@ -86,7 +87,7 @@ fn matching(loader: &Loader, folder: &str, glob: &str) -> Vec<String> {
     }
     // The folder's own name is no pattern, whatever it holds.
     let (base, pattern) = below(glob, folder).map_or(("", glob), |pattern| (folder, pattern));
-    let is_match = |path: &&str| below(path, base).is_some_and(|path| fast_glob::glob_match(pattern, path));
+    let is_match = |path: &&str| below(path, base).is_some_and(|path| glob_matches(pattern, path));
     loader.texts.candidates(pattern).into_iter().filter(is_match).map(str::to_owned).collect()
 }
 
