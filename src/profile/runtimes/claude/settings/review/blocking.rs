@@ -87,10 +87,23 @@ fn may_block(code: &str) -> bool {
 /// Whether status 1 follows words of refusal, and so is no report of the hook's own failure.
 fn refuses_with_one(code: &str) -> bool {
     let code = code.to_ascii_lowercase();
-    let exits = code.match_indices("exit 1").chain(code.match_indices("exit(1)"));
+    let is_whole_status =
+        |&(at, exit): &(usize, &str)| !code[at + exit.len()..].starts_with(|c: char| c.is_ascii_digit());
+    let exits = code.match_indices("exit 1").filter(is_whole_status).chain(code.match_indices("exit(1)"));
     exits.take(64).any(|(at, _)| {
         let before = &code[prefix(&code, at.saturating_sub(ANNOUNCEMENT_BYTES)).len()..at];
         let before = before.replace("non-block", "").replace("not block", "").replace("n't block", "");
         REFUSALS.iter().any(|word| before.contains(word))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::refuses_with_one;
+
+    #[test]
+    fn a_longer_status_is_not_status_one() {
+        assert!(refuses_with_one("echo Blocked; exit 1"));
+        assert!(!refuses_with_one("echo 'Permission denied'; exit 126"));
+    }
 }
