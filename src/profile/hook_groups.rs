@@ -1,6 +1,6 @@
 //! Hooks as Codex and Gemini CLI both write them: under each event, groups with a matcher and their handlers.
 
-use super::scripts::Bases;
+use super::scripts::{Bases, Script};
 use super::{Applied, Mistake, MistakeKind, Owner, Scene, Value};
 use crate::permission::{Guard, Launch, LaunchKind, Place};
 use crate::syntax::node::Node;
@@ -27,9 +27,9 @@ impl ToolName {
 
 /// The hooks under a file's key `hooks`, for the events that `is_event` knows.
 pub fn hooks_in<'a>(file: &Applied<'a>, is_event: impl Fn(&str) -> bool) -> Vec<Hook<'a>> {
-    let Some(by_event) = file.entries.iter().rfind(|entry| entry.key == "hooks") else { return Vec::new() };
+    let Some(by_event) = file.get("hooks") else { return Vec::new() };
     let mut hooks = Vec::new();
-    for event in by_event.value.entries().iter().filter(|event| is_event(&event.key)) {
+    for event in by_event.entries().iter().filter(|event| is_event(&event.key)) {
         for group in event.value.items() {
             for handler in group.get("hooks").map(Node::items).unwrap_or_default() {
                 let place = file.place(handler.get("command").unwrap_or(handler).span);
@@ -105,13 +105,22 @@ impl<'a> Hook<'a> {
         tools.any(|tool| expression.is_match(tool)) || !pattern.split('|').all(is_claudes)
     }
 
-    /// The scripts that it runs and that do not exist. `variables` name the project's folder.
-    pub fn missing_scripts(&self, file: &Applied, scene: &Scene, variables: &[&str]) -> Vec<Mistake> {
+    /// Whether the matcher names some of these tools and nothing else.
+    pub fn names_only(&self, tools: &[&str]) -> bool {
+        self.pattern().split('|').all(|name| tools.contains(&name.trim_matches(['^', '$', '(', ')'])))
+    }
+
+    /// The scripts of the project that it runs. `variables` name the project's folder.
+    pub fn scripts(&self, file: &Applied, scene: &Scene, variables: &[&str]) -> Vec<Script> {
         let (Some(command), Owner::Project) = (self.text("command"), file.owner) else { return Vec::new() };
-        let variables: Vec<(&str, &str)> = variables.iter().map(|name| (*name, scene.project)).collect();
+        let mut variables: Vec<(&str, &str)> = variables.iter().map(|name| (*name, scene.project)).collect();
+        variables.push(("GIT_ROOT", ""));
         let command = command.replace("$(git rev-parse --show-toplevel)", "$GIT_ROOT");
-        let bases = Bases { working: Some(scene.project), variables: &[&variables[..], &[("GIT_ROOT", "")]].concat() };
-        let missing = bases.scripts_in(&command).into_iter().filter(|script| script.is_missing(scene));
+        Bases { working: Some(scene.project), variables: &variables }.scripts_in(&command)
+    }
+
+    pub fn missing_scripts(&self, file: &Applied, scene: &Scene, variables: &[&str]) -> Vec<Mistake> {
+        let missing = self.scripts(file, scene, variables).into_iter().filter(|script| script.is_missing(scene));
         missing.map(|script| script.missing(self.place.span, "the hook fails each time")).collect()
     }
 
@@ -120,6 +129,13 @@ impl<'a> Hook<'a> {
         let message = format!("{} matches no tool, so this hook never runs. {known}", code(self.pattern()));
         Some(MistakeKind::HookNeverFires.at(self.matcher?.span, message))
     }
+}
+
+/// The handlers of one group share its matcher, and so report the same about it.
+pub fn without_repeats(mut mistakes: Vec<Mistake>) -> Vec<Mistake> {
+    mistakes.sort_by_key(|mistake| mistake.span);
+    mistakes.dedup_by_key(|mistake| (mistake.span, mistake.message.clone()));
+    mistakes
 }
 
 /// `mcp__db__.*` and `mcp_db_.*` are both `mcp__db__*`.

@@ -136,6 +136,7 @@ pub static AGENT: Profile = Profile {
     keys: &AGENT_KEYS,
     variant: |keys| if is_layer(keys) { Some(&LAYER) } else { None },
     grants,
+    review: Some(review_agent),
     ..EITHER
 };
 
@@ -147,13 +148,32 @@ fn is_layer(keys: &Frontmatter) -> bool {
     keys.errors.is_empty() && !keys.entries.iter().take(256).any(identifies)
 }
 
-fn review_layer(file: &Applied, scene: &Scene) -> Vec<Mistake> {
-    let points_to_it = |config: &Applied| {
-        let agents = config.get("agents").map(Node::entries).unwrap_or_default();
-        let mut written = agents.iter().filter_map(|agent| agent.value.get("config_file")?.string());
-        written.any(|path| file_name(path) == file_name(&file.path))
+/// The table under `[agents]` whose `config_file` points to the file.
+fn declaration<'a>(file: &Applied, scene: &Scene<'a>) -> Option<&'a Entry> {
+    let points_to_it = |agent: &&Entry| {
+        let written = agent.value.get("config_file").and_then(Node::string);
+        written.is_some_and(|path| file_name(path) == file_name(&file.path))
     };
-    if scene.files.iter().any(points_to_it) {
+    scene.files.iter().filter_map(|config| config.get("agents")).flat_map(Node::entries).find(points_to_it)
+}
+
+/// Takes the place of the error for a key that the file lacks and `config.toml` supplies.
+fn review_agent(file: &Applied, scene: &Scene) -> Vec<Mistake> {
+    let (Some(declared), Some(first)) = (declaration(file, scene), file.entries.first()) else { return Vec::new() };
+    let key = if file.settings.is_absent("name") {
+        "name"
+    } else if file.settings.is_absent("description") && declared.value.get("description").is_some() {
+        "description"
+    } else {
+        return Vec::new();
+    };
+    let message = format!("This file has no `{key}`, so it is an agent only through `config_file` in `config.toml`");
+    let mistake = MistakeKind::MissingKey.at(first.key_span, message).severity(Severity::Info);
+    vec![mistake.replacing(Span::new(0, first.key_span.end))]
+}
+
+fn review_layer(file: &Applied, scene: &Scene) -> Vec<Mistake> {
+    if declaration(file, scene).is_some() {
         return Vec::new();
     }
     let message = "`name` and `description` are missing, and no `config_file` in `config.toml` points here. Codex does \

@@ -3,7 +3,7 @@
 use super::super::prelude::*;
 use super::{RUNTIME, SOURCE};
 use crate::permission::Permissions;
-use crate::profile::hook_groups::{Hook, ToolName, hooks_in};
+use crate::profile::hook_groups::{Hook, ToolName, hooks_in, without_repeats};
 use crate::profile::layers::{Layers, Switch};
 
 const DOCUMENTED: &Evidence = &Evidence::new(Basis::Documented, "https://developers.openai.com/codex/hooks");
@@ -18,6 +18,9 @@ const TOOLS: [ToolName; 7] = [
     ToolName::new("spawn_agent", "Agent"),
     ToolName::new("Agent", "Agent"),
 ];
+
+/// Claude Code's tools for what Codex does with commands.
+const ABSENT_TOOLS: [&str; 4] = ["Read", "Grep", "Glob", "WebFetch"];
 
 const HANDLER: Record = Record::open(
     &[
@@ -107,6 +110,28 @@ pub fn review(file: &Applied, scene: &Scene) -> Vec<Mistake> {
     }
     for hook in hooks_in(file, is_event) {
         mistakes.extend(hook.missing_scripts(file, scene, &[]));
+        mistakes.extend(only_asks(&hook, file, scene));
+        if matches!(hook.event, "PreToolUse" | "PostToolUse") && hook.names_only(&ABSENT_TOOLS) {
+            mistakes.extend(hook.never_fires("Codex reads, searches and fetches with commands, which `Bash` matches"));
+        }
     }
-    mistakes
+    without_repeats(mistakes)
+}
+
+/// A guard that answers `ask` and has no way to refuse.
+fn only_asks(hook: &Hook, file: &Applied, scene: &Scene) -> Option<Mistake> {
+    if hook.event != "PreToolUse" {
+        return None;
+    }
+    let mut code = hook.text("command")?.to_owned();
+    for script in hook.scripts(file, scene, &[]) {
+        code.push_str((scene.text_of)(&script.path)?);
+    }
+    let code = code.replace([' ', '"', '\'', '\\'], "");
+    let may_refuse = ["deny", "block", "exit2", "exit(2"].iter().any(|way| code.contains(way));
+    if may_refuse || !code.contains("permissionDecision:ask") {
+        return None;
+    }
+    let message = "Codex does not support the decision `ask`: the hook fails, and the call goes ahead. `deny` stops it";
+    Some(MistakeKind::HookNeverBlocks.at(hook.place.span, message))
 }

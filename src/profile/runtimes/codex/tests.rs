@@ -91,3 +91,30 @@ fn a_rule_is_described() {
         described(&case, "git").starts_with("Asks before each command whose first words are `git push` or `git fetch`")
     );
 }
+
+#[test]
+fn the_configuration_may_supply_an_agents_name() {
+    let agent = Case::new(".codex/agents/a.toml", "description = 'd'\ndeveloper_instructions = 'i'\n");
+    agent.finds(rule("missing-key")).says("`name` is missing");
+    let declared = agent.and(".codex/config.toml", "[agents.a]\nconfig_file = 'agents/a.toml'\n");
+    declared.finds(rule("missing-key")).info("description", "`config_file`");
+}
+
+fn guard(matcher: &str, command: &str) -> Case {
+    let group = format!(r#"{{"matcher": "{matcher}", "hooks": [{{"command": "{command}"}}]}}"#);
+    Case::new(".codex/hooks.json", &format!(r#"{{"hooks": {{"PreToolUse": [{group}]}}}}"#))
+}
+
+#[test]
+fn a_hook_on_tools_that_codex_lacks_never_fires() {
+    guard("Read|Grep", "check").finds(rule("hook-never-fires")).warning("\"Read|Grep\"", "`Bash`");
+    guard("Read|Bash", "check").lacks(rule("hook-never-fires"));
+    guard("", "check").lacks(rule("hook-never-fires"));
+}
+
+#[test]
+fn a_hook_that_only_asks_never_blocks() {
+    let answering = |decision: &str| guard("Bash", &format!("jq -n '{{permissionDecision: \\\"{decision}\\\"}}'"));
+    answering("ask").finds(rule("hook-never-blocks")).says("goes ahead");
+    answering("deny").lacks(rule("hook-never-blocks"));
+}

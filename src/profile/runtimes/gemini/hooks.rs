@@ -5,7 +5,7 @@ use super::agent::VOCABULARY;
 use super::{RUNTIME, SOURCE};
 use crate::finding::Fix;
 use crate::permission::Permissions;
-use crate::profile::hook_groups::{Hook, ToolName, hooks_in};
+use crate::profile::hook_groups::{Hook, ToolName, hooks_in, without_repeats};
 use crate::profile::layers::{Layers, Switch};
 use crate::text::Edit;
 
@@ -125,10 +125,7 @@ pub fn review(file: &Applied, scene: &Scene) -> Vec<Mistake> {
                 .extend(hook.never_fires("Gemini CLI's tools have names such as `run_shell_command` and `replace`"));
         }
     }
-    // The handlers of one group share its matcher.
-    mistakes.sort_by_key(|mistake| mistake.span);
-    mistakes.dedup_by_key(|mistake| (mistake.span, mistake.message.clone()));
-    mistakes
+    without_repeats(mistakes)
 }
 
 fn in_seconds(hook: &Hook) -> Option<Mistake> {
