@@ -19,6 +19,14 @@ pub struct Grants {
     pub mistakes: Vec<KeyMistake>,
 }
 
+/// What an agent's keys give it.
+pub struct Holdings {
+    pub tools: ToolSet,
+    pub has_mcp: bool,
+    /// It counts only with a shell. Without one, commands are refused.
+    pub approval: Approval,
+}
+
 impl Grants {
     pub fn activated(activation: Activation) -> Self {
         Self { activation: Some(activation), ..Self::default() }
@@ -28,13 +36,12 @@ impl Grants {
         Self { globs: Some((style, globs.map(str::to_owned).collect())), ..Self::activated(Activation::OnMatch) }
     }
 
-    /// An agent's grants. `approval` holds if it has a shell: without one, commands are refused.
-    pub fn agent(vocabulary: &Vocabulary, mut tools: ToolSet, mcp: bool, approval: Approval) -> Self {
+    pub fn agent(vocabulary: &Vocabulary, Holdings { mut tools, has_mcp, approval }: Holdings) -> Self {
         for names in [&mut tools.names, &mut tools.except] {
             names.sort();
             names.dedup();
         }
-        let capabilities = Capabilities { mcp: Some(mcp), ..Capabilities::of(&tools, vocabulary) };
+        let capabilities = Capabilities { mcp: Some(has_mcp), ..Capabilities::of(&tools, vocabulary) };
         let approval = if capabilities.shell == Some(true) { approval } else { Approval::Refused };
         Self { tools: Some(tools), capabilities: Some(capabilities), approval: Some(approval), ..Self::default() }
     }

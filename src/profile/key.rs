@@ -25,14 +25,28 @@ pub struct Key {
     pub also: Option<&'static str>,
     /// Synonyms, and other runtimes' names for the same thing.
     pub mistaken_as: &'static [&'static str],
-    /// A foreign key, its value, and the value of this key that means the same. The key may be this one.
-    pub translations: &'static [(&'static str, &'static str, &'static str)],
+    pub translations: &'static [Translation],
     /// Something true of every valid value that its author may not expect.
     pub caveat: Option<&'static str>,
     /// An invalid value by which people mean that there is to be no shell.
     pub no_shell: Option<&'static str>,
     /// Invalid values by which people mean just what the default does.
     pub off: &'static [&'static str],
+}
+
+/// An entry that people write, and the value of a key that means the same.
+#[derive(Clone, Copy, Debug)]
+pub struct Translation {
+    /// A foreign key, or the key itself.
+    key: &'static str,
+    value: &'static str,
+    pub meant: &'static str,
+}
+
+impl Translation {
+    pub const fn new(key: &'static str, value: &'static str, meant: &'static str) -> Self {
+        Self { key, value, meant }
+    }
 }
 
 /// What applies when a key is absent.
@@ -178,7 +192,7 @@ impl Key {
         Self { mistaken_as, ..self }
     }
 
-    pub const fn translations(self, translations: &'static [(&'static str, &'static str, &'static str)]) -> Self {
+    pub const fn translations(self, translations: &'static [Translation]) -> Self {
         Self { translations, ..self }
     }
 
@@ -229,8 +243,9 @@ impl Key {
 
     /// The value of this key that `written: value` stands for, if a translation says so.
     pub fn translate(&self, written: &str, value: &str) -> Option<&'static str> {
-        let found = self.translations.iter().find(|(key, from, _)| *key == written && from.eq_ignore_ascii_case(value));
-        found.map(|&(_, _, own)| own)
+        let found =
+            self.translations.iter().find(|known| known.key == written && known.value.eq_ignore_ascii_case(value))?;
+        Some(found.meant)
     }
 }
 

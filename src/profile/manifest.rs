@@ -14,8 +14,12 @@ pub struct Manifest {
 /// Paths are relative to the manifest's folder.
 pub enum Declared {
     Plugin(String),
-    /// A file or folder of one kind that the plugin at the first path lists.
-    Listed(String, Kind, String),
+    /// A file or folder of one kind that a plugin lists.
+    Listed {
+        plugin: String,
+        kind: Kind,
+        path: String,
+    },
     /// A JSON file that a plugin lists, with the id of its profile.
     Settings {
         plugin: String,

@@ -88,8 +88,8 @@ mod tests {
     fn defaults_and_translations_fit_their_shapes() {
         for (profile, key) in PROFILES.iter().flat_map(|profile| profile.keys.iter().map(move |key| (profile, key))) {
             let is_literal = matches!(key.default, Fallback::Bool(_) | Fallback::Number(_) | Fallback::Text(_));
-            let default = is_literal.then(|| key.default.value("").to_string());
-            for value in default.iter().map(String::as_str).chain(key.translations.iter().map(|t| t.2)) {
+            let default = if is_literal { Some(key.default.value("").to_string()) } else { None };
+            for value in default.iter().map(String::as_str).chain(key.translations.iter().map(|known| known.meant)) {
                 let node = yaml::parse(value, &|at| at).unwrap();
                 let shape = key.shape.for_node(&node);
                 let fits = matches!(shape, Shape::Words(_)) || shape.read_whole(&node).is_some();

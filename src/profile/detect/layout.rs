@@ -25,11 +25,25 @@ pub struct Layout {
     listed: FxHashMap<String, Vec<(&'static str, Kind)>>,
     /// The JSON files that plugins list, each with the id of its profile.
     settings: FxHashMap<String, &'static str>,
-    replaced: FxHashSet<(String, &'static str, Kind)>,
+    replaced: FxHashSet<KindInFolder>,
     further: FxHashMap<String, Vec<(&'static str, FurtherFolder)>>,
     /// The projects in which further folders of a kind may be listed out of sight.
-    open_ended: FxHashSet<(String, &'static str, Kind)>,
+    open_ended: FxHashSet<KindInFolder>,
     refused: FxHashMap<String, (&'static str, &'static str)>,
+}
+
+/// One runtime's files of one kind in a plugin or project.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct KindInFolder {
+    folder: String,
+    runtime: &'static str,
+    kind: Kind,
+}
+
+impl KindInFolder {
+    fn of(profile: &Profile, folder: &str) -> Self {
+        Self { folder: folder.to_owned(), runtime: profile.runtime.id, kind: profile.kind }
+    }
 }
 
 /// The manifest that a file at `path` would be, and the folder that it describes.
@@ -67,8 +81,8 @@ impl Layout {
                         add_once(self.plugins.entry(root).or_default(), runtime.id);
                     }
                 }
-                Declared::Listed(root, kind, path) => {
-                    if let Some(path) = join(folder, &format!("{root}/{path}")) {
+                Declared::Listed { plugin, kind, path } => {
+                    if let Some(path) = join(folder, &format!("{plugin}/{path}")) {
                         add_once(self.listed.entry(path).or_default(), (runtime.id, kind));
                     }
                 }
@@ -81,13 +95,13 @@ impl Layout {
                     }
                 }
                 Declared::MoreElsewhere(kind) => {
-                    self.open_ended.insert((folder.to_owned(), runtime.id, kind));
+                    self.open_ended.insert(KindInFolder { folder: folder.to_owned(), runtime: runtime.id, kind });
                 }
                 Declared::Refused(why) => {
                     self.refused.insert(folder.to_owned(), (runtime.id, why));
                 }
                 Declared::Replaced(kind) => {
-                    self.replaced.insert((folder.to_owned(), runtime.id, kind));
+                    self.replaced.insert(KindInFolder { folder: folder.to_owned(), runtime: runtime.id, kind });
                 }
             }
         }
@@ -155,7 +169,7 @@ impl Layout {
 
     /// Whether a manifest that cannot be seen may list the folder of a file that is otherwise not read.
     pub(super) fn may_list(&self, profile: &Profile, full: &str) -> bool {
-        let is_open = |folder: &str| self.open_ended.contains(&(folder.to_owned(), profile.runtime.id, profile.kind));
+        let is_open = |folder: &str| self.open_ended.contains(&KindInFolder::of(profile, folder));
         !self.open_ended.is_empty() && ancestors(full).any(is_open)
     }
 
@@ -172,8 +186,7 @@ impl Layout {
         if let Some(refusal) = self.refusal(profile, full) {
             return Some(refusal);
         }
-        let is_replaced =
-            !self.replaced.is_empty() && self.replaced.contains(&(plugin.to_owned(), profile.runtime.id, profile.kind));
+        let is_replaced = !self.replaced.is_empty() && self.replaced.contains(&KindInFolder::of(profile, plugin));
         if !is_replaced || self.listing(full).is_some() {
             return None;
         }

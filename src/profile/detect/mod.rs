@@ -59,7 +59,7 @@ impl Claim {
             if is_data { (data::placements(layout, &full), Vec::new()) } else { placements(layout, &full) };
         if let Some(profile) = forced {
             let own = homes.into_iter().chain(readers).find(|found| found.profile == profile);
-            let activation = (profile.kind == Kind::Instructions).then_some(Activation::Always);
+            let activation = if profile.kind == Kind::Instructions { Some(Activation::Always) } else { None };
             let placement = own.map_or(Placement { activation, ..Placement::default() }, |found| found.placement);
             let placement = Placement { reason: "it was named by `--profile` or the configuration", ..placement };
             return Some(Self { homes: vec![Detection { profile, placement }], is_forced: true, ..Self::default() });

@@ -16,6 +16,7 @@ pub const THRESHOLDS: Thresholds = Thresholds { short_slips: 1, long_slips: 2, l
 /// Ordinary words lie a slip away from names of at most this many letters, so those need the value's support.
 const SHORT: usize = 7;
 const MAX_KEY_BYTES: usize = 48;
+const MAX_SIBLINGS: usize = 256;
 /// Leaving one of these out reverses a key's meaning.
 const NEGATIONS: [&str; 4] = ["disable", "disallowed", "exclude", "omit"];
 
@@ -45,16 +46,16 @@ pub fn meant_key_within(limits: Thresholds, keys: &'static [Key], entry: &Entry,
         return None;
     }
     let value = entry.value.scalar().unwrap_or_default();
-    let is_present = |key: &Key| siblings.iter().take(256).any(|sibling| sibling.key == key.name);
-    if let Some(key) = keys.iter().find(|key| key.translate(&entry.key, value).is_some() && !is_present(key)) {
+
+    if let Some(key) = keys.iter().find(|key| key.translate(&entry.key, value).is_some() && !is_among(key, siblings)) {
         return found(key, false);
     }
-    let candidate = Candidate { entry, letters: Letters::of(&written), written, limits };
+    let candidate = Candidate { entry, siblings, letters: Letters::of(&written), written, limits };
     // A second word for a key that is there too is the author's own note, unless permissions are at stake.
     let mut ranked: Vec<(Likeness, &Key)> = keys
         .iter()
-        .filter_map(|key| Some((candidate.likeness(key, is_present(key))?, key)))
-        .filter(|(likeness, key)| likeness.is_respelling() || key.permission.is_some() || !is_present(key))
+        .filter_map(|key| Some((candidate.likeness(key)?, key)))
+        .filter(|(likeness, key)| likeness.is_respelling() || key.permission.is_some() || !is_among(key, siblings))
         .collect();
     ranked.sort_by_key(|(likeness, _)| *likeness);
     match ranked[..] {
@@ -62,6 +63,10 @@ pub fn meant_key_within(limits: Thresholds, keys: &'static [Key], entry: &Entry,
         [(likeness, key), ..] => found(key, likeness.is_respelling()),
         [] => None,
     }
+}
+
+fn is_among(key: &Key, entries: &[Entry]) -> bool {
+    entries.iter().take(MAX_SIBLINGS).any(|entry| entry.key == key.name)
 }
 
 /// Ordered strongest first.
@@ -87,17 +92,17 @@ impl Likeness {
 
 struct Candidate<'a> {
     entry: &'a Entry,
+    siblings: &'a [Entry],
     written: String,
     letters: Letters,
     limits: Thresholds,
 }
 
 impl Candidate<'_> {
-    fn likeness(&self, key: &Key, is_present: bool) -> Option<Likeness> {
+    fn likeness(&self, key: &Key) -> Option<Likeness> {
+        let is_expected = key.default == Fallback::Required || key.role == Role::Description;
         let fit = || match key.shape.fit(&self.entry.value) {
-            Fit::Weak if !is_present && (key.default == Fallback::Required || key.role == Role::Description) => {
-                Fit::Strong
-            }
+            Fit::Weak if is_expected && !is_among(key, self.siblings) => Fit::Strong,
             fit => fit,
         };
         let is_one_word = || words(&self.entry.key).len() == 1;

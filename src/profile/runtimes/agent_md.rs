@@ -21,7 +21,7 @@ pub static AGENT: Profile = Profile {
         Key::new("subagent", BOOL, "Whether other agents can start it.")
             .default(Fallback::Bool(false))
             .mistaken_as(synonyms::SUBAGENT)
-            .translations(&[("mode", "subagent", "true")]),
+            .translations(&[Translation::new("mode", "subagent", "true")]),
         Key::new("hidden", BOOL, "Keeps it out of sight.")
             .default(Fallback::Bool(false))
             .permission(Breadth::When(false))

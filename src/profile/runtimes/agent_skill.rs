@@ -36,10 +36,10 @@ pub const MANUAL_ONLY: Key =
         .permission(Breadth::When(false))
         .mistaken_as(synonyms::MANUAL_ONLY)
         .translations(&[
-            ("model-invocation", "false", "true"),
-            ("model-invocable", "false", "true"),
-            ("model-invocation", "true", "false"),
-            ("model-invocable", "true", "false"),
+            Translation::new("model-invocation", "false", "true"),
+            Translation::new("model-invocable", "false", "true"),
+            Translation::new("model-invocation", "true", "false"),
+            Translation::new("model-invocable", "true", "false"),
         ]);
 
 pub static SKILL: Profile = Profile {

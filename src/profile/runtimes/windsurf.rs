@@ -19,10 +19,10 @@ pub const TRIGGER: Key = Key::new("trigger", Shape::Choice(&TRIGGERS), "When the
     .role(Role::Scope)
     .mistaken_as(synonyms::TRIGGER)
     .translations(&[
-        ("alwaysApply", "true", "always_on"),
-        ("inclusion", "always", "always_on"),
-        ("trigger", "always", "always_on"),
-        ("trigger", "auto", "model_decision"),
+        Translation::new("alwaysApply", "true", "always_on"),
+        Translation::new("inclusion", "always", "always_on"),
+        Translation::new("trigger", "always", "always_on"),
+        Translation::new("trigger", "auto", "model_decision"),
     ]);
 
 pub const GLOBS: Key = Key::new(

@@ -133,11 +133,11 @@ pub static AGENT: Profile = Profile {
         .permission(Breadth::Ranked)
         .mistaken_as(synonyms::APPROVAL)
         .translations(&[
-            ("commandExecutionPolicy", "ask", "off"),
-            ("commandExecutionPolicy", "allow", "eager"),
-            ("commandExecutionPolicy", "allowAll", "eager"),
-            ("commandExecutionPolicy", "deny", "off"),
-            ("commandExecutionPolicy", "false", "off"),
+            Translation::new("commandExecutionPolicy", "ask", "off"),
+            Translation::new("commandExecutionPolicy", "allow", "eager"),
+            Translation::new("commandExecutionPolicy", "allowAll", "eager"),
+            Translation::new("commandExecutionPolicy", "deny", "off"),
+            Translation::new("commandExecutionPolicy", "false", "off"),
         ]),
         flag(
             "inheritMcp",
@@ -161,7 +161,7 @@ pub static AGENT: Profile = Profile {
         flag("mainAgent", true, "Whether it can be chosen as the main agent.").mistaken_as(synonyms::MAIN_AGENT),
         flag("subagent", true, "Whether other agents can start it.")
             .mistaken_as(synonyms::SUBAGENT)
-            .translations(&[("mode", "subagent", "true")]),
+            .translations(&[Translation::new("mode", "subagent", "true")]),
         model(&[]).shape(Shape::Choice(&MODELS)),
         flag("hidden", false, "Its exact effect is unknown.").mistaken_as(synonyms::HIDDEN),
         flag("disabled", false, "Its exact effect is unknown."),
@@ -207,7 +207,7 @@ fn grants(settings: &mut Settings, _path: &str) -> Grants {
         "eager" => Approval::None,
         _ => Approval::Partial,
     };
-    Grants::agent(&VOCABULARY, ToolSet::of(names), inherits_mcp || has_servers, approval)
+    Grants::agent(&VOCABULARY, Holdings { tools: ToolSet::of(names), has_mcp: inherits_mcp || has_servers, approval })
 }
 
 /// Leaving out the user's customizations also leaves out the user's guard hooks.

@@ -121,7 +121,10 @@ const fn keys([name, description, mode, servers, hooks, prompt]: [Key; 6]) -> [K
             .default(Fallback::Unset("it works in the main checkout"))
             .off(OFF)
             .permission(Breadth::Ranked)
-            .translations(&[("worktree", "true", "worktree"), ("isolation", "true", "worktree")]),
+            .translations(&[
+                Translation::new("worktree", "true", "worktree"),
+                Translation::new("isolation", "true", "worktree"),
+            ]),
         Key::new("skills", Shape::Words(&SKILLS), "Skills whose text is preloaded.")
             .default(Fallback::EmptyList)
             .mistaken_as(&["preload-skills"]),
@@ -219,9 +222,9 @@ fn grants(settings: &mut Settings, _path: &str) -> Grants {
     );
     names.retain(|name| remaining.holds(name));
 
-    let mcp = (all && remaining.holds(ALL_MCP)) || names.iter().any(|name| name.starts_with(MCP));
+    let has_mcp = (all && remaining.holds(ALL_MCP)) || names.iter().any(|name| name.starts_with(MCP));
     let mut except = remaining.except;
-    except.retain(|name| all || (mcp && name.starts_with(MCP)));
+    except.retain(|name| all || (has_mcp && name.starts_with(MCP)));
     let approval = match settings.text(PERMISSION_MODE.name) {
         "dontAsk" => Approval::Refused,
         "default" | "manual" | "plan" => Approval::Required,
@@ -229,7 +232,7 @@ fn grants(settings: &mut Settings, _path: &str) -> Grants {
         "bypassPermissions" => Approval::None,
         _ => Approval::Inherited,
     };
-    let grants = Grants::agent(&VOCABULARY, ToolSet { all, except, names }, mcp, approval);
+    let grants = Grants::agent(&VOCABULARY, Holdings { tools: ToolSet { all, except, names }, has_mcp, approval });
     Grants { implied, ..grants }
 }
 

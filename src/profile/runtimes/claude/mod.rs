@@ -48,38 +48,47 @@ fn paths(listed: &Json) -> impl Iterator<Item = &str> {
 }
 
 fn plugin(root: &str, manifest: &Json) -> Vec<Declared> {
-    let listed = [("agents", Kind::Agent), ("commands", Kind::Command), ("skills", Kind::Skill)].map(|(key, kind)| {
-        paths(&manifest[key]).map(move |path| Declared::Listed(root.to_owned(), kind, path.to_owned()))
-    });
-    let mut declared: Vec<Declared> = listed.into_iter().flatten().collect();
+    let mut declared = Vec::new();
+    for (key, kind) in [("agents", Kind::Agent), ("commands", Kind::Command), ("skills", Kind::Skill)] {
+        for path in paths(&manifest[key]) {
+            declared.push(Declared::Listed { plugin: root.to_owned(), kind, path: path.to_owned() });
+        }
+    }
     for (key, profile) in [("hooks", PLUGIN_HOOKS.id), ("mcpServers", MCP.id)] {
-        let listed = |path: &str| Declared::Settings { plugin: root.to_owned(), profile, path: path.to_owned() };
-        declared.extend(paths(&manifest[key]).map(listed));
+        for path in paths(&manifest[key]) {
+            declared.push(Declared::Settings { plugin: root.to_owned(), profile, path: path.to_owned() });
+        }
     }
     declared.push(Declared::Plugin(root.to_owned()));
     declared
 }
 
 fn own_manifest(manifest: &Json) -> Vec<Declared> {
-    let replaced = [("agents", Kind::Agent), ("commands", Kind::Command)].into_iter();
-    let replaced = replaced.filter(|(key, _)| manifest[key].is_array() || manifest[key].is_string());
-    let is_refused = paths(&manifest["agents"]).any(|path| !(path.starts_with("./") && path.ends_with(".md")));
-    let refusal =
-        Declared::Refused("the whole plugin is refused unless its manifest lists each of its `agents` as `./PATH.md`");
-    let declared = plugin(".", manifest).into_iter().chain(replaced.map(|(_, kind)| Declared::Replaced(kind)));
-    declared.chain(is_refused.then_some(refusal)).collect()
+    let mut declared = plugin(".", manifest);
+    for (key, kind) in [("agents", Kind::Agent), ("commands", Kind::Command)] {
+        if manifest[key].is_array() || manifest[key].is_string() {
+            declared.push(Declared::Replaced(kind));
+        }
+    }
+    if !paths(&manifest["agents"]).all(|path| path.starts_with("./") && path.ends_with(".md")) {
+        let why = "the whole plugin is refused unless its manifest lists each of its `agents` as `./PATH.md`";
+        declared.push(Declared::Refused(why));
+    }
+    declared
 }
 
 fn marketplace(manifest: &Json) -> Vec<Declared> {
     let base = manifest["metadata"]["pluginRoot"].as_str();
-    let plugins = manifest["plugins"].as_array().into_iter().flatten();
-    let local = plugins.filter_map(|entry| Some((entry["source"].as_str()?, entry)));
-    local
-        .flat_map(|(source, entry)| match base {
-            Some(base) if !source.starts_with("./") => plugin(&format!("{base}/{source}"), entry),
-            _ => plugin(source, entry),
-        })
-        .collect()
+    let mut declared = Vec::new();
+    for entry in manifest["plugins"].as_array().into_iter().flatten() {
+        let Some(source) = entry["source"].as_str() else { continue };
+        let root = match base {
+            Some(base) if !source.starts_with("./") => format!("{base}/{source}"),
+            _ => source.to_owned(),
+        };
+        declared.extend(plugin(&root, entry));
+    }
+    declared
 }
 
 const DIALECT: Dialect = Dialect {
@@ -109,7 +118,7 @@ const SPECIAL: [char; 13] = ['{', '}', '[', ']', '*', '&', '#', '!', '|', '>', '
 
 const MODEL: Key =
     model(&["inherit", "opus", "sonnet", "haiku", "fable", "best", "opusplan", "sonnet[1m]", "opus[1m]"])
-        .translations(&[("model", "default", "inherit")]);
+        .translations(&[Translation::new("model", "default", "inherit")]);
 
 const EFFORTS: Choices = Choices::any_case(&[
     Choice::new("low", "The least thinking."),
@@ -141,7 +150,7 @@ const PATHS: Key = Key::new(
 /// `None` if the paths leave no file out.
 fn scoped(paths: &Value) -> Option<Grants> {
     let is_everything = paths.texts().all(|glob| glob == "**");
-    (!is_everything).then(|| Grants::on_match(GlobStyle::Gitignore, paths.texts()))
+    if is_everything { None } else { Some(Grants::on_match(GlobStyle::Gitignore, paths.texts())) }
 }
 
 pub static RULE: Profile = Profile {

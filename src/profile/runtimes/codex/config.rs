@@ -81,7 +81,7 @@ const SERVER: Record = Record::closed(
         Key::new("bearer_token_env_var", Shape::Text, "The variable that holds the token."),
         Key::new("enabled", BOOL, "Whether it is started.")
             .default(Fallback::Bool(true))
-            .translations(&[("disabled", "true", "false")]),
+            .translations(&[Translation::new("disabled", "true", "false")]),
         Key::new("required", BOOL, "Whether Codex fails without it.").default(Fallback::Bool(false)),
         governing("enabled_tools", STRINGS, "The only tools that are offered, by exact name.")
             .default(Fallback::Unset("every tool of the server"))

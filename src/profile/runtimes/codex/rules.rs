@@ -27,10 +27,10 @@ const PREFIX_RULE: Record = Record::closed(
         Key::new("decision", Shape::Choice(&DECISIONS), "What happens. The strictest rule that matches wins.")
             .default(Fallback::Text("allow"))
             .translations(&[
-                ("decision", "deny", "forbidden"),
-                ("decision", "block", "forbidden"),
-                ("decision", "forbid", "forbidden"),
-                ("decision", "ask", "prompt"),
+                Translation::new("decision", "deny", "forbidden"),
+                Translation::new("decision", "block", "forbidden"),
+                Translation::new("decision", "forbid", "forbidden"),
+                Translation::new("decision", "ask", "prompt"),
             ]),
         Key::new("justification", NON_EMPTY_TEXT, "Why, for whoever is asked or refused.").advisory(),
         Key::new("match", Shape::ListOf(&Shape::Any), "Commands that the rule has to match."),

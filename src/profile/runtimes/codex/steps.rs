@@ -95,7 +95,7 @@ impl Session {
         match call {
             Call::Shell(line) => self.shell(line),
             Call::Edit(path) | Call::Write(path) => {
-                self.asking(self.sandbox.edit(path), &self.approval.not_for_sandbox)
+                self.asking(self.sandbox.edit(path), self.approval.not_for_sandbox.as_ref())
             }
             Call::Mcp { server, tool } => self.mcp(server, tool),
             Call::Agent(name) => self.agent(name),
@@ -110,8 +110,8 @@ impl Session {
     }
 
     /// A question is a refusal if the approval policy rules out all questions, or this kind.
-    fn asking(&self, answer: Answer, kind_ruled_out: &Option<Place>) -> Answer {
-        match self.approval.never.as_ref().or(kind_ruled_out.as_ref()) {
+    fn asking(&self, answer: Answer, kind_ruled_out: Option<&Place>) -> Answer {
+        match self.approval.never.as_ref().or(kind_ruled_out) {
             Some(policy) if answer.decision == Some(Decision::Ask) => {
                 Decision::Deny.at(policy, "it needs approval, and the approval policy lets nobody be asked")
             }
@@ -138,7 +138,7 @@ impl Session {
         let answer = match strictest(program).or_else(|| strictest(file_name(program))) {
             Some((rule, place)) => {
                 let answer = rule.decision.at(place, "this is the strictest rule that matches");
-                self.asking(answer, &self.approval.not_for_rules)
+                self.asking(answer, self.approval.not_for_rules.as_ref())
             }
             None => self.unmatched(words, NO_RULE),
         };
@@ -157,7 +157,7 @@ impl Session {
         if !is_forced_removal(words) {
             return Decision::Allow.by_default(why);
         }
-        self.asking(Decision::Ask.by_default("a forced removal needs approval"), &self.approval.not_for_sandbox)
+        self.asking(Decision::Ask.by_default("a forced removal needs approval"), self.approval.not_for_sandbox.as_ref())
     }
 
     fn mcp(&self, name: &str, tool: &str) -> Answer {
@@ -177,7 +177,7 @@ impl Session {
             Some(never) if self.sandbox.base == Base::FullAccess && answer.decision == Some(Decision::Ask) => {
                 Decision::Allow.at(never, "with full access and no approvals, every tool runs")
             }
-            _ => self.asking(answer, &None),
+            _ => self.asking(answer, None),
         }
     }
 
@@ -204,7 +204,10 @@ impl Server {
         if let Some((_, place)) = self.disabled.iter().find(|(name, _)| name == tool) {
             return Some(Decision::Deny.at(place, "the tool is disabled"));
         }
-        let (list, _) = self.enabled.as_ref().filter(|(_, tools)| !tools.iter().any(|name| name == tool))?;
+        let (list, tools) = self.enabled.as_ref()?;
+        if tools.iter().any(|name| name == tool) {
+            return None;
+        }
         Some(Decision::Deny.at(list, "the tool is not among the enabled ones"))
     }
 }

@@ -169,8 +169,8 @@ pub fn settle_invocation(settings: &mut Settings) {
 fn grants(settings: &mut Settings, _path: &str) -> Grants {
     settle_invocation(settings);
     let held = tools::held(settings.value("tools"));
-    let mcp = held.all || held.names.iter().any(|name| tools::is_mcp(name));
-    let grants = Grants::agent(&VOCABULARY, held, mcp, Approval::Inherited);
+    let has_mcp = held.all || held.names.iter().any(|name| tools::is_mcp(name));
+    let grants = Grants::agent(&VOCABULARY, Holdings { tools: held, has_mcp, approval: Approval::Inherited });
     let cannot_delegate = !settings.value("agents").items().is_empty() && !grants.can(|can| can.delegate);
     let idle = NoEffect.on("agents", "`tools` leaves out `agent`, so nothing can be delegated");
     grants.with(idle.remedy(Remedy::Add("tools", "agent")).when(cannot_delegate))

@@ -156,7 +156,8 @@ fn grants(settings: &mut Settings, _path: &str) -> Grants {
     agent::settle_invocation(settings);
     let listed = settings.value("tools");
     if !listed.is_set() || listed.texts().any(|entry| entry == "*") {
-        return Grants::agent(&VOCABULARY, ToolSet::everything(), true, Approval::Inherited);
+        let everything = Holdings { tools: ToolSet::everything(), has_mcp: true, approval: Approval::Inherited };
+        return Grants::agent(&VOCABULARY, everything);
     }
     let (mut names, mut has_unclassified_tool) = (Vec::new(), false);
     for entry in listed.texts() {
@@ -168,7 +169,9 @@ fn grants(settings: &mut Settings, _path: &str) -> Grants {
         }
         names.extend(tools);
     }
-    let mut grants = Grants::agent(&VOCABULARY, ToolSet::of(names), listed.texts().any(is_mcp), Approval::Inherited);
+    let held =
+        Holdings { tools: ToolSet::of(names), has_mcp: listed.texts().any(is_mcp), approval: Approval::Inherited };
+    let mut grants = Grants::agent(&VOCABULARY, held);
     if has_unclassified_tool {
         leave_open(&mut grants);
     }

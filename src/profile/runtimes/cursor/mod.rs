@@ -43,7 +43,10 @@ pub static RULE: Profile = Profile {
             .default(Fallback::Bool(false))
             .on_invalid(Evidence::new(Basis::Reported, "stbenjam/skillsaw").shows(Outcome::Ignored))
             .role(Role::Scope)
-            .translations(&[("trigger", "always_on", "true"), ("inclusion", "always", "true")]),
+            .translations(&[
+                Translation::new("trigger", "always_on", "true"),
+                Translation::new("inclusion", "always", "true"),
+            ]),
     ],
     grants: rule_grants,
     ..Profile::new("cursor-rule", &RUNTIME, Kind::Rule, RULES).unobserved()

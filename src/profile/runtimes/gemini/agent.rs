@@ -148,7 +148,7 @@ pub static AGENT: Profile = Profile {
     vocabulary: Some(&VOCABULARY),
     marks: &["timeout_mins", "max_turns", "mcp_servers", "display_name", "agent_card_url"],
     template_slots: Some(SOURCE.shows(&["query", "cliVersion", "activeModel", "today"])),
-    variant: |frontmatter| is_remote(frontmatter).then_some(&REMOTE),
+    variant: |frontmatter| if is_remote(frontmatter) { Some(&REMOTE) } else { None },
     grants,
     ..EITHER_KIND
 };
@@ -185,7 +185,7 @@ fn grants(settings: &mut Settings, _path: &str) -> Grants {
             own.map(|tool| tool.name as &str).chain(listed.texts().filter(|name| (VOCABULARY.is_external)(name))),
         )
     };
-    let mcp =
+    let has_mcp =
         tools.all || tools.names.iter().any(|name| is_mcp(name)) || !settings.value("mcp_servers").fields().is_empty();
-    Grants::agent(&VOCABULARY, tools, mcp, Approval::Inherited)
+    Grants::agent(&VOCABULARY, Holdings { tools, has_mcp, approval: Approval::Inherited })
 }

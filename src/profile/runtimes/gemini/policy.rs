@@ -42,9 +42,9 @@ const RULE: Record = Record::closed(
         Key::new("decision", Shape::Choice(&DECISIONS), "What happens to a call that matches.")
             .required()
             .translations(&[
-                ("decision", "ask", "ask_user"),
-                ("decision", "prompt", "ask_user"),
-                ("decision", "block", "deny"),
+                Translation::new("decision", "ask", "ask_user"),
+                Translation::new("decision", "prompt", "ask_user"),
+                Translation::new("decision", "block", "deny"),
             ]),
         Key::new("priority", PRIORITY, "The highest matching rule wins. `tools.allowed` ranks at 300.").required(),
         condition("commandPrefix", ONE_OR_MORE, "Literal text that a command starts with."),

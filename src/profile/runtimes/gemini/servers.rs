@@ -57,7 +57,10 @@ impl Server {
         if let Some((_, place)) = self.excluded.iter().find(|(name, _)| name == tool) {
             return Some(Decision::Deny.at(place, "the tool is excluded"));
         }
-        let (list, _) = self.included.as_ref().filter(|(_, tools)| !tools.iter().any(|name| name == tool))?;
+        let (list, tools) = self.included.as_ref()?;
+        if tools.iter().any(|name| name == tool) {
+            return None;
+        }
         Some(Decision::Deny.at(list, "the tool is not among the included ones"))
     }
 

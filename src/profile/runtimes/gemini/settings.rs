@@ -112,7 +112,7 @@ const MCP: Record = Record::open(
 const OVERRIDE: Record = Record::open(
     &[governing("enabled", BOOL, "Whether it can be started.")
         .default(Fallback::Bool(true))
-        .translations(&[("disabled", "true", "false")])],
+        .translations(&[Translation::new("disabled", "true", "false")])],
     IGNORED,
     Shape::Any,
 );

@@ -24,10 +24,10 @@ pub static STEERING: Profile = Profile {
             .role(Role::Scope)
             .mistaken_as(synonyms::TRIGGER)
             .translations(&[
-                ("trigger", "always_on", "always"),
-                ("trigger", "glob", "fileMatch"),
-                ("trigger", "model_decision", "auto"),
-                ("inclusion", "glob", "fileMatch"),
+                Translation::new("trigger", "always_on", "always"),
+                Translation::new("trigger", "glob", "fileMatch"),
+                Translation::new("trigger", "model_decision", "auto"),
+                Translation::new("inclusion", "glob", "fileMatch"),
             ]),
         Key::new(
             "fileMatchPattern",

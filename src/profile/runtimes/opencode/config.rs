@@ -23,9 +23,9 @@ const TRANSPORTS: Choices = Choices::exact(&[
 const SERVER_KEYS: Record = Record::closed(
     &[
         Key::new("type", Shape::Choice(&TRANSPORTS), "How the server is reached.").required().translations(&[
-            ("type", "stdio", "local"),
-            ("type", "http", "remote"),
-            ("type", "sse", "remote"),
+            Translation::new("type", "stdio", "local"),
+            Translation::new("type", "http", "remote"),
+            Translation::new("type", "sse", "remote"),
         ]),
         Key::new("command", STRINGS, "The program and its arguments, as one list."),
         listed("cwd", Shape::Text, "The program's folder."),

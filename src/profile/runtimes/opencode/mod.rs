@@ -91,9 +91,10 @@ const MODE_FOLDERS: [&str; 2] = [".opencode/modes", ".opencode/mode"];
 const AGENT_KEYS: &[Key] = &[
     OPTIONAL_NAME,
     DESCRIPTION.shape(NO_DATE),
-    Key::new("mode", Shape::Choice(&MODES), "Who starts it.")
-        .default(Fallback::Text("all"))
-        .translations(&[("subagent", "true", "subagent"), ("mainAgent", "true", "primary")]),
+    Key::new("mode", Shape::Choice(&MODES), "Who starts it.").default(Fallback::Text("all")).translations(&[
+        Translation::new("subagent", "true", "subagent"),
+        Translation::new("mainAgent", "true", "primary"),
+    ]),
     permissions::PERMISSION,
     permissions::TOOLS,
     MODEL,
@@ -109,7 +110,7 @@ const AGENT_KEYS: &[Key] = &[
     Key::new("disable", BOOL, "Switches it off.")
         .default(Fallback::Bool(false))
         .permission(Breadth::Granted)
-        .translations(&[("enabled", "false", "true")]),
+        .translations(&[Translation::new("enabled", "false", "true")]),
     Key::new("color", COLOR, "Its colour in the interface.").advisory(),
     Key::new("prompt", Shape::Any, "Its prompt. The body wins.")
         .default(Fallback::Unset("the body"))

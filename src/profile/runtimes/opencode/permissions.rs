@@ -153,8 +153,8 @@ pub fn grants(settings: &Settings, path: &str) -> Grants {
     let tools = offered_tools(&rules);
     let opens_a_server =
         |rule: &&Rule| rule.name.contains('_') && !calls::is_built_in(&rule.name) && rule.decision > Decision::Deny;
-    let mcp = tools.all || live_rules(&rules, ANY_MCP_TOOL).iter().any(opens_a_server);
-    let grants = Grants::agent(&VOCABULARY, tools, mcp, approval(&rules));
+    let has_mcp = tools.all || live_rules(&rules, ANY_MCP_TOOL).iter().any(opens_a_server);
+    let grants = Grants::agent(&VOCABULARY, Holdings { tools, has_mcp, approval: approval(&rules) });
     let not_a_list =
         NoEffect.on("tools", "it is no allow-list, so every other tool stays on; start it with `\"*\": false`");
     let is_meant_as_list = looks_like_an_allow_list(settings.value(TOOLS.name));

@@ -1,11 +1,11 @@
 //! The top-level keys of a settings file that decide what runs. A value of the wrong type voids the file, unless the
 //! key's shape here is `Any`.
 
-use super::super::super::prelude::*;
 use super::super::{OBSERVED, hooks};
 use super::permissions::{DISABLE_AUTO_MODE, PERMISSIONS};
 use super::preferences::PREFERENCES;
 use super::sandbox::SANDBOX;
+use crate::profile::runtimes::prelude::*;
 
 const IGNORED: Fact<Outcome> = OBSERVED.shows(Outcome::Ignored);
 const SERVERS: Shape = Shape::Words(&Words::list(Refers::Servers));

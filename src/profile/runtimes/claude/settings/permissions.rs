@@ -1,9 +1,9 @@
 //! The `permissions` map of a settings file.
 
-use super::super::super::prelude::*;
 use super::super::permission::Rule;
 use super::super::{OBSERVED, hooks};
 use crate::permission::Decision;
+use crate::profile::runtimes::prelude::*;
 
 fn describe(rule: &str, decision: Decision) -> Option<String> {
     Rule::parse(rule, decision).ok().map(|rule| rule.describe())
@@ -34,7 +34,7 @@ pub const DISABLE: Shape = Shape::Choice(&Choices::exact(&[Choice::new("disable"
 
 pub const DISABLE_AUTO_MODE: Key = Key::new("disableAutoMode", DISABLE, "Keeps sessions out of `auto` mode.")
     .permission(Breadth::Granted)
-    .translations(&[("disableAutoMode", "true", "disable")]);
+    .translations(&[Translation::new("disableAutoMode", "true", "disable")]);
 
 pub const KEYS: &[Key] = &[
     rules("allow", &ALLOW, "Calls that run unasked, unless an ask or deny rule matches.").mistaken_as(&[
@@ -63,7 +63,7 @@ pub const KEYS: &[Key] = &[
         .mistaken_as(&["mode", "permission-mode"]),
     Key::new("disableBypassPermissionsMode", DISABLE, "Keeps sessions out of `bypassPermissions` mode.")
         .permission(Breadth::Granted)
-        .translations(&[("disableBypassPermissionsMode", "true", "disable")]),
+        .translations(&[Translation::new("disableBypassPermissionsMode", "true", "disable")]),
     DISABLE_AUTO_MODE,
     flag("denyInsteadOfPrompting", "Refuses whatever would need approval. It works only in the user's file.")
         .permission(Breadth::Granted),

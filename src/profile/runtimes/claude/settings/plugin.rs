@@ -1,11 +1,11 @@
 //! The JSON files of a plugin.
 
-use super::super::super::prelude::*;
 use super::super::tools::VOCABULARY;
 use super::super::{OBSERVED, RUNTIME, hooks};
 use super::keys::{AGENT, SUBAGENT_STATUS_LINE};
 use super::permissions::PERMISSIONS;
 use super::review;
+use crate::profile::runtimes::prelude::*;
 
 const REFERENCE: &Evidence = &Evidence::new(Basis::Documented, "https://code.claude.com/docs/en/plugins-reference");
 const DROPPED: Fact<Outcome> = OBSERVED.shows(Outcome::Dropped);

@@ -1,9 +1,9 @@
 //! The top-level keys of a settings file that permit nothing. A value of the wrong type still voids the file, unless
 //! the key's shape here is `Any` or `Suggested`.
 
-use super::super::super::prelude::*;
 use super::super::OBSERVED;
 use super::permissions::DISABLE;
+use crate::profile::runtimes::prelude::*;
 
 const IGNORED: Fact<Outcome> = OBSERVED.shows(Outcome::Ignored);
 

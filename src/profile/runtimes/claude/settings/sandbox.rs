@@ -1,7 +1,7 @@
 //! The `sandbox` map of a settings file. Its types were observed, and what they do is documented.
 
-use super::super::super::prelude::*;
 use super::super::OBSERVED;
+use crate::profile::runtimes::prelude::*;
 
 const IGNORED: Fact<Outcome> = OBSERVED.shows(Outcome::Ignored);
 

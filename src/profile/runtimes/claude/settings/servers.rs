@@ -1,8 +1,8 @@
 //! The files in which Claude Code finds MCP servers.
 
-use super::super::super::prelude::*;
 use super::super::{OBSERVED, RUNTIME};
 use super::review;
+use crate::profile::runtimes::prelude::*;
 use crate::profile::servers::is_server;
 use crate::syntax::frontmatter::Frontmatter;
 
@@ -23,7 +23,10 @@ const SERVER: Record = Record {
         &[
             Key::new("type", Shape::Choice(&TRANSPORTS), "How it is reached.")
                 .default(Fallback::Text("stdio"))
-                .translations(&[("type", "local", "stdio"), ("type", "remote", "http")]),
+                .translations(&[
+                    Translation::new("type", "local", "stdio"),
+                    Translation::new("type", "remote", "http"),
+                ]),
             text("command", "The program to start, without its arguments.").mistaken_as(&["cmd"]),
             strings("args", "The program's arguments.").mistaken_as(&["arguments"]),
             Key::new("env", Shape::MapOf(&Shape::Text), "Variables for the program. `${NAME}` is filled in.")

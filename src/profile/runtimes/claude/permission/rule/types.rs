@@ -1,10 +1,10 @@
 //! A rule that works, and the calls that it covers.
 
-use super::super::super::tools::{MCP, VOCABULARY};
 use super::command::CommandPattern;
 use super::domain::DomainPattern;
 use super::path::PathPattern;
 use crate::permission::{Call, Decision, wildcard_matches};
+use crate::profile::runtimes::claude::tools::{MCP, VOCABULARY};
 
 #[derive(Clone, Debug)]
 pub struct Rule {

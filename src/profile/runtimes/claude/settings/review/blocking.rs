@@ -1,9 +1,9 @@
 //! Hooks that are written to stop a call, or to act on it, and cannot.
 
-use super::super::super::hooks::TOOL_EVENTS;
 use super::scripts::{self, Start};
 use crate::finding::{Fix, Severity};
 use crate::profile::MistakeKind::{HookNeverBlocks, IneffectiveValue};
+use crate::profile::runtimes::claude::hooks::TOOL_EVENTS;
 use crate::profile::{Applied, Mistake, Scene};
 use crate::syntax::node::Node;
 use crate::text::{Edit, prefix};

@@ -1,14 +1,14 @@
 //! Hooks that never run, or that do not run as they are written.
 
-use super::super::super::hooks::{self, EVENT_KEYS, GUARD_EVENTS, TOOL_EVENTS};
-use super::super::super::permission::{Rule, VoidKind, matcher_tools};
-use super::super::super::tools::{MCP, VOCABULARY};
 use super::blocking;
 use super::scripts::{self, Start};
 use crate::finding::{Fix, Severity};
 use crate::permission::Decision;
 use crate::profile::MistakeKind::{HookNeverFires, IneffectiveValue};
 use crate::profile::matcher::meant_key;
+use crate::profile::runtimes::claude::hooks::{self, EVENT_KEYS, GUARD_EVENTS, TOOL_EVENTS};
+use crate::profile::runtimes::claude::permission::{Rule, VoidKind, matcher_tools};
+use crate::profile::runtimes::claude::tools::{MCP, VOCABULARY};
 use crate::profile::{Applied, Mistake, Scene};
 use crate::syntax::amend;
 use crate::syntax::node::{Entry, Node};

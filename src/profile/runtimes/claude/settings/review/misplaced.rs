@@ -1,10 +1,10 @@
 //! Real keys in a map or file where they do nothing.
 
-use super::super::super::hooks::{self, GUARD_EVENTS};
 use super::super::keys::{ALL, MANAGED_ONLY, NOT_SHARED, USER_ONLY};
 use super::super::permissions;
 use crate::finding::{Fix, Severity};
 use crate::profile::MistakeKind::{IneffectiveValue, MisplacedKey};
+use crate::profile::runtimes::claude::hooks::{self, GUARD_EVENTS};
 use crate::profile::servers::{is_server, under_another_key};
 use crate::profile::{Applied, Key, Mistake, Owner};
 use crate::syntax::amend;
@@ -31,14 +31,10 @@ pub fn in_settings(file: &Applied) -> Vec<Mistake> {
     mistakes
 }
 
-/// A key that restricts is an error, and one that says nothing is a note.
-fn on_key(entry: &Entry, restricts: bool, message: String) -> Mistake {
+/// A key that says nothing is a note, whatever `severity` is.
+fn on_key(entry: &Entry, severity: Severity, message: String) -> Mistake {
     let is_empty = entry.value.scalar().is_none() && entry.value.items().is_empty() && entry.value.entries().is_empty();
-    let severity = match (is_empty, restricts) {
-        (true, _) => Severity::Info,
-        (false, true) => Severity::Error,
-        (false, false) => Severity::Warning,
-    };
+    let severity = if is_empty { Severity::Info } else { severity };
     MisplacedKey.at(entry.key_span, message).severity(severity)
 }
 
@@ -50,18 +46,19 @@ fn at_the_top(file: &Applied, entry: &Entry) -> Option<Mistake> {
     if key == "mcpServers" {
         let message = "Claude Code ignores `mcpServers` in a settings file, so these servers never start. They belong \
             in `.mcp.json`";
-        return Some(on_key(entry, false, message.to_owned()));
+        return Some(on_key(entry, Severity::Warning, message.to_owned()));
     }
     if key == "ignorePatterns" {
         let message = "Claude Code ignores `ignorePatterns`, so these files can still be read. Write a `Read(…)` rule \
             for each in `permissions.deny`";
-        return Some(on_key(entry, false, message.to_owned()));
+        return Some(on_key(entry, Severity::Warning, message.to_owned()));
     }
     let renamed = RENAMED.iter().find(|(old, _)| *old == key).map(|(_, new)| *new);
     let meant = Key::named(permissions::KEYS, renamed.unwrap_or(key))?.name;
     let restricts = !matches!(meant, "allow" | "additionalDirectories" | "defaultMode");
     let message = format!("Claude Code ignores {} at the top of the file. It reads `permissions.{meant}`", code(key));
-    Some(on_key(entry, restricts, message).fixes(move_into(file, entry, "permissions", meant)))
+    let severity = if restricts { Severity::Error } else { Severity::Warning };
+    Some(on_key(entry, severity, message).fixes(move_into(file, entry, "permissions", meant)))
 }
 
 /// Moves a top-level entry into the map `holder`, under the key `name`.
@@ -132,7 +129,8 @@ fn in_permissions(file: &Applied, entry: &Entry) -> Option<Mistake> {
     let is_fatal = hooks::is_stray_guard(entry);
     let consequence = if is_fatal { file.profile.skipping(file.entries) } else { "Claude Code ignores it".to_owned() };
     let message = format!("`{}` belongs at the top of the file, not in `permissions`. {consequence}", key.name);
-    Some(on_key(entry, key.permission.is_some(), message))
+    let severity = if key.permission.is_some() { Severity::Error } else { Severity::Warning };
+    Some(on_key(entry, severity, message))
 }
 
 /// Only a note, since people keep their user settings in repositories too.

@@ -1,10 +1,10 @@
 //! Permission rules that match nothing, or that another rule always overrides.
 
-use super::super::super::permission::{Rule, Void, VoidKind, around_stray_colon};
-use super::super::super::tools::VOCABULARY;
 use crate::finding::{Fix, Severity};
 use crate::permission::{Decision, Place};
 use crate::profile::MistakeKind::{DeadRule, OverriddenRule};
+use crate::profile::runtimes::claude::permission::{Rule, Void, VoidKind, around_stray_colon};
+use crate::profile::runtimes::claude::tools::VOCABULARY;
 use crate::profile::{Applied, Mistake, Owner, Scene};
 use crate::syntax::node::Node;
 use crate::syntax::words::tool_and_pattern;

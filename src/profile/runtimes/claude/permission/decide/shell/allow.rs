@@ -1,12 +1,12 @@
 //! Whether one command of a line runs unasked.
 
-use super::super::super::rule::{CommandPattern, Scope};
-use super::super::super::rule_set::Placed;
 use super::super::role::Role;
 use super::read_only::{is_read_only, is_simple_sed};
 use super::wrappers::{READ_ONLY_WRAPPERS, SAFE_WRAPPERS, is_safe, spelt, without};
 use crate::permission::Answer;
 use crate::permission::Decision::Allow;
+use crate::profile::runtimes::claude::permission::rule::{CommandPattern, Scope};
+use crate::profile::runtimes::claude::permission::rule_set::Placed;
 use crate::syntax::command_line::{CommandLine, Construct, Direction, SimpleCommand};
 
 const FILE_COMMANDS: &[&str] = &["mkdir", "touch", "rm", "rmdir", "cp"];

@@ -1,8 +1,8 @@
 //! The paths that Claude Code finds in a command line.
 
-use super::super::super::location::Location;
 use super::variables::Variables;
 use super::wrappers::{PATH_WRAPPERS, without};
+use crate::profile::runtimes::claude::permission::location::Location;
 use crate::syntax::command_line::{CommandLine, Construct, Direction, SimpleCommand, Word};
 use crate::text::path::file_name;
 
