@@ -39,8 +39,7 @@ fn runner<'a>(file: &'a Applied<'a>, scene: &'a Scene) -> &'a Applied<'a> {
     if file.profile.kind != Kind::Command || wanted.is_none() || file.settings.value("tools").is_set() {
         return file;
     }
-    let mut agents = scene.files.iter().filter(|other| other.profile.kind == Kind::Agent && other.loads == Some(true));
-    agents.find(|agent| Some(name_of(agent)) == wanted).unwrap_or(file)
+    scene.loading(Kind::Agent).find(|agent| Some(name_of(agent)) == wanted).unwrap_or(file)
 }
 
 /// An agent is refused the tools that it lacks, and runs commands as its own approval key says.

@@ -126,6 +126,13 @@ pub struct Placement {
     pub activation: Option<Activation>,
 }
 
+impl Placement {
+    /// The part of the file's path below `folder`.
+    pub fn part_of<'a>(&self, path: &'a str) -> &'a str {
+        path.get(path.len().saturating_sub(self.below)..).unwrap_or_default()
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sample {
     /// It lies among fixtures, examples, templates or documentation, where nobody starts a session.

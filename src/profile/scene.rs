@@ -1,6 +1,6 @@
 //! What a session hands to its runtime, and the actors that the runtime makes of it.
 
-use super::{Grants, Profile, Settings, ToolSet};
+use super::{Grants, Kind, Profile, Settings, ToolSet};
 use crate::permission::{Permissions, Place};
 use crate::syntax::node::{Entry, Node};
 use crate::text::Span;
@@ -29,6 +29,10 @@ impl<'a> Scene<'a> {
             [".zshrc", ".bashrc", ".vimrc", ".tmux.conf", ".config/nvim", ".config/fish", ".config/git"];
         let exists = |sign: &&str| crate::text::path::join(self.project, sign).and_then(|path| (self.exists)(&path));
         SIGNS.iter().any(|sign| exists(sign) == Some(true))
+    }
+
+    pub fn loading(&self, kind: Kind) -> impl Iterator<Item = &Applied<'a>> {
+        self.files.iter().filter(move |file| file.profile.kind == kind && file.loads == Some(true))
     }
 
     /// The files of one profile that lie where they are read, whether they load or not.

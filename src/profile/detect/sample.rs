@@ -107,7 +107,7 @@ fn is_blank_form(path: &str, found: &Detection, frontmatter: &Frontmatter) -> bo
     if name == "template" || name.split('.').skip(1).any(is_form_word) {
         return true;
     }
-    let within_home = &path[path.len().saturating_sub(found.placement.below)..];
+    let within_home = found.placement.part_of(path);
     let groups = if kind == Kind::Skill { parent(parent(within_home)) } else { parent(within_home) };
     groups.split('/').any(|folder| match Contents::of(folder) {
         Some(Contents::Archive) => kind != Kind::Command,

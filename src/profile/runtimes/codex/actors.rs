@@ -2,7 +2,7 @@
 
 use super::prefix_rule::{PrefixRule, calls_of};
 use super::sandbox::Sandbox;
-use super::steps::{ActorSteps, Approval, Rules, Server, Session, UNLESS_READ_ONLY};
+use super::steps::{ActorSteps, ApprovalPolicy, Rules, Server, Setup, UNLESS_READ_ONLY};
 use super::{hooks, standing};
 use crate::permission::{Decision, Permissions, Place};
 use crate::profile::layers::{Layered, Layers, Switch};
@@ -18,15 +18,14 @@ const BUILT_IN_AGENTS: [&str; 3] = ["default", "explorer", "worker"];
 pub fn actors(scene: &Scene) -> Vec<Actor> {
     let configs = scene.read_by("codex-config");
     let config = Layers::of(configs.iter().copied().filter(|file| file.loads == Some(true)));
-    let loading = |kind| scene.files.iter().filter(move |file| file.profile.kind == kind && file.loads == Some(true));
 
     let mut agents: BTreeMap<&str, Definition> = BUILT_IN_AGENTS.map(|name| (name, Definition::BuiltIn)).into();
     let declared = config.under("agents").iter().filter(|entry| entry.node.map().is_some());
     agents.extend(declared.map(|entry| (entry.key, Definition::Entry(entry.place.clone()))));
-    agents.extend(loading(Kind::Agent).map(|file| (file.settings.text("name"), Definition::File(file))));
+    agents.extend(scene.loading(Kind::Agent).map(|file| (file.settings.text("name"), Definition::File(file))));
 
     let switch = |path| config.set_to(path, Switch::Off).map(|entry| entry.place.clone());
-    let session = Arc::new(Session {
+    let setup = Arc::new(Setup {
         stoppage: stoppage(configs.iter().copied()),
         rules: rules(scene),
         sandbox: Sandbox::of(&config),
@@ -40,11 +39,11 @@ pub fn actors(scene: &Scene) -> Vec<Actor> {
         answers: Default::default(),
     });
 
-    let plain = Permissions::new(ActorSteps { session: session.clone(), no_shell: None });
+    let plain = Permissions::new(ActorSteps { setup: setup.clone(), no_shell: None });
     let actor =
         |kind, name: &str, place| Actor { kind, name: name.into(), place, tools: None, permissions: plain.clone() };
     let mut main = actor(ActorKind::Main, "", None);
-    standing::add_to_main(scene, &config, &session.sandbox, &mut main.permissions);
+    standing::add_to_main(scene, &config, &setup.sandbox, &mut main.permissions);
     hooks::add_to_main(scene, &config, &mut main.permissions);
     let mut actors = vec![main];
     for (name, definition) in agents {
@@ -52,13 +51,13 @@ pub fn actors(scene: &Scene) -> Vec<Actor> {
             Definition::BuiltIn => actor(ActorKind::Agent, name, None),
             Definition::Entry(place) => actor(ActorKind::Agent, name, Some(place)),
             Definition::File(file) => Actor {
-                permissions: agent_permissions(file, &session),
+                permissions: agent_permissions(file, &setup),
                 ..actor(ActorKind::Agent, name, Some(file.place(Span::default())))
             },
         });
     }
     let skill = |file: &Applied| actor(ActorKind::Skill, file.settings.text("name"), Some(file.place(Span::default())));
-    actors.extend(loading(Kind::Skill).map(skill));
+    actors.extend(scene.loading(Kind::Skill).map(skill));
     actors
 }
 
@@ -69,10 +68,10 @@ enum Definition<'s, 'a> {
     File(&'s Applied<'a>),
 }
 
-fn agent_permissions(file: &Applied, session: &Arc<Session>) -> Permissions {
+fn agent_permissions(file: &Applied, setup: &Arc<Setup>) -> Permissions {
     let keys = Layers::of([file]);
     let no_shell = keys.set_to("features.shell_tool", Switch::Off).map(|entry| entry.place.clone());
-    let mut permissions = Permissions::new(ActorSteps { session: session.clone(), no_shell });
+    let mut permissions = Permissions::new(ActorSteps { setup: setup.clone(), no_shell });
     permissions.levels = standing::ignored_requests(&keys);
     permissions
 }
@@ -105,9 +104,9 @@ fn rules(scene: &Scene) -> Rules {
     rules
 }
 
-fn approval(config: &Layers) -> Approval {
+fn approval(config: &Layers) -> ApprovalPolicy {
     let switch = |path| config.set_to(path, Switch::Off).map(|entry| entry.place.clone());
-    Approval {
+    ApprovalPolicy {
         never: place_of(config, "approval_policy", "never"),
         not_for_rules: switch("approval_policy.granular.rules"),
         not_for_sandbox: switch("approval_policy.granular.sandbox_approval"),

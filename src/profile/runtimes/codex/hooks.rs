@@ -93,8 +93,7 @@ pub fn add_to_main(scene: &Scene, config: &Layers, main: &mut Permissions) {
     if ["features.hooks", "features.codex_hooks"].iter().any(|switch| config.set_to(switch, Switch::Off).is_some()) {
         return;
     }
-    let files = scene.files.iter().filter(|file| file.profile.kind == Kind::Settings && file.loads == Some(true));
-    for hook in files.flat_map(|file| hooks_in(file, is_event)) {
+    for hook in scene.loading(Kind::Settings).flat_map(|file| hooks_in(file, is_event)) {
         main.launches.push(hook.launch());
         if hook.event == "PreToolUse" && is_waited_for(&hook) {
             main.guards.extend(hook.guards(&TOOLS, hook.handler.get("timeout").and_then(Node::number)));

@@ -9,12 +9,12 @@ use crate::text::path::file_name;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub struct Session {
+pub struct Setup {
     /// The answer to every call, if Codex does not start.
     pub stoppage: Option<Answer>,
     pub rules: Rules,
     pub sandbox: Sandbox,
-    pub approval: Approval,
+    pub approval: ApprovalPolicy,
     pub servers: BTreeMap<String, Server>,
     pub agents: BTreeSet<String>,
     /// The keys that switch a tool off.
@@ -37,7 +37,7 @@ pub struct Rules {
 
 /// The keys because of which a question is a refusal.
 #[derive(Default)]
-pub struct Approval {
+pub struct ApprovalPolicy {
     pub never: Option<Place>,
     pub not_for_rules: Option<Place>,
     pub not_for_sandbox: Option<Place>,
@@ -54,28 +54,28 @@ pub struct Server {
 }
 
 pub struct ActorSteps {
-    pub session: Arc<Session>,
+    pub setup: Arc<Setup>,
     /// The agent's own `shell_tool = false`, the one key of its file that bears on a call.
     pub no_shell: Option<Place>,
 }
 
 impl Steps for ActorSteps {
     fn decide(&self, call: &Call) -> Answer {
-        let session = &self.session;
-        if let Some(answer) = &session.stoppage {
+        let setup = &self.setup;
+        if let Some(answer) = &setup.stoppage {
             return answer.clone();
         }
-        if let (Call::Shell(_), Some(switch)) = (call, self.no_shell.as_ref().or(session.no_shell.as_ref())) {
+        if let (Call::Shell(_), Some(switch)) = (call, self.no_shell.as_ref().or(setup.no_shell.as_ref())) {
             return Decision::Deny.at(switch, "the shell tool is switched off");
         }
-        session.answers.get_or(call.clone(), || session.decide(call))
+        setup.answers.get_or(call.clone(), || setup.decide(call))
     }
 
     fn shared_patterns(&self) -> Vec<Call> {
-        let session = &self.session;
-        let mut patterns: Vec<Call> = session.rules.known.iter().flat_map(|(rule, _)| rule.patterns()).collect();
-        patterns.extend(session.sandbox.patterns());
-        for (name, server) in &session.servers {
+        let setup = &self.setup;
+        let mut patterns: Vec<Call> = setup.rules.known.iter().flat_map(|(rule, _)| rule.patterns()).collect();
+        patterns.extend(setup.sandbox.patterns());
+        for (name, server) in &setup.servers {
             let enabled = server.enabled.iter().flat_map(|(_, tools)| tools);
             let named = enabled.chain(server.disabled.iter().map(|(tool, _)| tool)).chain(server.modes.keys());
             let tools = named.map(String::as_str).chain(["*"]);
@@ -90,7 +90,7 @@ impl Steps for ActorSteps {
     }
 }
 
-impl Session {
+impl Setup {
     fn decide(&self, call: &Call) -> Answer {
         match call {
             Call::Shell(line) => self.shell(line),

@@ -2,7 +2,7 @@
 
 use super::paths::Paths;
 use super::servers::{self, Server};
-use super::steps::{ActorSteps, Session, Subagent};
+use super::steps::{ActorSteps, Setup, Subagent};
 use super::{hooks, ranking, standing};
 use crate::permission::{Answer, Because, Call, Permissions, Place};
 use crate::profile::layers::{Layers, Switch};
@@ -21,7 +21,6 @@ const BUILT_IN_AGENTS: [(&str, &[&str]); 3] = [
 ];
 
 pub fn actors(scene: &Scene) -> Vec<Actor> {
-    let loading = |kind| scene.files.iter().filter(move |file| file.profile.kind == kind && file.loads == Some(true));
     let mut files = scene.read_by("gemini-settings");
     let stoppage = stoppage(files.iter().copied());
     files.retain(|file| file.loads == Some(true));
@@ -29,7 +28,7 @@ pub fn actors(scene: &Scene) -> Vec<Actor> {
 
     let mut agents: BTreeMap<&str, Definition> =
         BUILT_IN_AGENTS.map(|(name, tools)| (name, built_in(name, tools))).into();
-    agents.extend(loading(Kind::Agent).map(|file| (file.settings.text("name"), defined(file, &settings))));
+    agents.extend(scene.loading(Kind::Agent).map(|file| (file.settings.text("name"), defined(file, &settings))));
     let extensions = scene.read_by("gemini-extension").into_iter().filter(|file| file.loads == Some(true));
     let definitions = servers::definitions(&extensions.chain(files.iter().copied()).collect::<Vec<_>>());
     let mut servers = BTreeMap::new();
@@ -42,7 +41,7 @@ pub fn actors(scene: &Scene) -> Vec<Actor> {
         servers.insert((*name).to_owned(), server);
     }
     let engine = ranking::engine(scene, &files, &settings, &servers);
-    let session = Arc::new(Session {
+    let setup = Arc::new(Setup {
         stoppage: stoppage.or_else(|| unknown_policies(scene, &settings)),
         paths: Paths::of(scene, &settings),
         agents: agents.keys().map(|name| (*name).to_owned()).collect(),
@@ -54,18 +53,18 @@ pub fn actors(scene: &Scene) -> Vec<Actor> {
         servers,
     });
 
-    let plain = Permissions::new(ActorSteps { session: session.clone(), subagent: None });
+    let plain = Permissions::new(ActorSteps { setup: setup.clone(), subagent: None });
     let mut main =
         Actor { kind: ActorKind::Main, name: String::new(), place: None, tools: None, permissions: plain.clone() };
-    let started = definitions.iter().filter(|(name, _)| session.servers[**name].blocked_at.is_none());
+    let started = definitions.iter().filter(|(name, _)| setup.servers[**name].blocked_at.is_none());
     main.permissions.launches = started.map(|(_, (file, entry))| standing::server(file, entry)).collect();
     standing::add_to_main(scene, &settings, &mut main.permissions);
     hooks::add_to_main(scene, &settings, &mut main.permissions);
 
     let mut actors = vec![main];
-    let is_on = |agent: &Definition| !session.switched_off.contains_key(&Call::Agent(agent.subagent.name.clone()));
-    actors.extend(agents.into_values().filter(is_on).map(|agent| agent.into_actor(&session)));
-    for file in loading(Kind::Skill).chain(loading(Kind::Command)) {
+    let is_on = |agent: &Definition| !setup.switched_off.contains_key(&Call::Agent(agent.subagent.name.clone()));
+    actors.extend(agents.into_values().filter(is_on).map(|agent| agent.into_actor(&setup)));
+    for file in scene.loading(Kind::Skill).chain(scene.loading(Kind::Command)) {
         let (name, place) = (name_of(file), Some(file.place(Span::default())));
         actors.push(Actor { kind: ActorKind::Skill, name, place, tools: None, permissions: plain.clone() });
     }
@@ -78,22 +77,22 @@ struct Definition {
 }
 
 impl Definition {
-    fn into_actor(self, session: &Arc<Session>) -> Actor {
+    fn into_actor(self, setup: &Arc<Setup>) -> Actor {
         let (name, tools) = (self.subagent.name.clone(), self.subagent.tools.clone());
-        let permissions = Permissions::new(ActorSteps { session: session.clone(), subagent: Some(self.subagent) });
+        let permissions = Permissions::new(ActorSteps { setup: setup.clone(), subagent: Some(self.subagent) });
         Actor {
             kind: ActorKind::Agent,
             name,
             place: self.place,
-            tools: tools.map(|tools| offered(tools, session)),
+            tools: tools.map(|tools| offered(tools, setup)),
             permissions,
         }
     }
 }
 
 /// Without the tools that settings exclude.
-fn offered(mut tools: ToolSet, session: &Session) -> ToolSet {
-    for tool in &session.engine.excluded {
+fn offered(mut tools: ToolSet, setup: &Setup) -> ToolSet {
+    for tool in &setup.engine.excluded {
         tools.names.retain(|name| name != tool);
         if tools.holds(tool) {
             tools.except.push(tool.clone());
@@ -129,7 +128,7 @@ fn name_of(file: &Applied) -> String {
     if file.profile.kind == Kind::Skill {
         return file.settings.text("name").to_owned();
     }
-    let below = &file.path[file.path.len().saturating_sub(file.settings.placement.below)..];
+    let below = file.settings.placement.part_of(&file.path);
     below.trim_end_matches(".toml").replace('/', ":")
 }
 

@@ -102,8 +102,7 @@ pub fn add_to_main(scene: &Scene, settings: &Layers, main: &mut Permissions) {
         return;
     }
     let disabled = settings.listed("hooksConfig.disabled");
-    let files = scene.files.iter().filter(|file| file.profile.kind == Kind::Settings && file.loads == Some(true));
-    for hook in files.flat_map(|file| hooks_in(file, is_event)) {
+    for hook in scene.loading(Kind::Settings).flat_map(|file| hooks_in(file, is_event)) {
         let (Some("command"), Some(command)) = (hook.text("type"), hook.text("command")) else { continue };
         if disabled.iter().any(|entry| entry.text == hook.text("name").unwrap_or(command)) {
             continue;

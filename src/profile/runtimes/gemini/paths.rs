@@ -1,9 +1,9 @@
 //! The paths that Gemini CLI refuses before it looks at any rule.
 
 use crate::permission::{Answer, Call, Decision, Place};
-use crate::profile::Scene;
 use crate::profile::call_path::{is_outside, normal, within};
 use crate::profile::layers::{Layers, Switch};
+use crate::profile::{Scene, ignores};
 use crate::text::path::join;
 use crate::text::{Span, lines};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
@@ -77,14 +77,9 @@ impl IgnoreFile {
     }
 
     fn line_that_hides(&self, path: &str) -> Option<Place> {
-        let compiled = self.compiled.get_or_init(|| {
-            let mut builder = GitignoreBuilder::new("");
-            for line in self.lines() {
-                // As in Git, a line that is no pattern matches nothing.
-                builder.add_line(None, line.of(&self.text)).ok();
-            }
-            builder.build().unwrap_or_else(|_| Gitignore::empty())
-        });
+        let compiled = self
+            .compiled
+            .get_or_init(|| ignores::compile(GitignoreBuilder::new(""), self.lines().map(|line| line.of(&self.text))));
         let ignore::Match::Ignore(glob) = compiled.matched_path_or_any_parents(path, false) else { return None };
         let span = self.lines().find(|line| line.of(&self.text) == glob.original()).unwrap_or_default();
         Some(Place { path: self.path.clone(), span })

@@ -11,7 +11,7 @@ use crate::profile::memo::Memo;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub struct Session {
+pub struct Setup {
     /// The answer to every call, if Gemini CLI does not start or has policies that are not known.
     pub stoppage: Option<Answer>,
     pub engine: Engine,
@@ -28,7 +28,7 @@ pub struct Session {
 }
 
 pub struct ActorSteps {
-    pub session: Arc<Session>,
+    pub setup: Arc<Setup>,
     /// `None` for the main session.
     pub subagent: Option<Subagent>,
 }
@@ -43,8 +43,8 @@ pub struct Subagent {
 
 impl Steps for ActorSteps {
     fn decide(&self, call: &Call) -> Answer {
-        let session = &self.session;
-        if let Some(answer) = &session.stoppage {
+        let setup = &self.setup;
+        if let Some(answer) = &setup.stoppage {
             return answer.clone();
         }
         let own_server = match (call, &self.subagent) {
@@ -54,12 +54,12 @@ impl Steps for ActorSteps {
         if let Some(refusal) = self.subagent.as_ref().and_then(|agent| agent.refusal(call, own_server)) {
             return refusal;
         }
-        if let Some(refusal) = session.refusal(call, own_server) {
+        if let Some(refusal) = setup.refusal(call, own_server) {
             return refusal;
         }
-        let caller = self.subagent.as_ref().map(|agent| &agent.name).filter(|name| session.singled_out.contains(*name));
-        let by_rules = || session.engine.decide(&Request::new(call, caller.map(String::as_str)));
-        let answer = session.answers.get_or((call.clone(), caller.cloned()), by_rules);
+        let caller = self.subagent.as_ref().map(|agent| &agent.name).filter(|name| setup.singled_out.contains(*name));
+        let by_rules = || setup.engine.decide(&Request::new(call, caller.map(String::as_str)));
+        let answer = setup.answers.get_or((call.clone(), caller.cloned()), by_rules);
         match (call, answer.decision, own_server.and_then(|server| server.trusted_at.as_ref())) {
             (Call::Edit(path) | Call::Write(path), Some(Decision::Allow), _) if is_build_file(path) => {
                 Decision::Ask.by_default("a change to a build file always needs approval")
@@ -72,18 +72,18 @@ impl Steps for ActorSteps {
     }
 
     fn shared_patterns(&self) -> Vec<Call> {
-        let session = &self.session;
-        let servers: Vec<&str> = session.servers.keys().map(String::as_str).collect();
-        let mut patterns: Vec<Call> = session.engine.rules.iter().flat_map(|rule| rule.patterns(&servers)).collect();
-        patterns.extend(session.paths.patterns());
-        patterns.extend(session.servers.iter().flat_map(|(name, server)| server.patterns(name)));
-        patterns.extend(session.switched_off.keys().cloned());
+        let setup = &self.setup;
+        let servers: Vec<&str> = setup.servers.keys().map(String::as_str).collect();
+        let mut patterns: Vec<Call> = setup.engine.rules.iter().flat_map(|rule| rule.patterns(&servers)).collect();
+        patterns.extend(setup.paths.patterns());
+        patterns.extend(setup.servers.iter().flat_map(|(name, server)| server.patterns(name)));
+        patterns.extend(setup.switched_off.keys().cloned());
         patterns
     }
 
     fn own_patterns(&self) -> Vec<Call> {
         let Some(agent) = &self.subagent else { return Vec::new() };
-        let servers: Vec<&str> = self.session.servers.keys().map(String::as_str).collect();
+        let servers: Vec<&str> = self.setup.servers.keys().map(String::as_str).collect();
         let listed = agent.tools.iter().flat_map(|tools| &tools.names);
         let mut patterns: Vec<Call> = listed.flat_map(|tool| calls_of(tool, "*".into(), &servers)).collect();
         patterns.extend(agent.own_servers.iter().flat_map(|(name, server)| server.patterns(name)));
@@ -106,7 +106,7 @@ impl Subagent {
     }
 }
 
-impl Session {
+impl Setup {
     /// What is denied before any rule.
     fn refusal(&self, call: &Call, own_server: Option<&Server>) -> Option<Answer> {
         if let Call::Agent(_) | Call::Skill(_) = call {

@@ -4,7 +4,7 @@ use super::launches;
 use super::merged::{self, Agent, Mode};
 use super::permissions::offered_tools;
 use super::ruleset::{Ruleset, TopLevel};
-use super::steps::{AgentSteps, Session};
+use super::steps::{AgentSteps, Setup};
 use crate::permission::{Answer, Because, Decision, Permissions, Place};
 use crate::profile::layers::Layers;
 use crate::profile::load_time;
@@ -20,7 +20,7 @@ pub fn actors(scene: &Scene) -> Vec<Actor> {
     configs.retain(|file| file.loads == Some(true));
     let layers = Layers::of(configs.iter().copied());
     let mut defined = merged::agents(scene, &configs);
-    let session = Arc::new(Session { stoppage, ..session(scene, &layers, &defined) });
+    let setup = Arc::new(Setup { stoppage, ..setup(scene, &layers, &defined) });
     let top_level = Arc::new(TopLevel::new(merged::top_level(&configs).into_rules()));
     defined.retain(|_, agent| agent.disabled_at.is_none());
 
@@ -28,7 +28,7 @@ pub fn actors(scene: &Scene) -> Vec<Actor> {
     let mut agents = BTreeMap::new();
     for (name, agent) in defined {
         let rules = Ruleset::new(&name, top_level.clone(), agent.table.into_rules());
-        let steps = AgentSteps { session: session.clone(), rules, is_subagent: agent.mode == Mode::Subagent };
+        let steps = AgentSteps { setup: setup.clone(), rules, is_subagent: agent.mode == Mode::Subagent };
         agents.insert(name.clone(), agent_actor(name, agent.place, steps));
     }
     let default = match default_name {
@@ -45,11 +45,11 @@ pub fn actors(scene: &Scene) -> Vec<Actor> {
     std::iter::once(main).chain(agents.into_values()).chain(others).collect()
 }
 
-fn session(scene: &Scene, layers: &Layers, agents: &BTreeMap<String, Agent>) -> Session {
+fn setup(scene: &Scene, layers: &Layers, agents: &BTreeMap<String, Agent>) -> Setup {
     let refusal = |agent: &Agent| Some(Decision::Deny.at(agent.disabled_at.as_ref()?, "the agent is switched off"));
     let servers = merged::servers(layers).into_iter().map(|server| (server.key.to_owned(), launches::refusal(server)));
     let depth = layers.get("subagent_depth").and_then(|depth| depth.node.number());
-    Session {
+    Setup {
         project: scene.project.to_owned(),
         stoppage: None,
         agents: agents.iter().map(|(name, agent)| (name.clone(), refusal(agent))).collect(),
@@ -73,9 +73,9 @@ fn without_default_agent(scene: &Scene, layers: &Layers) -> Actor {
     let decision = if scene.sees_home { Some(Decision::Deny) } else { None };
     let place = layers.get("default_agent").map(|entry| entry.place.clone());
     let because = Because { place, why: "the default agent is none that a user can choose here" };
-    let session = Session { stoppage: Some(Answer { decision, because }), ..Session::default() };
+    let setup = Setup { stoppage: Some(Answer { decision, because }), ..Setup::default() };
     let rules = Ruleset::new("", Arc::default(), Vec::new());
-    let steps = AgentSteps { session: Arc::new(session), rules, is_subagent: false };
+    let steps = AgentSteps { setup: Arc::new(setup), rules, is_subagent: false };
     Actor { tools: None, ..agent_actor(String::new(), None, steps) }
 }
 

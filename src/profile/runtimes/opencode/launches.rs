@@ -60,9 +60,9 @@ pub fn of_settings(layers: &Layers, configs: &[&Applied]) -> Vec<Launch> {
 
 /// The lists of all files add up. An item is a package or a path, alone or with its options.
 fn plugins(file: &Applied) -> Vec<Launch> {
-    let Some(list) = file.entries.iter().rfind(|entry| entry.key == "plugin") else { return Vec::new() };
+    let Some(list) = file.get("plugin") else { return Vec::new() };
     let mut launches = Vec::new();
-    for item in list.value.items() {
+    for item in list.items() {
         let Some(source) = item.items().first().unwrap_or(item).string() else { continue };
         let without_version = source.rsplit_once('@').map(|(name, _)| name).filter(|name| !name.is_empty());
         launches.push(Launch {

@@ -61,7 +61,7 @@ fn permission_in(settings: &Settings, path: &Arc<str>) -> Table {
 /// Its `name`, or else its path below the folder of agents or commands.
 pub fn name_of(settings: &Settings, path: &str) -> String {
     let is_written = settings.get("name").is_some_and(|name| name.origin == Origin::Written);
-    let below = path.get(path.len().saturating_sub(settings.placement.below)..).unwrap_or_default();
+    let below = settings.placement.part_of(path);
     if is_written || below.is_empty() { settings.text("name") } else { below.trim_end_matches(".md") }.to_owned()
 }
 

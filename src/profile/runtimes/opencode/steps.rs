@@ -17,7 +17,7 @@ const TAKE_PATHS: [&str; 11] = ["cd", "pushd", "popd", "rm", "cp", "mv", "mkdir"
 
 /// What all the agents of a session have in common.
 #[derive(Default)]
-pub struct Session {
+pub struct Setup {
     /// From the repository's root, from which OpenCode counts paths.
     pub project: String,
     /// The answer to every call, if OpenCode does not start.
@@ -31,14 +31,14 @@ pub struct Session {
 }
 
 pub struct AgentSteps {
-    pub session: Arc<Session>,
+    pub setup: Arc<Setup>,
     pub rules: Ruleset,
     pub is_subagent: bool,
 }
 
 impl Steps for AgentSteps {
     fn decide(&self, call: &Call) -> Answer {
-        if let Some(answer) = &self.session.stoppage {
+        if let Some(answer) = &self.setup.stoppage {
             return answer.clone();
         }
         match call {
@@ -54,7 +54,7 @@ impl Steps for AgentSteps {
     }
 
     fn shared_patterns(&self) -> Vec<Call> {
-        let Session { agents, servers, project, .. } = self.session.as_ref();
+        let Setup { agents, servers, project, .. } = self.setup.as_ref();
         let rules = Ruleset::defaults().iter().chain(&self.rules.top_level.rules);
         let mut patterns: Vec<Call> = rules.flat_map(|rule| calls::of_rule(rule, servers, project)).collect();
         patterns.extend(servers.keys().map(|server| Call::Mcp { server: server.clone(), tool: "*".into() }));
@@ -65,7 +65,7 @@ impl Steps for AgentSteps {
 
     fn own_patterns(&self) -> Vec<Call> {
         let rules = self.rules.built_in.iter().chain(&self.rules.own);
-        rules.flat_map(|rule| calls::of_rule(rule, &self.session.servers, &self.session.project)).collect()
+        rules.flat_map(|rule| calls::of_rule(rule, &self.setup.servers, &self.setup.project)).collect()
     }
 }
 
@@ -131,15 +131,15 @@ impl AgentSteps {
         if path.starts_with('/') {
             return Located::Outside(format!("/{}", join("", path).unwrap_or_default()));
         }
-        if let Some(inside) = join(&self.session.project, path) {
+        if let Some(inside) = join(&self.setup.project, path) {
             return Located::Inside(inside);
         }
-        let project = format!("{ABOVE}/repository/{}", self.session.project);
+        let project = format!("{ABOVE}/repository/{}", self.setup.project);
         Located::Outside(join(project.trim_end_matches('/'), path).unwrap_or_default())
     }
 
     pub fn can_start_agents(&self) -> bool {
-        !self.is_subagent || (self.session.lets_subagents_nest && self.rules.names_task())
+        !self.is_subagent || (self.setup.lets_subagents_nest && self.rules.names_task())
     }
 
     fn task(&self, name: &str) -> Answer {
@@ -147,17 +147,17 @@ impl AgentSteps {
             return Decision::Deny
                 .by_default("a subagent starts agents only with a `subagent_depth` of 2 and a rule for `task`");
         }
-        match self.session.agents.get(name) {
+        match self.setup.agents.get(name) {
             Some(Some(refusal)) => refusal.clone(),
-            None if self.session.is_complete && name != "*" => Decision::Deny.by_default("no agent has this name"),
+            None if self.setup.is_complete && name != "*" => Decision::Deny.by_default("no agent has this name"),
             _ => self.by_rule("task", name),
         }
     }
 
     fn mcp(&self, server: &str, tool: &str) -> Answer {
-        match self.session.servers.get(server) {
+        match self.setup.servers.get(server) {
             Some(Some(refusal)) => refusal.clone(),
-            None if self.session.is_complete => Decision::Deny.by_default("no server has this name"),
+            None if self.setup.is_complete => Decision::Deny.by_default("no server has this name"),
             _ => self.by_rule(&format!("{}_{}", calls::slug(server), calls::slug(tool)), "*"),
         }
     }

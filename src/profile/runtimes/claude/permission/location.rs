@@ -17,9 +17,9 @@ const PROTECTED_FILES: &str = ".mcp.json .claude.json .gitconfig .gitmodules .ba
 
 /// From the root, and in lower case, since rules match in any case.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Location(String);
+pub struct DiskPath(String);
 
-impl Location {
+impl DiskPath {
     pub fn root() -> Self {
         Self(String::new())
     }

@@ -1,6 +1,6 @@
 //! Rules with their places, indexed so that a call meets only those that could match it.
 
-use super::location::Location;
+use super::location::DiskPath;
 use super::rule::{Base, PathPattern, Rule, Scope};
 use crate::permission::{Call, Decision, Place, wildcard_matches};
 use rustc_hash::FxHashMap;
@@ -101,7 +101,7 @@ impl RuleList {
 
     /// As in a gitignore file, an exemption cancels the earlier matches of its own file on the same name, and not
     /// those on a folder above that. Rules without a prefix count from each of `folders`.
-    pub fn on_path(&self, tool: &str, location: &Location, folders: &[Location]) -> Option<&Placed> {
+    pub fn on_path(&self, tool: &str, location: &DiskPath, folders: &[DiskPath]) -> Option<&Placed> {
         let mut matches: Vec<PathMatch> = Vec::new();
         for placed in self.on_part_of(tool) {
             let Scope::Path(pattern) = &placed.rule.scope else { continue };
@@ -125,16 +125,16 @@ struct PathMatch<'a> {
 }
 
 /// Counted from the root.
-fn matching_depths(pattern: &PathPattern, written_at: &Place, location: &Location, folders: &[Location]) -> Vec<usize> {
-    let from = |base: &Location| {
+fn matching_depths(pattern: &PathPattern, written_at: &Place, location: &DiskPath, folders: &[DiskPath]) -> Vec<usize> {
+    let from = |base: &DiskPath| {
         let depths = location.below(base).map(|path| pattern.matching_depths(path)).unwrap_or_default();
         depths.into_iter().map(|depth| base.depth() + depth).collect::<Vec<_>>()
     };
     match pattern.base {
-        Base::Root => from(&Location::root()),
-        Base::Home => from(&Location::home()),
-        Base::Settings if &*written_at.path == "~/.claude/settings.json" => from(&Location::of("~/.claude")),
-        Base::Settings => from(&Location::project()),
+        Base::Root => from(&DiskPath::root()),
+        Base::Home => from(&DiskPath::home()),
+        Base::Settings if &*written_at.path == "~/.claude/settings.json" => from(&DiskPath::of("~/.claude")),
+        Base::Settings => from(&DiskPath::project()),
         Base::WorkingDirectory => folders.iter().flat_map(from).collect(),
     }
 }

@@ -1,6 +1,6 @@
 //! Read, Edit and Write.
 
-use super::super::location::Location;
+use super::super::location::DiskPath;
 use super::super::rule::Scope;
 use super::super::rule_set::Placed;
 use super::super::setup::mode::Mode;
@@ -12,7 +12,7 @@ use crate::permission::{Answer, Place};
 const MEMORY_IS_OPEN: &str = "notes in an agent's memory need no approval";
 
 pub fn read(role: &Role, path: &str) -> Answer {
-    let location = Location::of(path);
+    let location = DiskPath::of(path);
     if let Some(rule) = role.path_rule(Deny, "Read", &location) {
         return rule.answer();
     }
@@ -25,7 +25,7 @@ pub fn read(role: &Role, path: &str) -> Answer {
     if let Some(answer) = role.asked_or_bypassed("Read") {
         return answer;
     }
-    if location.is_within(&Location::project()) {
+    if location.is_within(&DiskPath::project()) {
         return Allow.by_default("reading in the project needs no approval");
     }
     if let Some(directory) = role.setup.directories.iter().find(|directory| location.is_within(&directory.location)) {
@@ -46,7 +46,7 @@ pub fn read(role: &Role, path: &str) -> Answer {
 
 /// `tool` is Edit or Write.
 pub fn change(role: &Role, tool: &str, path: &str) -> Answer {
-    let location = Location::of(path);
+    let location = DiskPath::of(path);
     if let Some(rule) = ["Read", "Edit"].iter().find_map(|tool| role.path_rule(Deny, tool, &location)) {
         return rule.answer();
     }
@@ -82,10 +82,10 @@ pub fn change(role: &Role, tool: &str, path: &str) -> Answer {
     role.asked("no rule allows this change")
 }
 
-fn blocked_outside(role: &Role, block: Option<&Place>, location: &Location) -> Option<Answer> {
+fn blocked_outside(role: &Role, block: Option<&Place>, location: &DiskPath) -> Option<Answer> {
     let block = block?;
     let mut counted = role.setup.directories.iter().filter(|directory| directory.rank != Rank::Project);
-    if location.is_within(&Location::project()) || counted.any(|directory| location.is_within(&directory.location)) {
+    if location.is_within(&DiskPath::project()) || counted.any(|directory| location.is_within(&directory.location)) {
         return None;
     }
     Some(Deny.at(block, "paths outside the working directories are blocked"))

@@ -1,6 +1,6 @@
 //! One actor's view of the session: its tools, its mode and its rules.
 
-use super::super::location::Location;
+use super::super::location::DiskPath;
 use super::super::rule_set::{Placed, RuleList, RuleSet};
 use super::super::setup::Setup;
 use super::super::setup::mode::{Mode, ModeInForce};
@@ -39,7 +39,7 @@ impl Role {
         self.lists(decision).find_map(|list| list.on_whole(tool))
     }
 
-    pub fn path_rule(&self, decision: Decision, tool: &str, location: &Location) -> Option<&Placed> {
+    pub fn path_rule(&self, decision: Decision, tool: &str, location: &DiskPath) -> Option<&Placed> {
         let folders = &self.setup.working_folders[..];
         let folders = if decision == Decision::Allow { &folders[..1] } else { folders };
         self.lists(decision).find_map(|list| list.on_path(tool, location, folders))

@@ -32,11 +32,9 @@ pub struct Definitions<'a> {
 impl<'a> Definitions<'a> {
     /// Of two with one name, the one that is inserted later wins.
     pub fn of(scene: &'a Scene) -> Self {
-        let of_kind =
-            |kind| scene.files.iter().filter(move |file| file.profile.kind == kind && file.loads == Some(true));
         let built_in = BUILT_IN_AGENTS.iter().map(|agent| (agent.name.to_owned(), Agent::BuiltIn(agent)));
-        let defined = of_kind(Kind::Agent).map(|file| (name_of(file), Agent::Defined(file)));
-        let mut skills: Vec<_> = of_kind(Kind::Command).chain(of_kind(Kind::Skill)).collect();
+        let defined = scene.loading(Kind::Agent).map(|file| (name_of(file), Agent::Defined(file)));
+        let mut skills: Vec<_> = scene.loading(Kind::Command).chain(scene.loading(Kind::Skill)).collect();
         skills.sort_by_key(|file| (file.profile.kind == Kind::Skill, file.owner == Owner::User));
         Self {
             agents: built_in.chain(defined).collect(),
@@ -54,7 +52,7 @@ impl<'a> Definitions<'a> {
 
 fn name_of(file: &Applied) -> String {
     let path = &*file.path;
-    let below_folder = path.get(path.len().saturating_sub(file.settings.placement.below)..).unwrap_or_default();
+    let below_folder = file.settings.placement.part_of(path);
     let subfolders = parent(below_folder).split_terminator('/');
     let mut parts = Vec::new();
     if let Owner::Plugin { name, .. } = file.owner {

@@ -7,7 +7,7 @@ pub mod scopes;
 pub mod servers;
 
 use super::super::tools::VOCABULARY;
-use super::location::Location;
+use super::location::DiskPath;
 use super::rule::Rule;
 use super::rule_set::RuleSet;
 use crate::permission::{Call, Decision, Place};
@@ -36,7 +36,7 @@ pub struct Setup {
     pub modes: Modes,
     pub directories: Vec<Directory>,
     /// The project, then each additional directory.
-    pub working_folders: Vec<Location>,
+    pub working_folders: Vec<DiskPath>,
     pub blocks_outside_reads: Option<Place>,
     pub blocks_outside_writes: Option<Place>,
     pub denies_instead_of_asking: Option<Place>,
@@ -49,7 +49,7 @@ pub struct Setup {
 /// One of `additionalDirectories`.
 pub struct Directory {
     written: String,
-    pub location: Location,
+    pub location: DiskPath,
     pub rank: Rank,
     pub place: Place,
 }
@@ -69,7 +69,7 @@ impl Setup {
         Self {
             rules,
             modes: Modes::of(scopes),
-            working_folders: std::iter::once(Location::project()).chain(additional).collect(),
+            working_folders: std::iter::once(DiskPath::project()).chain(additional).collect(),
             directories,
             blocks_outside_reads: scopes.says("permissions.blockReadsOutsideWorkingDirectories", "true"),
             blocks_outside_writes: scopes.says("permissions.blockWritesOutsideWorkingDirectories", "true"),
@@ -81,7 +81,7 @@ impl Setup {
         }
     }
 
-    pub fn is_inside(&self, location: &Location) -> bool {
+    pub fn is_inside(&self, location: &DiskPath) -> bool {
         self.working_folders.iter().any(|folder| location.is_within(folder))
     }
 
@@ -115,5 +115,5 @@ fn directory(item: Found) -> Option<Directory> {
     if written.is_empty() || written.contains('*') {
         return None;
     }
-    Some(Directory { written: written.to_owned(), location: Location::of(written), rank: item.rank, place: item.place })
+    Some(Directory { written: written.to_owned(), location: DiskPath::of(written), rank: item.rank, place: item.place })
 }

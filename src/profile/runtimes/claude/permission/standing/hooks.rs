@@ -4,13 +4,11 @@ use super::super::matcher::matcher_tools;
 use super::super::nodes::{command_line, distinct, entry_at, is_true, text_of};
 use crate::permission::{Guard, Launch, LaunchKind, Place};
 use crate::profile::Applied;
+use crate::profile::runtimes::claude::hooks::{GUARD_EVENTS, TOOL_EVENTS};
 use crate::profile::servers::details;
 use crate::syntax::node::Node;
 use crate::text::path::file_name;
 
-const GUARD_EVENTS: &[&str] = &["PreToolUse", "PermissionRequest"];
-/// The matchers of these events select tools.
-const OTHER_TOOL_EVENTS: &[&str] = &["PostToolUse", "PostToolUseFailure", "PermissionDenied"];
 /// These keys change neither what a hook runs nor what that receives, or are already part of `Launch::runs`.
 const NOT_DETAILS: &[&str] =
     &["command", "args", "url", "prompt", "type", "timeout", "statusMessage", "once", "if", "async", "description"];
@@ -41,7 +39,7 @@ pub fn of<'a>(file: &Applied<'a>) -> Vec<Hook<'a>> {
 
 fn of_group<'a>(file: &Applied<'a>, event: &'a str, group: &'a Node) -> Vec<Hook<'a>> {
     let matcher = text_of(group, "matcher").unwrap_or_default();
-    let is_about_tools = GUARD_EVENTS.contains(&event) || OTHER_TOOL_EVENTS.contains(&event);
+    let is_about_tools = TOOL_EVENTS.contains(&event);
     let tools = if is_about_tools { matcher_tools(matcher) } else { Vec::new() };
     if is_about_tools && tools.is_empty() {
         return Vec::new();

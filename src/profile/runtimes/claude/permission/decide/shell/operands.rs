@@ -2,7 +2,7 @@
 
 use super::variables::Variables;
 use super::wrappers::{PATH_WRAPPERS, without};
-use crate::profile::runtimes::claude::permission::location::Location;
+use crate::profile::runtimes::claude::permission::location::DiskPath;
 use crate::syntax::command_line::{CommandLine, Construct, Direction, SimpleCommand, Word};
 use crate::text::path::file_name;
 
@@ -27,7 +27,7 @@ impl Access {
 pub struct Operand<'a> {
     pub word: &'a Word,
     pub access: Access,
-    pub location: Location,
+    pub location: DiskPath,
 }
 
 #[derive(Default)]
@@ -44,7 +44,7 @@ pub fn paths(line: &CommandLine) -> Paths<'_> {
     let mut paths = Paths::default();
     let mut is_followed = !line.uses.has_any(&[Construct::Group, Construct::Braces, Construct::Function]);
     let mut variables = Variables::default();
-    let project = Location::project();
+    let project = DiskPath::project();
     let mut folder = project.clone();
     for command in &line.commands {
         let words = without(PATH_WRAPPERS, &command.words);
@@ -66,7 +66,7 @@ pub fn paths(line: &CommandLine) -> Paths<'_> {
         }
         if program == "cd" {
             paths.acts_elsewhere |= operands.is_empty();
-            folder = operands.first().map_or_else(Location::home, |operand| operand.location.clone());
+            folder = operands.first().map_or_else(DiskPath::home, |operand| operand.location.clone());
         }
         paths.operands.extend(operands);
         variables.learn(command);
@@ -91,7 +91,7 @@ fn removes_everything(operand: &Operand) -> bool {
     }
     let is_all_of_a_folder = file_name(&operand.word.text) == "*";
     let removed = operand.location.join(if is_all_of_a_folder { ".." } else { "." });
-    Location::project().is_within(&removed) || Location::home().is_within(&removed)
+    DiskPath::project().is_within(&removed) || DiskPath::home().is_within(&removed)
 }
 
 pub fn starts_at_home(word: &Word) -> bool {
@@ -105,10 +105,10 @@ fn below_home_variable(word: &Word) -> Option<&str> {
     word.text.strip_prefix("$HOME").or_else(|| word.text.strip_prefix("${HOME}"))
 }
 
-fn locate(word: &Word, folder: &Location, variables: &Variables) -> Location {
+fn locate(word: &Word, folder: &DiskPath, variables: &Variables) -> DiskPath {
     match below_home_variable(word) {
-        Some(rest) => Location::of(&format!("~{rest}")),
-        None if word.uses.has(Construct::Tilde) => Location::of(&word.text),
+        Some(rest) => DiskPath::of(&format!("~{rest}")),
+        None if word.uses.has(Construct::Tilde) => DiskPath::of(&word.text),
         None => folder.join(&variables.fill_in(word)),
     }
 }
