@@ -98,6 +98,8 @@ const fn keys([name, description, mode, servers, hooks, prompt]: [Key; 6]) -> [K
     const COLORS: Shape = Shape::Suggested(&["red", "blue", "green", "yellow", "purple", "orange", "pink", "cyan"]);
     const MEMORY: Shape = Shape::Choice(&MEMORIES);
     const ISOLATION: Shape = Shape::Choice(&ISOLATIONS);
+    const AS_WORKTREE: &[Translation] =
+        &[Translation::new("worktree", "true", "worktree"), Translation::new("isolation", "true", "worktree")];
     const BOOLEAN: Shape = Shape::Bool(Booleans::OrQuoted);
     [
         name,
@@ -121,10 +123,7 @@ const fn keys([name, description, mode, servers, hooks, prompt]: [Key; 6]) -> [K
             .default(Fallback::Unset("it works in the main checkout"))
             .off(OFF)
             .permission(Breadth::Ranked)
-            .translations(&[
-                Translation::new("worktree", "true", "worktree"),
-                Translation::new("isolation", "true", "worktree"),
-            ]),
+            .translations(AS_WORKTREE),
         Key::new("skills", Shape::Words(&SKILLS), "Skills whose text is preloaded.")
             .default(Fallback::EmptyList)
             .mistaken_as(&["preload-skills"]),

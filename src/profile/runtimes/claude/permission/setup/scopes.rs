@@ -71,7 +71,7 @@ impl<'a> Found<'a> {
 
 /// The JSON files that load.
 pub fn data_files<'a>(scene: &'a Scene) -> impl Iterator<Item = &'a Applied<'a>> {
-    scene.loading(Kind::Settings)
+    scene.files.iter().filter(|file| file.profile.kind == Kind::Settings && file.loads == Some(true))
 }
 
 fn rank(file: &Applied) -> Option<Rank> {
