@@ -34,7 +34,12 @@ fn mention<'a>(profile: &Profile, names: &[&str], frontmatter: &'a Frontmatter) 
     if let Some(entry) = entries.iter().find(|entry| names.contains(&entry.key.as_str())) {
         return Some(Mention { entry, is_by_name: true });
     }
+    let wanted = || profile.keys.iter().filter(|key| names.contains(&key.name));
     for entry in entries.iter().take(SAMPLE).filter(|entry| profile.key(&entry.key).is_none()) {
+        // Few entries resemble a wanted key at all, and only those are weighed against every other key.
+        if !wanted().any(|key| meant_key(std::slice::from_ref(key), entry, entries).is_some()) {
+            continue;
+        }
         let Some(meant) = meant_key(profile.keys, entry, entries) else { continue };
         let written = fold(&entry.key);
         let owns_it =
@@ -103,8 +108,11 @@ fn has_tool_switches(profile: &Profile, frontmatter: &Frontmatter) -> bool {
 fn weight(profile: &Profile, frontmatter: &Frontmatter, tools: &[&str]) -> usize {
     // A typo of a key that only labels the agent is as likely the author's own key.
     let is_telling = |mark: &Mention| {
+        if profile.key(&mark.entry.key).is_some() {
+            return true;
+        }
         let meant = meant_key(profile.keys, mark.entry, &frontmatter.entries);
-        profile.key(&mark.entry.key).is_some() || meant.is_some_and(|meant| meant.key.support != Support::Advisory)
+        meant.is_some_and(|meant| meant.key.support != Support::Advisory)
     };
     let keys = marks(profile, frontmatter).filter(is_telling).count();
     let switches = usize::from(has_tool_switches(profile, frontmatter));
