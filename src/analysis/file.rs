@@ -148,7 +148,7 @@ fn read_head(
     let source = Source { path, text, meant: &meant, detection: &detection, accepted: &policy.accepted };
     let Judgement { effective, mut findings, mut prose } = judge(source);
 
-    let mut readers = Vec::new();
+    let mut readers = Vec::with_capacity(claim.readers.len());
     for reader in &claim.readers {
         let source = Source { detection: reader, ..source };
         if !policy.runtimes.contains(&reader.profile.runtime.id) {

@@ -115,6 +115,7 @@ impl<'a> Resolved<'a> {
         let Validator { mut faults, mut items, instructions, .. } = validator;
         faults.retain(|fault| !is_mangled(fault.span));
         items.retain(|item| !is_mangled(item.span));
+        items.shrink_to_fit();
         let broken_at = broken_at(reading, &altered);
         let effective = Effective { profile, loads, settings, grants, items, broken_at };
         Self { effective, faults, altered, instructions, has_too_many_permissions }

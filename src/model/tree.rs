@@ -39,17 +39,23 @@ pub struct Tree {
     directives: DirectiveIndex,
 }
 
+/// Each key's paths are sorted. Most keys have one, which takes a tenth of the room in a list that it would in a set.
 #[derive(Default)]
-struct PathsByKey(BTreeMap<String, BTreeSet<String>>);
+struct PathsByKey(BTreeMap<String, Vec<String>>);
 
 impl PathsByKey {
     fn insert(&mut self, key: &str, path: &str) {
-        self.0.entry(key.to_owned()).or_default().insert(path.to_owned());
+        let paths = self.0.entry(key.to_owned()).or_insert_with(|| Vec::with_capacity(1));
+        if let Err(position) = paths.binary_search_by_key(&path, String::as_str) {
+            paths.insert(position, path.to_owned());
+        }
     }
 
     fn remove(&mut self, key: &str, path: &str) {
         let Some(paths) = self.0.get_mut(key) else { return };
-        paths.remove(path);
+        if let Ok(position) = paths.binary_search_by_key(&path, String::as_str) {
+            paths.remove(position);
+        }
         if paths.is_empty() {
             self.0.remove(key);
         }
