@@ -50,8 +50,11 @@ impl Comparer {
     ) -> Vec<Change> {
         let mut changes = compare_standing::changes(before, after);
         let (old, new) = (before.steps.own_patterns(), after.steps.own_patterns());
+        // An unchanged list of whole tools tells none of the session's rules apart, so they need not all be tried.
+        let only_lists_tools = old == new && new.iter().all(is_whole_tool);
         let own_patterns = distinct(difference(&old, &new).into_iter().chain(widest_first(new)).chain(old));
-        let (Some(shared), Some(crossings)) = (&self.shared_candidates, self.crossings(&own_patterns)) else {
+        let crossings = if only_lists_tools { Some(Vec::new()) } else { self.crossings(&own_patterns) };
+        let (Some(shared), Some(crossings)) = (&self.shared_candidates, crossings) else {
             changes.push(beyond_comparing());
             return changes;
         };
@@ -93,6 +96,10 @@ impl Comparer {
         found.extend(self.shared_patterns.iter().filter(is_inside).cloned());
         Some(found)
     }
+}
+
+fn is_whole_tool(pattern: &Call) -> bool {
+    matches!(pattern, Call::Tool(_)) || pattern.input() == "*"
 }
 
 /// Editing and writing a file are told as one. Each other tool is told by itself.
