@@ -86,7 +86,7 @@ fn found_by(file: &File, tree: &Tree, policy: &Policy) -> Vec<Finding> {
         all.extend(workspace::file_findings(file, tree));
     }
     let mut findings: Vec<Finding> = all.into_iter().filter_map(|finding| policy.adjust(finding)).collect();
-    stakes::weigh(&mut findings, file, policy);
+    stakes::weigh(&mut findings, file, tree, policy);
     findings
 }
 

@@ -2,16 +2,19 @@
 
 use super::policy::Policy;
 use crate::finding::{Category, Finding, Severity};
-use crate::model::File;
-use crate::profile::{Kind, Runtime, Sample, plain};
+use crate::model::{File, Tree};
+use crate::profile::{Fallback, Kind, Runtime, Sample, plain, runtimes};
 use crate::text::path::file_name;
 
-pub fn weigh(findings: &mut [Finding], file: &File, policy: &Policy) {
+pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy) {
     if findings.is_empty() {
         return;
     }
     if file.effective().settings.placement.is_guess {
         findings.iter_mut().for_each(|finding| weigh_as_guess(finding, file));
+    }
+    if may_be_for_any_runtime(file) {
+        weigh_by_use(findings, file, tree);
     }
     if let Some(reader) = reader_that_still_loads(file) {
         findings.iter_mut().for_each(|finding| weigh_as_partial_failure(finding, file, reader));
@@ -55,12 +58,44 @@ fn is_for_another_runtime(file: &File, policy: &Policy) -> bool {
     is_a_vendors && !is_listed(home) && !has_listed_reader
 }
 
+fn holds_in_any_runtime(finding: &Finding) -> bool {
+    matches!(finding.rule.category, Category::Secret | Category::Danger | Category::Dead | Category::Quality)
+}
+
+/// Whether neither the file's place nor its keys say which runtime it was written for.
+fn may_be_for_any_runtime(file: &File) -> bool {
+    let (placement, meant) = (&file.effective().settings.placement, &file.head.meant);
+    if !file.profile().runtime.is_product || placement.in_plugin {
+        return false;
+    }
+    let is_common_place = matches!(placement.folder, ".agents/rules" | ".agent/rules")
+        || (file_name(&file.path) == ".mcp.json" && placement.unread.is_none());
+    let mut telling_keys =
+        file.profile().keys.iter().filter(|key| matches!(key.default, Fallback::Required) || key.permission.is_some());
+    let has_telling_key = telling_keys.any(|key| meant.entry(key.name).is_some());
+    placement.is_guess || (is_common_place && meant.errors.is_empty() && !has_telling_key)
+}
+
+/// What only a runtime minds of which there is no other sign is no error, and is a note where another is in use.
+fn weigh_by_use(findings: &mut [Finding], file: &File, tree: &Tree) {
+    let home = file.profile().runtime;
+    let is_at_stake = |finding: &Finding| finding.severity != Severity::Info && !holds_in_any_runtime(finding);
+    if !findings.iter().any(is_at_stake) || tree.shows_use_of(home, file) {
+        return;
+    }
+    let uses_another = runtimes().any(|runtime| runtime.is_product && tree.shows_use_of(runtime, file));
+    let most = if uses_another { Severity::Info } else { Severity::Warning };
+    for finding in findings.iter_mut().filter(|finding| is_at_stake(finding) && finding.severity < most) {
+        finding.severity = most;
+        finding.add_sentence(&format!("Nothing else shows that {} is in use here", home.name));
+        finding.withdraw_safe_fixes();
+    }
+}
+
 /// What rests on a guessed profile falls by a step, or to a note if the guess looks wrong.
 fn weigh_as_guess(finding: &mut Finding, file: &File) {
     finding.withdraw_safe_fixes();
-    let holds_in_any_runtime =
-        matches!(finding.rule.category, Category::Secret | Category::Danger | Category::Dead | Category::Quality);
-    if holds_in_any_runtime {
+    if holds_in_any_runtime(finding) {
         return;
     }
     let is_worth_a_warning = finding.severity == Severity::Error && is_plausible_guess(file);
@@ -133,6 +168,24 @@ mod tests {
     fn a_guess_that_would_not_load_gives_notes() {
         found(&Case::new("commands/agent.md", "# Agent\n"), "missing-frontmatter").info("# Agent", "guess");
         found(&agent(".agent/agents/a.md", "tools: Read, Grep"), "invalid-value").info("Read, Grep", "guess");
+    }
+
+    #[test]
+    fn a_file_in_a_common_place_is_weighed_by_the_runtimes_in_use() {
+        let servers = Case::new(".mcp.json", r#"{"servers": {"a": {"command": "a"}}}"#);
+        found(&servers, "misplaced-key").warning("\"servers\"", "Nothing else shows that Claude Code");
+        found(&servers.clone().and("GEMINI.md", "x"), "misplaced-key").info("\"servers\"", "Nothing else");
+        found(&servers.and("CLAUDE.md", "x"), "misplaced-key").error("\"servers\"", "`mcpServers`");
+        let rule = Case::new(".agents/rules/a.md", "# A\n").and("CLAUDE.md", "x");
+        found(&rule, "missing-frontmatter").info("# A", "Nothing else shows that Antigravity");
+        let beside_a_working_one = rule.and(".agents/rules/b.md", "---\ntrigger: always_on\n---\nText\n");
+        found(&beside_a_working_one, "missing-frontmatter").error("# A", "does not load");
+    }
+
+    #[test]
+    fn a_guess_at_a_runtime_that_the_project_does_not_use_gives_notes() {
+        let agent = agent("agents/a.md", "allowed-tools: Read").and("GEMINI.md", "x");
+        found(&agent, "misspelt-key").info("allowed-tools", "Nothing else shows");
     }
 
     #[test]

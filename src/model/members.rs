@@ -62,6 +62,12 @@ impl Members {
         self.projects.values().chain(self.plugins.values()).any(|group| group.is_used_by(runtime))
     }
 
+    pub fn files_of(&self, runtime: &Runtime) -> impl Iterator<Item = &File> {
+        let groups = self.projects.values().chain(self.plugins.values()).filter(|group| group.is_used_by(runtime));
+        let files = groups.flat_map(|group| group.settings.iter().chain(&group.others)).map(|file| file.0.as_ref());
+        files.filter(|file| file.profile().runtime.id == runtime.id)
+    }
+
     pub fn projects_of(&self, runtime: &'static Runtime) -> impl Iterator<Item = &str> {
         self.projects.iter().filter(|(_, group)| group.is_used_by(runtime)).map(|(folder, _)| folder.as_str())
     }

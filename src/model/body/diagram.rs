@@ -6,6 +6,7 @@ use super::reference::{Diagram, Expectation, Reference, ReferenceKind};
 use crate::syntax::markdown::{Block, Document};
 use crate::text::{Span, lines};
 
+const BRANCHES: [char; 11] = [' ', '\u{a0}', '\t', '│', '├', '└', '─', '|', '`', '+', '-'];
 const DEEPEST: usize = 16;
 const LONGEST_NAME: usize = 100;
 
@@ -14,12 +15,19 @@ pub fn read(document: &Document) -> Vec<Diagram> {
     for block in document.blocks.iter().filter(|block| block.is_code() && document.may_be_shell(block)) {
         let code = block.span.of(document.text);
         let has_branches = code.contains("├─") || code.contains("|--");
-        if has_branches && expectation::is_presented_as_fact(document, block) {
+        if has_branches && !is_scheme(code) && expectation::is_presented_as_fact(document, block) {
             read_block(document, block, &mut diagrams);
         }
     }
     diagrams.retain(|diagram| !diagram.entries.is_empty());
     diagrams
+}
+
+/// A drawing that has no file and trails off in dots shows how to lay folders out, and not which there are.
+fn is_scheme(code: &str) -> bool {
+    let is_dots = |word: &str| matches!(word, "..." | "…");
+    let names = || code.lines().filter_map(|line| line.trim_start_matches(BRANCHES).split_whitespace().next());
+    names().any(is_dots) && names().all(|name| is_dots(name) || name.ends_with('/'))
 }
 
 /// An entry that later ones may lie in.
@@ -33,7 +41,7 @@ fn read_block(document: &Document, block: &Block, diagrams: &mut Vec<Diagram>) {
     let mut diagram = Diagram { top: String::new(), entries: Vec::new() };
     let mut levels: Vec<Level> = Vec::new();
     for (start, line) in lines(block.span.of(document.text)) {
-        let entry = line.trim_start_matches([' ', '\u{a0}', '\t', '│', '├', '└', '─', '|', '`', '+', '-']);
+        let entry = line.trim_start_matches(BRANCHES);
         let branch = &line[..line.len() - entry.len()];
         let (name, remark) = entry.split_once([' ', '\t']).unwrap_or((entry, ""));
         if !branch.contains(['─', '-']) {
@@ -84,6 +92,13 @@ fn reference(span: Span, path: String, remark: &str) -> Reference {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn folders_that_trail_off_are_a_scheme() {
+        let scheme = "```\ntest/\n├── data/\n│   └── models/\n└── ...\n```";
+        assert_eq!(read(&Document::parse(scheme)), []);
+        assert_eq!(read(&Document::parse(&scheme.replace("models/", "a.ts"))).len(), 1);
+    }
 
     #[test]
     fn entries_count_from_the_top() {

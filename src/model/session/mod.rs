@@ -47,6 +47,17 @@ impl Tree {
         self.members.has_files_of(runtime) || self.own_plain_names(runtime).any(|name| name != "AGENTS.md")
     }
 
+    /// Whether anything but `file` shows that a runtime is in use. A guess does not, nor a file that fails to load.
+    pub fn shows_use_of(&self, runtime: &Runtime, file: &File) -> bool {
+        let shows_it = |other: &File| {
+            let effective = other.effective();
+            other.path != file.path && !effective.settings.placement.is_guess && effective.loads != Some(false)
+        };
+        self.lists(runtime)
+            || self.own_plain_names(runtime).any(|name| name != "AGENTS.md")
+            || self.members.files_of(runtime).any(shows_it)
+    }
+
     /// The sessions of each runtime in use.
     pub fn sessions(&self) -> Vec<Session<'_>> {
         let in_use = crate::profile::runtimes().filter(|runtime| self.is_in_use(runtime));

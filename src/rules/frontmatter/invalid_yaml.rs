@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::profile::{Refers, Shape};
+use crate::profile::{Kind, Outcome, Refers, Shape};
 use crate::syntax::node::{Entry, Style};
 use crate::text::{line_around, lines};
 
@@ -32,6 +32,10 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             continue;
         }
         let (consequence, severity) = match fault.outcome {
+            // Editors that write a rule's frontmatter themselves leave its values unquoted.
+            Some(outcome) if outcome.value == Outcome::Unknown && cx.profile().kind == Kind::Rule => {
+                (cx.consequence(outcome.value, ""), Severity::Info)
+            }
             Some(outcome) => failure.get_or_insert_with(|| cx.failure(outcome)).clone(),
             None => (format!("{} repairs it; other runtimes may not", cx.runtime()), Severity::Info),
         };
@@ -126,6 +130,12 @@ mod tests {
     #[test]
     fn a_no_break_space_is_named() {
         CLAUDE.with("tools:\u{a0}Read").finds(&RULE).says("no-break space").fixed_safely("tools: Read");
+    }
+
+    #[test]
+    fn a_fault_of_unknown_effect_in_a_rule_is_a_note() {
+        let rule = Case::new(".cursor/rules/a.mdc", "---\ndescription: Tests: how\nalwaysApply: true\n---\nText\n");
+        rule.finds(&RULE).info(": how", "is unknown");
     }
 
     #[test]

@@ -14,6 +14,7 @@ mod missing_h1;
 mod missing_reference;
 mod no_agents_md;
 mod no_config;
+mod out_of_place;
 mod read_only_claim;
 mod sent_twice;
 mod shadowed_instructions;
@@ -71,7 +72,9 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 }
 
 pub fn file_findings(file: &File, tree: &Tree) -> Vec<Finding> {
-    FILE_CHECKS.iter().flat_map(|(_, check)| check(file, tree)).collect()
+    let mut findings: Vec<Finding> = FILE_CHECKS.iter().flat_map(|(_, check)| check(file, tree)).collect();
+    out_of_place::report_once(&mut findings, file, tree);
+    findings
 }
 
 pub fn tree_findings(tree: &Tree) -> Vec<Finding> {

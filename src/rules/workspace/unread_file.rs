@@ -25,7 +25,23 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     };
     let reader = if file.kind() == Kind::Instructions { "A runtime" } else { profile.runtime.name };
     let message = format!("{reader} does not read this {}: {}", file.kind().noun(), unread.why);
-    vec![Finding::new(&RULE, file.first_line(), message).severity(severity)]
+    let mut finding = Finding::new(&RULE, file.first_line(), message).severity(severity);
+    if let Some(first) = first_with_same_cause(file, tree) {
+        finding.severity = Severity::Info;
+        finding.add_sentence(&format!("This is only a note, since {} reports the same cause", code(&first.path)));
+    }
+    vec![finding]
+}
+
+/// The first part of the file's plugin, if it is another file and unread for the same reason, as in a refused plugin.
+fn first_with_same_cause<'a>(file: &File, tree: &'a Tree) -> Option<&'a File> {
+    let plugin = file.claim.plugin.as_ref()?;
+    let is_part =
+        |other: &File| other.claim.plugin == file.claim.plugin && !other.is_data() && other.head.meant.fences.is_some();
+    let first = tree.files_below(&plugin.folder).find(|other| is_part(other))?;
+    let cause = |file: &File| file.effective().settings.placement.unread;
+    let reports_it = first.path != file.path && cause(first) == cause(file) && !is_loaded_otherwise(first, tree);
+    if reports_it { Some(first) } else { None }
 }
 
 /// Whether a JSON file that is read, in a folder above this one, has every server or event that this one has.
@@ -72,6 +88,19 @@ mod tests {
         let stray = Case::new(".claude/.mcp.json", servers);
         stray.finds(&RULE).warning(servers, "project's or plugin's own folder");
         stray.and(".mcp.json", servers).finds(&RULE).info(servers, "does not read");
+    }
+
+    #[test]
+    fn a_refused_plugin_is_one_error() {
+        let text = "---\nname: a\ndescription: d\n---\nText\n";
+        let plugin = |path| {
+            Case::new(path, text)
+                .and("p/.claude-plugin/plugin.json", r#"{"name": "p", "agents": "./agents/"}"#)
+                .and("p/agents/a.md", text)
+                .and("p/skills/b/SKILL.md", text)
+        };
+        plugin("p/agents/a.md").finds(&RULE).error("---", "whole plugin");
+        plugin("p/skills/b/SKILL.md").finds(&RULE).info("---", "`p/agents/a.md` reports the same cause");
     }
 
     #[test]

@@ -3,7 +3,7 @@ mod source;
 mod standpoint;
 pub(super) mod untracked;
 
-pub use resolve::{exists, targets};
+pub use resolve::{exists, targets, top_of};
 pub use standpoint::Standpoint;
 
 use super::prelude::*;
@@ -11,7 +11,7 @@ use crate::finding::Category;
 use crate::model::{Diagram, Expectation, Paths, Reference, ReferenceKind};
 use crate::rules::prose::redact;
 use crate::text::path::{ancestors, file_name, join, parent};
-use resolve::{candidates, top_of};
+use resolve::candidates;
 use rustc_hash::{FxHashMap, FxHashSet};
 use source::Source;
 
@@ -84,8 +84,16 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
     // Any project has a `README.md`, and rules that were copied from another one bring each other along.
     present.retain(|reference| reference.kind != ReferenceKind::Name && !source::is_state(&reference.path));
     let distinct = |references: &[&Reference]| references.iter().map(|it| &it.path).collect::<FxHashSet<_>>().len();
-    let source =
-        Source { from, paths, kind: file.kind(), standpoint, present: distinct(&present), missing: distinct(&missing) };
+    let names_project = present.iter().any(|reference| !source::is_in_own_skill(reference, from, paths));
+    let source = Source {
+        from,
+        paths,
+        kind: file.kind(),
+        standpoint,
+        present: distinct(&present),
+        missing: distinct(&missing),
+        names_project,
+    };
     let mut suggestions = FxHashMap::default();
     let mut findings = Vec::new();
     for reference in missing.into_iter().filter(|reference| source.should_have(reference)) {
@@ -200,6 +208,23 @@ mod tests {
             .and("skills-lock.json", r#"{"skills": {"s": {}}}"#)
             .finds(&RULE)
             .info("a.md", "does not exist");
+    }
+
+    #[test]
+    fn a_skill_that_names_only_its_own_files_gives_other_paths_as_examples() {
+        let text = format!("{SKILL}See [a](references/a.md).\n```sh\npytest tests/test_seed.py\n```\n");
+        let existing = [".claude/skills/s/references/a.md", "tests/test_a.py"];
+        assert_eq!(dead(".claude/skills/s/SKILL.md", &text, &existing), [""; 0]);
+        let text = format!("{text}Follow `tests/test_a.py`.");
+        assert_eq!(dead(".claude/skills/s/SKILL.md", &text, &existing), ["tests/test_seed.py"]);
+    }
+
+    #[test]
+    fn only_the_projects_own_instructions_answer_for_its_folders_of_documents() {
+        let text = format!("{SKILL}- `src/a.ts`\n- `src/b.ts`\n- `docs/adr/`\n");
+        let existing = ["src/a.ts", "src/b.ts", "docs/a.md"];
+        assert_eq!(dead(".claude/skills/s/SKILL.md", &text, &existing), [""; 0]);
+        assert_eq!(dead("AGENTS.md", &text, &existing), ["docs/adr/"]);
     }
 
     #[test]

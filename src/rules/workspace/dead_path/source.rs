@@ -18,6 +18,8 @@ pub struct Source<'a> {
     /// How many different paths that it names exist, and how many that should do not.
     pub present: usize,
     pub missing: usize,
+    /// Whether it names an existing path outside the skill that it belongs to.
+    pub names_project: bool,
 }
 
 impl Source<'_> {
@@ -64,7 +66,7 @@ impl Source<'_> {
             return false;
         }
         // A general agent or skill names the files that any project might have, but no documents.
-        if self.present == 0 {
+        if !self.names_project {
             return is_pointed
                 && (is_document(path) || self.kind == Kind::Command || self.suggestion(reference).is_some());
         }
@@ -80,7 +82,8 @@ impl Source<'_> {
         let is_expected = self.standpoint == Standpoint::Project
             || (reference.expectation == Expectation::Listed && self.is_among_real_entries(reference));
         // A folder of documents is named as the place for the next one, which makes it.
-        if path.starts_with("docs/") && reference.expectation == Expectation::Plain {
+        let is_destination = reference.expectation == Expectation::Plain || self.standpoint != Standpoint::Project;
+        if path.starts_with("docs/") && is_destination {
             return false;
         }
         let is_anchored = self.knows_tree() && self.has_folder(path) && !is_state(path);
@@ -157,6 +160,11 @@ impl Source<'_> {
         let path = if is_relative || is_bundled { relative_to(folder, meant) } else { meant.to_owned() };
         Some(if reference.path.ends_with('/') { path + "/" } else { path })
     }
+}
+
+pub fn is_in_own_skill(reference: &Reference, from: &str, paths: &Paths) -> bool {
+    let Some(skill) = skill_folder(from, paths) else { return false };
+    candidates(reference, from).any(|path| below(&path, skill).is_some() && paths.exists(&path))
 }
 
 fn is_document(path: &str) -> bool {

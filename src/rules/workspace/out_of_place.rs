@@ -1,0 +1,81 @@
+//! A file whose paths and commands are mostly dead has one fault: it describes another tree.
+
+use super::prelude::*;
+use super::{dead_command, dead_path};
+use crate::model::tasks::{Lookup, Tasks};
+use crate::model::{Paths, ReferenceKind};
+use rustc_hash::FxHashSet;
+
+/// Fewer dead names than this are each a slip of their own.
+const MANY: usize = 4;
+
+/// Leaves the first dead path or command to say so, and makes notes of the others.
+pub fn report_once(findings: &mut [Finding], file: &File, tree: &Tree) {
+    let Some(paths) = tree.paths() else { return };
+    let mut dead: Vec<&mut Finding> = findings.iter_mut().filter(|finding| is_dead_name(finding)).collect();
+    let names: FxHashSet<&str> = dead.iter().map(|finding| finding.subject.as_str()).collect();
+    let count = names.len();
+    if count < MANY || !file.describes_project() || count <= live_names(file, tree, paths) {
+        return;
+    }
+    dead.sort_by_key(|finding| finding.span.map(|span| span.start));
+    dead[0].add_sentence(&format!(
+        "Most of this file's paths and commands are dead ({count}), so it describes another project or an older layout"
+    ));
+    for finding in &mut dead[1..] {
+        finding.severity = Severity::Info;
+    }
+}
+
+fn is_dead_name(finding: &Finding) -> bool {
+    [dead_path::RULE.id, dead_command::RULE.id].contains(&finding.rule.id) && finding.severity != Severity::Info
+}
+
+/// How many of the file's paths and tasks exist. Any project has a `README.md` and a `build`, so those do not count.
+fn live_names(file: &File, tree: &Tree, paths: &Paths) -> usize {
+    let in_text = file.body.references.iter().filter(|reference| reference.kind != ReferenceKind::Name);
+    let existing = in_text.filter(|reference| dead_path::exists(reference, file.source(), paths));
+    let mut live: FxHashSet<&str> = existing.map(|reference| reference.path.as_str()).collect();
+    for diagram in &file.body.diagrams {
+        if dead_path::top_of(diagram, file.source(), paths).is_some() {
+            live.extend(diagram.entries.iter().map(|entry| entry.path.as_str()));
+        }
+    }
+    let tasks = Tasks::new(tree, paths);
+    for invocation in file.body.invocations.iter().filter(|invocation| !dead_command::is_usual(&invocation.name)) {
+        if matches!(tasks.look_up(&file.path, invocation), Lookup::Found(_)) {
+            live.insert(&invocation.name);
+        }
+    }
+    live.len()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::Case;
+
+    const DEAD: &str = "Run `npm run web:dev`. See [a](a.md), [b](b.md) and [c](c.md).\n";
+
+    fn project(text: &str) -> Case {
+        Case::new("AGENTS.md", text).and("package.json", r#"{"scripts": {"build": "x"}}"#)
+    }
+
+    fn path_severities(case: &Case) -> Vec<Severity> {
+        case.findings(&dead_path::RULE).iter().map(|finding| finding.severity).collect()
+    }
+
+    #[test]
+    fn a_file_for_another_project_gets_one_warning() {
+        let case = project(DEAD);
+        case.finds(&dead_command::RULE).warning("web:dev", "describes another project");
+        assert_eq!(path_severities(&case), [Severity::Info; 3]);
+    }
+
+    #[test]
+    fn a_file_that_is_half_right_gets_a_warning_for_each() {
+        let case = project(&format!("{DEAD}`src/a.ts` `src/b.ts` `src/c.ts` `src/d.ts`"));
+        let case = ["src/a.ts", "src/b.ts", "src/c.ts", "src/d.ts"].iter().fold(case, |case, path| case.and(path, "x"));
+        assert_eq!(path_severities(&case), [Severity::Warning; 3]);
+    }
+}
