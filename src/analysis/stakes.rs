@@ -173,9 +173,9 @@ mod tests {
     #[test]
     fn a_file_in_a_common_place_is_weighed_by_the_runtimes_in_use() {
         let servers = Case::new(".mcp.json", r#"{"servers": {"a": {"command": "a"}}}"#);
-        found(&servers, "misplaced-key").warning("\"servers\"", "Nothing else shows that Claude Code");
-        found(&servers.clone().and("GEMINI.md", "x"), "misplaced-key").info("\"servers\"", "Nothing else");
-        found(&servers.and("CLAUDE.md", "x"), "misplaced-key").error("\"servers\"", "`mcpServers`");
+        found(&servers, "misplaced-key").warning("servers", "Nothing else shows that Claude Code");
+        found(&servers.clone().and("GEMINI.md", "x"), "misplaced-key").info("servers", "Nothing else");
+        found(&servers.and("CLAUDE.md", "x"), "misplaced-key").error("servers", "`mcpServers`");
         let rule = Case::new(".agents/rules/a.md", "# A\n").and("CLAUDE.md", "x");
         found(&rule, "missing-frontmatter").info("# A", "Nothing else shows that Antigravity");
         let beside_a_working_one = rule.and(".agents/rules/b.md", "---\ntrigger: always_on\n---\nText\n");

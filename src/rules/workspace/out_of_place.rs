@@ -34,7 +34,9 @@ fn is_dead_name(finding: &Finding) -> bool {
 /// How many of the file's paths and tasks exist. Any project has a `README.md` and a `build`, so those do not count.
 fn live_names(file: &File, tree: &Tree, paths: &Paths) -> usize {
     let in_text = file.body.references.iter().filter(|reference| reference.kind != ReferenceKind::Name);
-    let existing = in_text.filter(|reference| dead_path::exists(reference, file.source(), paths));
+    // Rules that were copied from another project bring each other along.
+    let in_project = in_text.filter(|reference| !dead_path::is_state(&reference.path));
+    let existing = in_project.filter(|reference| dead_path::exists(reference, file.source(), paths));
     let mut live: FxHashSet<&str> = existing.map(|reference| reference.path.as_str()).collect();
     for diagram in &file.body.diagrams {
         if dead_path::top_of(diagram, file.source(), paths).is_some() {

@@ -4,6 +4,7 @@ mod standpoint;
 pub(super) mod untracked;
 
 pub use resolve::{exists, targets, top_of};
+pub use source::is_state;
 pub use standpoint::Standpoint;
 
 use super::prelude::*;
@@ -84,7 +85,10 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
     // Any project has a `README.md`, and rules that were copied from another one bring each other along.
     present.retain(|reference| reference.kind != ReferenceKind::Name && !source::is_state(&reference.path));
     let distinct = |references: &[&Reference]| references.iter().map(|it| &it.path).collect::<FxHashSet<_>>().len();
-    let names_project = present.iter().any(|reference| !source::is_in_own_skill(reference, from, paths));
+    // A skill's further pages link to each other, whatever project they are used in.
+    let is_entry_page = file_name(from) == "SKILL.md";
+    let names_project =
+        present.iter().any(|reference| is_entry_page || !source::is_in_own_skill(reference, from, paths));
     let source = Source {
         from,
         paths,
@@ -211,12 +215,12 @@ mod tests {
     }
 
     #[test]
-    fn a_skill_that_names_only_its_own_files_gives_other_paths_as_examples() {
-        let text = format!("{SKILL}See [a](references/a.md).\n```sh\npytest tests/test_seed.py\n```\n");
-        let existing = [".claude/skills/s/references/a.md", "tests/test_a.py"];
-        assert_eq!(dead(".claude/skills/s/SKILL.md", &text, &existing), [""; 0]);
-        let text = format!("{text}Follow `tests/test_a.py`.");
-        assert_eq!(dead(".claude/skills/s/SKILL.md", &text, &existing), ["tests/test_seed.py"]);
+    fn a_skills_page_that_names_only_other_pages_gives_examples() {
+        let page = ".claude/skills/s/references/b.md";
+        let text = "See [a](a.md).\n```sh\npytest tests/test_seed.py\n```\n";
+        let existing = [".claude/skills/s/SKILL.md", ".claude/skills/s/references/a.md", "tests/test_a.py"];
+        assert_eq!(dead(page, text, &existing), [""; 0]);
+        assert_eq!(dead(page, &format!("{text}Follow `tests/test_a.py`."), &existing), ["tests/test_seed.py"]);
     }
 
     #[test]

@@ -18,7 +18,7 @@ pub struct Source<'a> {
     /// How many different paths that it names exist, and how many that should do not.
     pub present: usize,
     pub missing: usize,
-    /// Whether it names an existing path outside the skill that it belongs to.
+    /// Whether one of the existing ones suggests that it was written for this project.
     pub names_project: bool,
 }
 
