@@ -1,7 +1,14 @@
 // Renaming, so that VS Code saves every file of it, and shows a refusal in the server's own words.
 
-import { Uri, type CancellationToken, type Position, type TextDocument, type WorkspaceEdit } from 'vscode';
-import { RenameFile, RenameRequest, TextDocumentEdit, type LanguageClient } from 'vscode-languageclient/node';
+import { Uri, window, WorkspaceEdit, type CancellationToken, type Position, type TextDocument } from 'vscode';
+import {
+  RenameFile,
+  RenameRequest,
+  TextDocumentEdit,
+  type LanguageClient,
+  type RenameParams,
+} from 'vscode-languageclient/node';
+import { escapeLinks } from './escape.ts';
 
 export async function rename(
   client: LanguageClient,
@@ -11,7 +18,22 @@ export async function rename(
   token: CancellationToken,
 ): Promise<WorkspaceEdit | undefined> {
   const at = client.code2ProtocolConverter.asTextDocumentPositionParams(document, position);
-  const edit = await client.sendRequest(RenameRequest.type, { ...at, newName }, token);
+  try {
+    return await renameEdit(client, { ...at, newName }, token);
+  } catch (error) {
+    if (token.isCancellationRequested || !(error instanceof Error)) throw error;
+    // If it were thrown, VS Code would ask the next provider and add that one's "No result."
+    void window.showInformationMessage(escapeLinks(error.message));
+    return new WorkspaceEdit();
+  }
+}
+
+async function renameEdit(
+  client: LanguageClient,
+  request: RenameParams,
+  token: CancellationToken,
+): Promise<WorkspaceEdit | undefined> {
+  const edit = await client.sendRequest(RenameRequest.type, request, token);
   if (!edit?.documentChanges) return undefined;
   if (!client.validateWorkspaceEdit(edit)) throw new Error('A file has changed meanwhile, so try again.');
 
