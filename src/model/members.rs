@@ -78,6 +78,14 @@ impl Members {
         std::iter::once(plugin).chain(ancestors(plugin)).find(is_project).unwrap_or_default()
     }
 
+    pub fn of_plugin(&self, folder: &str) -> Option<&Group> {
+        self.plugins.get(folder)
+    }
+
+    pub fn of_project(&self, folder: &str) -> Option<&Group> {
+        self.projects.get(folder)
+    }
+
     /// The groups of one session: its plugins, and last the project's own.
     pub fn groups(&self, project: &str, runtime: &Runtime) -> Vec<&Group> {
         let nearby = self.plugins.range(project.to_owned()..).take_while(|(folder, _)| folder.starts_with(project));

@@ -57,10 +57,12 @@ impl<'a> Session<'a> {
 
     /// What a file's profile finds in it, beside the settings of the user, the project and its own plugin.
     pub fn review(&self, file: &'a File, review: Review) -> Vec<Mistake> {
-        let groups = self.groups();
-        let settings = groups.iter().flat_map(|group| &group.settings).map(|member| member.0.as_ref());
-        let is_near = |other: &&File| other.claim.plugin.is_none() || other.claim.plugin == file.claim.plugin;
-        let others = settings.filter(is_near).filter(|other| other.path != file.path);
+        let members = &self.tree.members;
+        let user = self.tree.home.as_ref().and_then(|home| home.members.of_project(HOME));
+        let plugin = file.claim.plugin.as_ref().and_then(|plugin| members.of_plugin(&plugin.folder));
+        let groups = user.into_iter().chain(plugin).chain(members.of_project(self.project));
+        let settings = groups.flat_map(|group| &group.settings).map(|member| member.0.as_ref());
+        let others = settings.filter(|other| other.path != file.path);
         let Some(own) = self.applied(file) else { return Vec::new() };
         self.in_scene(others.chain([file]), |scene| review(&own, scene))
     }
