@@ -115,6 +115,14 @@ fn a_skill_cannot_pre_approve_what_the_policy_rules_out_unless_it_is_excepted() 
 }
 
 #[test]
+fn settings_past_the_limit_make_the_answer_unknown() {
+    let rules: Vec<String> = (0..2001).map(|number| format!("Bash(tool{number} *)")).collect();
+    let project = Project::new(&[(SETTINGS, &json!({"permissions": {"allow": rules}}).to_string())]);
+    let answer = answer_of(&project, "tool1 x", "main");
+    assert_eq!(json!([answer["decision"], answer["because"]["path"]]), json!([null, SETTINGS]));
+}
+
+#[test]
 fn an_unknown_answer_is_a_warning() {
     let project = Project::new(&[(".cursor/rules/a.mdc", "---\nalwaysApply: true\n---\nUse tabs.\n")]);
     assert_eq!(violations(&project, "at_most: ask"), ["warning policy-violated .agentmd.yaml:2"]);

@@ -4,6 +4,7 @@ use super::super::nodes::entry_at;
 use crate::permission::Place;
 use crate::profile::{Applied, Kind, Owner, Scene};
 use crate::syntax::node::Node;
+use crate::text::Span;
 use crate::text::path::file_name;
 
 /// Weakest first.
@@ -32,6 +33,13 @@ impl<'a> Scopes<'a> {
         let mut files: Vec<_> = data_files(scene).filter_map(|file| Some((rank(file)?, file))).collect();
         files.sort_by_key(|(rank, _)| *rank);
         Self { files }
+    }
+
+    /// A settings file that is past agentmd's limits, so that it may hold any rule.
+    pub fn unread(scene: &Scene) -> Option<Place> {
+        let mut unread = scene.files.iter().filter(|file| file.profile.kind == Kind::Settings && file.loads.is_none());
+        let file = unread.find(|file| rank(file).is_some_and(|rank| rank != Rank::Plugin))?;
+        Some(file.place(Span::default()))
     }
 
     pub fn files(&self) -> impl Iterator<Item = &'a Applied<'a>> {
