@@ -26,7 +26,7 @@ def figure(value: float, unit: str) -> str:
 
 def against_peer(work: str, unit: str, ours: float, peer: float | None, target: float = 0) -> Row:
     """With a target, the peer must take at least that many times as much."""
-    wanted = {0: "", 1: "no more"}.get(target, f"{target:g}x less")
+    wanted = {0.0: "", 1.0: "no more"}.get(target, f"{target:g}x less")
     if peer is None:
         return Row(work, figure(ours, unit), NOT_MEASURED, target=wanted)
     ratio = peer / ours
