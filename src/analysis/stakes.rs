@@ -65,7 +65,7 @@ fn holds_in_any_runtime(finding: &Finding) -> bool {
 /// Whether neither the file's place nor its keys say which runtime it was written for.
 fn may_be_for_any_runtime(file: &File) -> bool {
     let (placement, meant) = (&file.effective().settings.placement, &file.head.meant);
-    if !file.profile().runtime.is_product || placement.in_plugin {
+    if !file.profile().runtime.is_product || placement.in_plugin || !file.head.is_read {
         return false;
     }
     let is_common_place = matches!(placement.folder, ".agents/rules" | ".agent/rules")

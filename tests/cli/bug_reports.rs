@@ -11,7 +11,7 @@ const EXPECTED: [(&str, &str, &str, Option<&str>); 7] = [
     ("release-lead.agent.md", "warning ineffective-key", "nothing can be delegated", Some("'search', 'agent']")),
     ("GEMINI.md", "warning broken-import", "does not exist", Some("`@deprecated`")),
     ("test-planner.md", "error invalid-value", "#RRGGBB", None),
-    ("commit-style.md", "error missing-frontmatter", "does not load", Some("---\ntrigger: always_on\n---\n# Commit")),
+    ("commit-style.md", "warning missing-frontmatter", "does not load", Some("---\ntrigger: always_on\n---\n# Commit")),
 ];
 
 #[test]

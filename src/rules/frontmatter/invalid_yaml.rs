@@ -31,9 +31,10 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             first.add_related(fault.span, "this is not valid either");
             continue;
         }
+        let is_written_by_editors = matches!(cx.profile().kind, Kind::Rule | Kind::Command);
         let (consequence, severity) = match fault.outcome {
-            // Editors that write a rule's frontmatter themselves leave its values unquoted.
-            Some(outcome) if outcome.value == Outcome::Unknown && cx.profile().kind == Kind::Rule => {
+            // Editors that write the frontmatter of rules and workflows themselves leave its values unquoted.
+            Some(outcome) if outcome.value == Outcome::Unknown && is_written_by_editors => {
                 (cx.consequence(outcome.value, ""), Severity::Info)
             }
             Some(outcome) => failure.get_or_insert_with(|| cx.failure(outcome)).clone(),
@@ -136,6 +137,8 @@ mod tests {
     fn a_fault_of_unknown_effect_in_a_rule_is_a_note() {
         let rule = Case::new(".cursor/rules/a.mdc", "---\ndescription: Tests: how\nalwaysApply: true\n---\nText\n");
         rule.finds(&RULE).info(": how", "is unknown");
+        let workflow = Case::new(".agents/workflows/a.md", "---\ndescription: Tests: how\n---\nText\n");
+        workflow.finds(&RULE).info(": how", "is unknown");
     }
 
     #[test]

@@ -8,8 +8,10 @@ use rustc_hash::FxHashSet;
 
 /// Fewer dead names than this are each a slip of their own.
 const MANY: usize = 4;
+/// This many reach the score's cap, so a file never scores better for having more dead names.
+const WARNINGS: usize = 5;
 
-/// Leaves the first dead path or command to say so, and makes notes of the others.
+/// Has the first dead path or command say so, and makes notes of all but the first few.
 pub fn report_once(findings: &mut [Finding], file: &File, tree: &Tree) {
     let Some(paths) = tree.paths() else { return };
     let mut dead: Vec<&mut Finding> = findings.iter_mut().filter(|finding| is_dead_name(finding)).collect();
@@ -22,7 +24,7 @@ pub fn report_once(findings: &mut [Finding], file: &File, tree: &Tree) {
     dead[0].add_sentence(&format!(
         "Most of this file's paths and commands are dead ({count}), so it describes another project or an older layout"
     ));
-    for finding in &mut dead[1..] {
+    for finding in dead.iter_mut().skip(WARNINGS) {
         finding.severity = Severity::Info;
     }
 }
@@ -68,10 +70,10 @@ mod tests {
     }
 
     #[test]
-    fn a_file_for_another_project_gets_one_warning() {
-        let case = project(DEAD);
+    fn a_file_for_another_project_says_so_and_gets_five_warnings() {
+        let case = project(&format!("{DEAD}See [d](d.md) and [e](e.md).\n"));
         case.finds(&dead_command::RULE).warning("web:dev", "describes another project");
-        assert_eq!(path_severities(&case), [Severity::Info; 3]);
+        assert_eq!(path_severities(&case)[3..], [Severity::Warning, Severity::Info]);
     }
 
     #[test]
@@ -79,5 +81,6 @@ mod tests {
         let case = project(&format!("{DEAD}`src/a.ts` `src/b.ts` `src/c.ts` `src/d.ts`"));
         let case = ["src/a.ts", "src/b.ts", "src/c.ts", "src/d.ts"].iter().fold(case, |case, path| case.and(path, "x"));
         assert_eq!(path_severities(&case), [Severity::Warning; 3]);
+        assert!(!case.findings(&dead_command::RULE)[0].message.contains("another project"));
     }
 }

@@ -63,7 +63,9 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         findings.extend(dead.map(|(entry, path)| finding(&Reference { path, ..entry.clone() }, None)));
     }
     let is_for_people = file_name(&file.path) == "README.md";
-    if !findings.is_empty() && (is_for_people || standpoint::is_vendored(file.source(), tree, paths)) {
+    // An agent's own records tell of the tree as it was, and no person maintains them.
+    let is_record = file.path.contains(".claude/agent-memory");
+    if !findings.is_empty() && (is_for_people || is_record || standpoint::is_vendored(file.source(), tree, paths)) {
         findings.iter_mut().for_each(|finding| finding.severity = Severity::Info);
     }
     findings.into_iter().map(|finding| finding.shifted(file.body_start)).collect()
@@ -238,5 +240,11 @@ mod tests {
         assert_eq!(dead("skills/s/SKILL.md", &text, &["skills/s/scripts/a.py"]), ["references/api.md", "scripts/b.py"]);
         let agent = format!("{SKILL}Read `docs/a.md` first.");
         assert_eq!(dead(".claude/agents/a.md", &agent, &["docs/b.md"]), ["docs/a.md"]);
+    }
+
+    #[test]
+    fn an_agents_own_record_gets_a_note() {
+        let record = Case::new(".claude/agent-memory/a/MEMORY.md", "See [it](../../../src/gone.ts).\n");
+        record.and("src/a.ts", "").finds(&RULE).info("../../../src/gone.ts", "does not exist");
     }
 }
