@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
-import { eventually } from './eventually.ts';
+import { eventually, TIMEOUT_MS } from './eventually.ts';
 
 /** For a step inside `eventually`, which is repeated if a late redraw swallows it. */
 export const BRIEFLY = { timeout: 20_000 };
@@ -131,10 +131,18 @@ export class Workbench {
     return this.permissions.locator('[aria-level="2"] .label-name').allInnerTexts();
   }
 
-  async expectText(locator: Locator, expected: RegExp): Promise<void> {
+  async expectText(locator: Locator, expected: RegExp, timeout = TIMEOUT_MS): Promise<void> {
     await eventually(async () => {
       const texts = await locator.filter({ visible: true }).allInnerTexts();
       assert.match(texts.join('\n').replaceAll('\u00a0', ' '), expected);
+    }, timeout);
+  }
+
+  /** Repeated, because lenses and status items move and are redrawn after a file opens, which swallows a click. */
+  async clickUntil(target: Locator, result: Locator, expected: RegExp): Promise<void> {
+    await eventually(async () => {
+      await target.click(BRIEFLY);
+      await this.expectText(result, expected, BRIEFLY.timeout);
     });
   }
 

@@ -6,8 +6,8 @@ import type { Scenarios, Workbench } from '../workbench.ts';
 async function showOverview(workbench: Workbench, theme: string): Promise<void> {
   await workbench.setTheme(theme);
   await workbench.open('agents/release-notes.md');
-  await workbench.editor.locator('.codelens-decoration a', { hasText: 'commands run unasked' }).click();
-  await workbench.expectText(workbench.row('inheritMcp: true'), /misspelt|typo/);
+  const lens = workbench.editor.locator('.codelens-decoration a', { hasText: 'commands run unasked' });
+  await workbench.clickUntil(lens, workbench.row('inheritMcp: true'), /misspelt|typo/);
   await workbench.goTo(3, 4);
   await workbench.expectText(workbench.editor.locator('.view-lines'), /inheritMCP: false.*true/);
   await workbench.expectText(workbench.problems, /triage\.md/);

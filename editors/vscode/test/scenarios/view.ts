@@ -25,16 +25,16 @@ export const view: Scenarios = {
   async 'the status item explains a file that is no agent'(workbench) {
     await workbench.open('CLAUDE.md');
     await workbench.expectText(workbench.editor.locator('.codelens-decoration'), /Claude Code.*loaded at the start/);
-    await workbench.statusItem.click();
-    await workbench.expectText(workbench.notifications, /instructions.*loaded at the start/s);
+    await workbench.expectText(workbench.statusItem, /instructions/);
+    await workbench.clickUntil(workbench.statusItem, workbench.notifications, /instructions.*loaded at the start/s);
     await workbench.runCommand('Notifications: Clear All Notifications');
   },
 
   async 'the code lens reveals the agent, in a group of equal risk'(workbench) {
     await workbench.runCommand('View: Close All Editors');
     await workbench.open('agents/release-notes.md');
-    await workbench.editor.locator('.codelens-decoration a', { hasText: 'can mutate' }).click();
-    await workbench.expectText(workbench.permissions.locator('.selected'), /release-notes/);
+    const lens = workbench.editor.locator('.codelens-decoration a', { hasText: 'can mutate' });
+    await workbench.clickUntil(lens, workbench.permissions.locator('.selected'), /release-notes/);
     await workbench.expectText(workbench.row('inheritMcp: true'), /misspelt|typo/);
     await workbench.expectText(workbench.row('commands run unasked'), /2/);
     assert.deepEqual((await workbench.agentNames()).slice(0, 2), ['release-notes', 'bench']);
