@@ -5,7 +5,7 @@ use crate::analysis::{Report, findings};
 use crate::finding::{Finding, Rule, Severity};
 use crate::text::apply_edits;
 use crate::text::path::ancestors;
-use crate::workspace::{Content, Entry, EntryKind, Listing, Options, Project, Source, Unsafe, config};
+use crate::workspace::{Content, DirEntry, EntryKind, Listing, Options, Project, Source, Unsafe, config};
 use std::collections::BTreeMap;
 
 /// A path, and the keys that make a file there load.
@@ -46,7 +46,7 @@ impl Source for Case {
             kinds.insert(path.as_str(), EntryKind::File);
             kinds.extend(ancestors(path).filter(|folder| !folder.is_empty()).map(|folder| (folder, EntryKind::Folder)));
         }
-        let entries = kinds.into_iter().map(|(path, kind)| Entry { path: path.into(), kind, is_checked: true });
+        let entries = kinds.into_iter().map(|(path, kind)| DirEntry { path: path.into(), kind, is_checked: true });
         Listing { entries: entries.collect(), ..Listing::default() }
     }
 

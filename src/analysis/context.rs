@@ -1,14 +1,14 @@
 //! What one session loads, and why it leaves each other instruction file out.
 
-use crate::model::{Context, File, Session};
+use crate::model::{ContextWindow, File, Session};
 use crate::profile::Kind;
 use crate::profile::loading::{Loaded, Reads, Skipped, Why};
 use crate::text::code;
 use crate::text::path::{file_name, parent};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub struct Answer {
-    pub context: Context,
+pub struct ContextReport {
+    pub context: ContextWindow,
     /// First what the runtime passed over, then what it did not come to, and last what it never reads.
     pub left_out: Vec<LeftOut>,
 }
@@ -19,7 +19,7 @@ pub struct LeftOut {
     pub reason: String,
 }
 
-impl Answer {
+impl ContextReport {
     pub fn new(session: Session, reads: Reads) -> Self {
         let context = session.context(reads);
         let mut told: FxHashSet<&str> = context.loaded.sent.iter().map(|sent| sent.real.as_str()).collect();

@@ -1,7 +1,7 @@
 //! Reads one file by itself. The head and the body are each reused while their bytes stay the same.
 
 use super::policy::Policy;
-use crate::effective::{Effective, Reading, Resolved, Source};
+use crate::effective::{Effective, Reading, ResolveInput, Resolved};
 use crate::finding::{Finding, Severity};
 use crate::model::Paths;
 use crate::profile::detect::{Claim, Detection};
@@ -111,7 +111,8 @@ fn stand_in(path: String, text: String, claim: Claim, findings: Vec<Finding>) ->
     let claimed = claim.decide(&path, &meant);
     let is_claimed = claimed.is_some();
     let detection = claimed.unwrap_or(Detection { profile: &plain::INSTRUCTIONS, placement: Placement::default() });
-    let source = Source { path: &path, text: "", meant: &meant, detection: &detection, accepted: &Default::default() };
+    let source =
+        ResolveInput { path: &path, text: "", meant: &meant, detection: &detection, accepted: &Default::default() };
     let loads = if is_claimed { None } else { Some(false) };
     let effective = Effective { loads, grants: Grants::default(), ..Effective::of(source) };
     let head = Arc::new(Head { reach: 0, meant, effective, readers: Vec::new(), findings, is_claimed, is_read: false });
@@ -122,7 +123,8 @@ fn stand_in(path: String, text: String, claim: Claim, findings: Vec<Finding>) ->
 pub fn effective_of(file: &File, text: &str, policy: &Policy) -> Option<(Frontmatter, Effective)> {
     let meant = Frontmatter::read(text, file.claim.format());
     let detection = detect(&file.claim, &file.path, &meant, file.link.is_some())?;
-    let source = Source { path: &file.path, text, meant: &meant, detection: &detection, accepted: &policy.accepted };
+    let source =
+        ResolveInput { path: &file.path, text, meant: &meant, detection: &detection, accepted: &policy.accepted };
     let effective = Effective::of(source);
     Some((meant, effective))
 }
@@ -145,12 +147,12 @@ fn read_head(
 ) -> Option<Head> {
     let fences = meant.fences;
     let detection = detect(claim, path, &meant, is_link)?;
-    let source = Source { path, text, meant: &meant, detection: &detection, accepted: &policy.accepted };
+    let source = ResolveInput { path, text, meant: &meant, detection: &detection, accepted: &policy.accepted };
     let Judgement { effective, mut findings, mut prose } = judge(source);
 
     let mut readers = Vec::with_capacity(claim.readers.len());
     for reader in &claim.readers {
-        let source = Source { detection: reader, ..source };
+        let source = ResolveInput { detection: reader, ..source };
         if !policy.runtimes.contains(&reader.profile.runtime.id) {
             readers.push(Effective::of(source));
             continue;
@@ -197,7 +199,7 @@ struct Judgement {
     prose: Vec<Span>,
 }
 
-fn judge(source: Source) -> Judgement {
+fn judge(source: ResolveInput) -> Judgement {
     let reading = Reading::of(source.detection.profile, source.text, source.meant);
     let resolved = Resolved::new(source, &reading);
     let cx = Context { source, reading: &reading, resolved: &resolved };

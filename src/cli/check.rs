@@ -7,7 +7,7 @@ use crate::finding::Severity;
 use crate::model::File;
 use crate::profile::Profile;
 use crate::report::text::inert;
-use crate::report::{Detail, View, check};
+use crate::report::{Detail, Presentation, check};
 use crate::rules::settings::literal_secret::redact_file;
 use crate::text::{count, printable};
 use crate::workspace::{config, write};
@@ -54,10 +54,11 @@ pub fn run(args: Args) -> Outcome {
         loaded = Loaded::new(&args.paths, args.profile)?;
     }
     let report = loaded.report();
-    let view = View { report: &report, comparison: None, folder: &folder_in_repository(&loaded.scope.disk) };
+    let presentation =
+        Presentation { report: &report, comparison: None, folder: &folder_in_repository(&loaded.scope.disk) };
     let detail = if args.verbose { Detail::Verbose } else { Detail::Brief };
-    args.format.print(view, |out| check::write(out, &report, detail, started.elapsed()))?;
-    Ok(view.passed())
+    args.format.print(presentation, |out| check::write(out, &report, detail, started.elapsed()))?;
+    Ok(presentation.passed())
 }
 
 struct Fixed<'a> {

@@ -1,7 +1,7 @@
 use super::Outcome;
 use super::output::{Failure, Format, print_json, print_styled};
 use super::tree::{folder, runtime_by_name};
-use crate::analysis::context::Answer;
+use crate::analysis::context::ContextReport;
 use crate::model::Session;
 use crate::profile::Runtime;
 use crate::profile::loading::Reads;
@@ -51,7 +51,7 @@ pub fn run(args: Args) -> Outcome {
     let mut answers = Vec::new();
     for runtime in runtimes {
         Question { runtime, start: &start, reads }.read_texts(&mut tree, &disk, home.as_ref());
-        answers.push(Answer::new(Session { tree: &tree, runtime, project: &start }, reads));
+        answers.push(ContextReport::new(Session { tree: &tree, runtime, project: &start }, reads));
     }
     let situation = Situation { start: &start, file: file.as_deref(), has_home: home.is_some() };
     match args.format {

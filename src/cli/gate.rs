@@ -6,7 +6,7 @@ use super::progress::Progress;
 use super::review::ReviewFormat;
 use crate::analysis::compare::{Comparison, Gate, Sides};
 use crate::analysis::policy::{FailOn, PathPattern, Policy};
-use crate::report::{View, comparison, github};
+use crate::report::{Presentation, comparison, github};
 use crate::workspace::{Cache, Discovery, Error, Options, Project, Source, config};
 use rustc_hash::FxHashSet;
 use std::mem::ManuallyDrop;
@@ -124,8 +124,8 @@ impl Proposal {
                 _ => remark(&format!("warning: {warning}")),
             }
         }
-        let view = View { report: &result.head, comparison: Some((&result, &self.base_name)), folder };
-        format.print(view, |out| comparison::write(out, &result, &self.base_name))?;
+        let presentation = Presentation { report: &result.head, comparison: Some((&result, &self.base_name)), folder };
+        format.print(presentation, |out| comparison::write(out, &result, &self.base_name))?;
         Ok(result.passed())
     }
 }

@@ -7,5 +7,5 @@ mod validate;
 
 pub use alone::Alone;
 pub use reading::{Reading, SyntaxFault, SyntaxFaultKind};
-pub use resolve::{Effective, Resolved, Source};
+pub use resolve::{Effective, ResolveInput, Resolved};
 pub use validate::{Accepted, Item, KeyFault, KeyFaultKind, MAX_PERMISSION_ENTRIES};

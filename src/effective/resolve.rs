@@ -12,7 +12,7 @@ use crate::text::Span;
 
 /// Everything that resolving needs.
 #[derive(Clone, Copy)]
-pub struct Source<'a> {
+pub struct ResolveInput<'a> {
     pub path: &'a str,
     /// The file as far as the fences reach.
     pub text: &'a str,
@@ -46,12 +46,12 @@ pub struct Resolved<'a> {
 }
 
 impl Effective {
-    pub fn of(source: Source) -> Self {
+    pub fn of(source: ResolveInput) -> Self {
         Resolved::new(source, &Reading::of(source.detection.profile, source.text, source.meant)).effective
     }
 
     /// What would apply if the runtime parsed the entries as they were meant.
-    pub fn as_meant(source: Source) -> Self {
+    pub fn as_meant(source: ResolveInput) -> Self {
         Resolved::new(source, &Reading::default()).effective
     }
 
@@ -77,7 +77,7 @@ impl Effective {
 type Altered<'a> = (&'a Entry, Option<&'a Entry>);
 
 impl<'a> Resolved<'a> {
-    pub fn new(source: Source<'a>, reading: &'a Reading) -> Self {
+    pub fn new(source: ResolveInput<'a>, reading: &'a Reading) -> Self {
         let (profile, failure) = (source.detection.profile, reading.failure());
         let altered = altered(profile, source.meant, reading);
         let mut validator = Validator::new(profile, source.text, source.accepted);
@@ -136,11 +136,11 @@ fn broken_at(reading: &Reading, altered: &[Altered]) -> Option<Span> {
 /// Reads the entries that the runtime parsed. If it parsed none, the meant ones are checked, so that one fault hides no other.
 fn settle_all<'a>(
     validator: &mut Validator<'a>,
-    source: Source<'a>,
+    source: ResolveInput<'a>,
     reading: &'a Reading,
     altered: &[Altered],
 ) -> Vec<Setting> {
-    let Source { meant, path, .. } = source;
+    let ResolveInput { meant, path, .. } = source;
     let keys = source.detection.profile.keys;
     let entries = if reading.failure().is_some() { &meant.entries } else { reading.entries(meant) };
     let is_whole = |fault: &SyntaxFault| {
@@ -164,7 +164,7 @@ fn settle_all<'a>(
 fn mark_lost<'a>(
     settings: &mut [Setting],
     validator: &mut Validator<'a>,
-    source: Source<'a>,
+    source: ResolveInput<'a>,
     reading: &Reading,
     altered: &[Altered<'a>],
 ) {

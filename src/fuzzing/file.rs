@@ -4,7 +4,7 @@ use super::assert_in;
 use crate::analysis::findings;
 use crate::analysis::fix::{Fixes, fixed_text};
 use crate::finding::Finding;
-use crate::ide::actions::{Change, ConfigText, actions};
+use crate::ide::actions::{ActionResult, ConfigText, actions};
 use crate::ide::names::{Symbol, mentions};
 use crate::ide::symbols::{Outline, outline};
 use crate::ide::{View, completion, hints, hover, inventory, lenses, navigation, rename, starter};
@@ -76,7 +76,7 @@ fn check_features_at(view: View, found: &[Finding], cursor: usize) {
     hover::hover(view, cursor).into_iter().for_each(|hover| assert_in(text, hover.span));
     completion::completions(view, cursor).iter().for_each(|completion| assert_in(text, completion.replaces));
     for action in actions(view, found, Span::at(cursor, 0), || &ConfigText::Absent) {
-        if let Change::Here(edits) = action.change {
+        if let ActionResult::Here(edits) = action.change {
             apply_edits(text, &edits);
         }
     }

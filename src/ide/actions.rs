@@ -23,7 +23,7 @@ const MAX_FINDINGS: usize = 50;
 pub struct Action {
     pub title: String,
     pub kind: ActionKind,
-    pub change: Change,
+    pub change: ActionResult,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,7 +38,7 @@ pub enum ActionKind {
 }
 
 #[derive(Debug)]
-pub enum Change {
+pub enum ActionResult {
     Here(Vec<Edit>),
     /// An edit of the text that `actions` was given as the configuration's.
     Config(Edit),
@@ -68,7 +68,7 @@ pub fn actions<'a>(view: View, findings: &[Finding], range: Span, config: impl F
     for &(index, finding) in &touched {
         for (rank, fix) in finding.fixes.iter().enumerate() {
             let kind = ActionKind::QuickFix { finding: index, is_preferred: rank == 0 && !fix.is_option };
-            actions.push(Action { title: fix.title.clone(), kind, change: Change::Here(fix.edits.clone()) });
+            actions.push(Action { title: fix.title.clone(), kind, change: ActionResult::Here(fix.edits.clone()) });
         }
     }
     if view.file.path == CONFIG_FILE {
@@ -95,7 +95,7 @@ fn fix_all(view: View, findings: &[Finding]) -> Option<Action> {
         return None;
     }
     let (fixed, _) = fixed_text(view.file, view.tree, view.policy, Fixes::Safe)?;
-    let change = Change::Here(vec![changed_lines(&view.file.text, &fixed)]);
+    let change = ActionResult::Here(vec![changed_lines(&view.file.text, &fixed)]);
     Some(Action { title: "Fix all safe agentmd findings".into(), kind: ActionKind::FixAll, change })
 }
 
@@ -127,7 +127,7 @@ fn write_defaults(view: View) -> Option<Action> {
         return None;
     }
     let title = "Write the applied permission defaults out explicitly".into();
-    Some(Action { title, kind: ActionKind::Rewrite, change: Change::Here(vec![edit]) })
+    Some(Action { title, kind: ActionKind::Rewrite, change: ActionResult::Here(vec![edit]) })
 }
 
 /// `None` for a default that no value can say.
@@ -156,7 +156,7 @@ fn remove_unsupported(view: View) -> Option<Action> {
         return None;
     }
     let edits = keys.iter().map(|key| amend::remove_entry(&file.text, file.head.meant.entry(key)?));
-    let change = Change::Here(edits.collect::<Option<_>>()?);
+    let change = ActionResult::Here(edits.collect::<Option<_>>()?);
     let title = format!("Remove the unsupported fields: {}", code_list(&keys, "and"));
     Some(Action { title, kind: ActionKind::Rewrite, change })
 }
@@ -170,13 +170,13 @@ fn copy_as_override(view: View) -> Option<Action> {
     let name = file.name().unwrap_or(name_by_place(&file.path));
     if let Some(namesake) = view.tree.named(file.kind(), name).find(|other| below(&other.path, &folder).is_some()) {
         let title = format!("Open the local override {}, which already has the name {}", namesake.path, code(name));
-        let change = Change::Show { path: namesake.path.clone(), span: namesake.name_span() };
+        let change = ActionResult::Show { path: namesake.path.clone(), span: namesake.name_span() };
         return Some(Action { title, kind: ActionKind::Rewrite, change });
     }
     let path = free_path(view, &folder)?;
     let title = format!("Copy to {path} as a local override, where {} will take effect", code_list(&keys, "and"));
     let text = apply_edits(&file.text, &amend::add_entries(&file.text, &file.head.meant, &lines_to_stand_alone(view)));
-    Some(Action { title, kind: ActionKind::Rewrite, change: Change::Create { path, text } })
+    Some(Action { title, kind: ActionKind::Rewrite, change: ActionResult::Create { path, text } })
 }
 
 /// The file's own name in `folder`, with a number if another agent has taken that.
@@ -215,13 +215,13 @@ fn suppress(view: View, index: usize, finding: &Finding, config: &ConfigText) ->
     let mut title = format!("Suppress `{rule}` {extent} in {CONFIG_FILE}");
     let change = match config {
         ConfigText::Unreadable => return None,
-        ConfigText::Absent => Change::Create { path: CONFIG_FILE.into(), text: wanted.as_new_file() },
+        ConfigText::Absent => ActionResult::Create { path: CONFIG_FILE.into(), text: wanted.as_new_file() },
         ConfigText::Present(text) => match wanted.added_to(text) {
-            Ok(edit) => Change::Config(edit?),
+            Ok(edit) => ActionResult::Config(edit?),
             Err(mistake) => {
                 let line = LineIndex::new(text).position(mistake.span.start).line;
                 title = format!("To suppress `{rule}`, first mend line {line} of {CONFIG_FILE}: {}", mistake.message);
-                Change::Show { path: CONFIG_FILE.into(), span: mistake.span }
+                ActionResult::Show { path: CONFIG_FILE.into(), span: mistake.span }
             }
         },
     };
@@ -232,7 +232,7 @@ fn remove_suppression(view: View, index: usize, finding: &Finding) -> Option<Act
     if finding.rule.id != stale_suppression::RULE.id {
         return None;
     }
-    let change = Change::Here(vec![suppress::removal(&view.file.text, finding.span?)?]);
+    let change = ActionResult::Here(vec![suppress::removal(&view.file.text, finding.span?)?]);
     let kind = ActionKind::QuickFix { finding: index, is_preferred: true };
     Some(Action { title: "Remove the suppression".into(), kind, change })
 }
@@ -250,10 +250,12 @@ mod tests {
             let findings = crate::analysis::findings(view.file, view.tree, view.policy);
             let offered = actions(view, &findings, Span::at(offset, 0), || &ConfigText::Absent);
             match offered.into_iter().find(|action| action.title.contains(words)).expect("no such action").change {
-                Change::Here(edits) => (view.file.path.clone(), apply_edits(&view.file.text, &edits)),
-                Change::Create { path, text } => (path, text),
-                Change::Show { path, span } => (path.clone(), span.of(&view.tree.get(&path).unwrap().text).into()),
-                Change::Config(_) => panic!("there is no configuration"),
+                ActionResult::Here(edits) => (view.file.path.clone(), apply_edits(&view.file.text, &edits)),
+                ActionResult::Create { path, text } => (path, text),
+                ActionResult::Show { path, span } => {
+                    (path.clone(), span.of(&view.tree.get(&path).unwrap().text).into())
+                }
+                ActionResult::Config(_) => panic!("there is no configuration"),
             }
         })
     }

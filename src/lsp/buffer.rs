@@ -1,6 +1,6 @@
 //! One open file, analysed.
 
-use super::documents::Document;
+use super::documents::OpenText;
 use super::drafts::{Draft, Saved};
 use super::positions::Positions;
 use crate::finding::Finding;
@@ -14,7 +14,7 @@ pub struct Buffer {
     /// From the root.
     pub path: String,
     /// The text that `file` was made from.
-    pub document: Document,
+    pub document: OpenText,
     pub role: Role,
     pub saved: Saved,
     /// Whether the file has been on disk since it was last edited.

@@ -1,6 +1,6 @@
 //! The commands that lenses, actions and completions carry.
 
-use super::abilities::Abilities;
+use super::client_support::ClientSupport;
 use serde::{Deserialize, Serialize};
 use tower_lsp::Client;
 use tower_lsp::lsp_types::{Command, Location, MessageType, Range, ShowDocumentParams, Url};
@@ -32,8 +32,8 @@ impl Show {
     }
 
     /// The server cannot save a buffer, so it shows the file in either case, and no edit stays hidden.
-    pub async fn run(self, client: Client, abilities: Abilities) {
-        if abilities.shows_documents {
+    pub async fn run(self, client: Client, support: ClientSupport) {
+        if support.shows_documents {
             let params = ShowDocumentParams {
                 uri: self.uri.clone(),
                 external: None,

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use tower_lsp::lsp_types::{TextDocumentContentChangeEvent, Url};
 
 #[derive(Clone, Default)]
-pub struct Document {
+pub struct OpenText {
     pub text: Rope,
     pub version: i32,
     /// An edit was too large to take, so `text` is not the client's until a whole text arrives.
@@ -18,7 +18,7 @@ pub struct Document {
     pub revision: u64,
 }
 
-impl Document {
+impl OpenText {
     /// The text as saving would write it. `mark` is the file's byte order mark, which editors keep out of the buffer.
     pub fn as_saved(&self, mark: &str) -> Result<String, Refusal> {
         if self.is_lost || self.text.len_bytes() > MAX_FILE_BYTES {
@@ -49,7 +49,7 @@ impl Document {
 
 #[derive(Default)]
 pub struct Documents {
-    open: DashMap<Url, Document>,
+    open: DashMap<Url, OpenText>,
     revisions: AtomicU64,
 }
 
@@ -62,7 +62,7 @@ impl Documents {
     pub fn open(&self, uri: Url, version: i32, text: Option<&str>) {
         let rope = Rope::from_str(text.unwrap_or_default());
         self.open
-            .insert(uri, Document { text: rope, version, is_lost: text.is_none(), revision: self.next_revision() });
+            .insert(uri, OpenText { text: rope, version, is_lost: text.is_none(), revision: self.next_revision() });
     }
 
     /// Whether the document is open.
@@ -87,7 +87,7 @@ impl Documents {
         uris
     }
 
-    pub fn snapshot(&self, uri: &Url) -> Option<Document> {
+    pub fn snapshot(&self, uri: &Url) -> Option<OpenText> {
         self.open.get(uri).map(|document| document.clone())
     }
 }

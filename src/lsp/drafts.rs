@@ -1,10 +1,10 @@
 //! The disk with the editor's texts laid over it, as a source that `check`'s own discovery can read.
 
-use super::documents::Document;
+use super::documents::OpenText;
 use crate::analysis::Refusal;
 use crate::analysis::policy::Policy;
 use crate::syntax::fence::BOM;
-use crate::workspace::{Content, Disk, Entry, EntryKind, Listing, Source, Stamp, Unsafe};
+use crate::workspace::{Content, DirEntry, Disk, EntryKind, Listing, Source, Stamp, Unsafe};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
 use std::mem::discriminant;
@@ -47,7 +47,7 @@ pub fn real_path(disk: &Disk, path: &str) -> Option<String> {
 
 /// Tells whether paths have come or gone, in whatever order they are listed.
 pub fn digest(listing: &Listing) -> u64 {
-    let hash = |entry: &Entry| {
+    let hash = |entry: &DirEntry| {
         let target = match &entry.kind {
             EntryKind::FileLink(target) | EntryKind::FolderLink(target) => target.as_str(),
             _ => "",
@@ -61,7 +61,7 @@ pub fn digest(listing: &Listing) -> u64 {
 #[derive(Clone)]
 pub struct Draft {
     pub path: String,
-    pub document: Document,
+    pub document: OpenText,
     /// Whether it has been on disk. If so and it is no longer, the file is gone, whatever the editor still shows.
     pub was_saved: bool,
 }
@@ -95,7 +95,7 @@ fn state_of(disk: &Disk, path: &str) -> Option<Stamp> {
 pub struct Overlay<'a> {
     disk: &'a Disk,
     /// By the path at which each text is stored.
-    texts: FxHashMap<&'a str, (&'a Document, &'a Saved)>,
+    texts: FxHashMap<&'a str, (&'a OpenText, &'a Saved)>,
     inputs: Mutex<Inputs>,
     listed: AtomicU64,
 }

@@ -35,7 +35,7 @@ struct ListedAgent {
 }
 
 #[derive(Serialize)]
-pub struct Entry {
+pub struct FileRow {
     uri: Url,
     path: String,
     name: Option<String>,
@@ -163,7 +163,7 @@ impl<'a> Describer<'a> {
         Self { root, view, locator: Locator::new(root, view) }
     }
 
-    pub fn entry(&mut self, file: &File, summary: &Summary, counts: Counts) -> Entry {
+    pub fn entry(&mut self, file: &File, summary: &Summary, counts: Counts) -> FileRow {
         let lines = LineIndex::new(&file.text[..file.head.reach]);
         let line = |span: Span| lines.position(span.start.min(file.head.reach)).line - 1;
         let settings = summary::permission_settings(summary.effective).map(|setting| Setting {
@@ -179,7 +179,7 @@ impl<'a> Describer<'a> {
             let line = elsewhere.as_ref().map_or_else(|| line(can.cause.span), |at| at.range.start.line as usize);
             held.push(Capability { name: can.name, held: can.held, uri: elsewhere.map(|at| at.uri), line });
         }
-        Entry {
+        FileRow {
             uri: uri::below(self.root, &file.path),
             path: file.path.clone(),
             name: file.name().map(plain),

@@ -3,9 +3,9 @@
 //! Two threads work on a root. The main one answers each keystroke from the edited file and the latest tree. The
 //! root's sweeper does what `check` does whenever typing pauses or the disk changes, and hands over a new tree.
 
-mod abilities;
 mod buffer;
 mod capabilities;
+mod client_support;
 mod commands;
 mod diagnostics;
 mod documents;

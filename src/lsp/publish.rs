@@ -228,12 +228,12 @@ impl Publisher {
 
     /// A request to the client is only ever awaited by a task of its own, which nothing cancels.
     fn refresh_decorations(&self) {
-        let abilities = lock(&self.state).abilities;
-        if abilities.refreshes_hints {
+        let support = lock(&self.state).support;
+        if support.refreshes_hints {
             let client = self.client.clone();
             tokio::spawn(async move { client.inlay_hint_refresh().await });
         }
-        if abilities.refreshes_lenses {
+        if support.refreshes_lenses {
             let client = self.client.clone();
             tokio::spawn(async move { client.code_lens_refresh().await });
         }
@@ -272,7 +272,7 @@ impl Publisher {
     async fn announce_inventory(&mut self) {
         let digests: Vec<Option<u64>> = {
             let state = lock(&self.state);
-            if !state.abilities.wants_inventory_notifications {
+            if !state.support.wants_inventory_notifications {
                 return;
             }
             state.listed_roots().map(|root| root.inventory.as_ref().map(Listed::digest)).collect()

@@ -1,9 +1,9 @@
 //! One root as the editor sees it: the tree of the latest sweep, with newer edits laid over it.
 
-use super::abilities::Coverage;
 use super::buffer::{Buffer, Role};
+use super::client_support::Coverage;
 use super::diagnostics::Converter;
-use super::documents::Document;
+use super::documents::OpenText;
 use super::drafts::Saved;
 use super::guarded::guarded;
 use super::inventory::Listed;
@@ -141,7 +141,7 @@ impl Root {
     }
 
     /// Brings a buffer up to date with its document.
-    pub fn update(&mut self, uri: &Url, document: Document) {
+    pub fn update(&mut self, uri: &Url, document: OpenText) {
         let Some(buffer) = self.buffers.get_mut(uri) else { return };
         if buffer.document.revision == document.revision {
             return;

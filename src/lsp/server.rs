@@ -1,12 +1,12 @@
 //! The protocol's methods. Each changes state before its first `.await`, which keeps edits in order.
 
-use super::abilities::{Abilities, Coverage};
 use super::capabilities::{capabilities, report_indexing, watch_files};
+use super::client_support::{ClientSupport, Coverage};
 use super::commands::{self, Show};
 use super::documents::Documents;
 use super::features::{Open, questions, workspace_symbols};
 use super::guarded::guarded;
-use super::inventory::Entry;
+use super::inventory::FileRow;
 use super::publish::{Event, Publisher};
 use super::state::{State, lock};
 use super::sweeper::Message;
@@ -66,7 +66,7 @@ impl Server {
         self.send(Event::InventoryAsked(params["id"].take()));
     }
 
-    pub async fn file(&self, params: TextDocumentIdentifier) -> Result<Option<Entry>> {
+    pub async fn file(&self, params: TextDocumentIdentifier) -> Result<Option<FileRow>> {
         self.answer(&params.uri, |open| Some(open.entry()))
     }
 
@@ -92,7 +92,7 @@ fn uris_of(folders: Vec<WorkspaceFolder>) -> Vec<Url> {
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         self.with_state(|state| {
-            state.abilities = Abilities::of(&params);
+            state.support = ClientSupport::of(&params);
             state
                 .set_coverage(params.initialization_options.as_ref().and_then(Coverage::chosen_in).unwrap_or_default());
             let folders = uris_of(params.workspace_folders.unwrap_or_default());
@@ -107,10 +107,10 @@ impl LanguageServer for Server {
         let state = lock(&self.state);
         let sweepers = state.roots.iter().filter_map(|root| root.sweeper.as_ref());
         let progress: Vec<_> = sweepers.map(|sweeper| sweeper.progress.clone()).collect();
-        if state.abilities.shows_progress && !progress.is_empty() {
+        if state.support.shows_progress && !progress.is_empty() {
             tokio::spawn(report_indexing(self.client.clone(), progress));
         }
-        if state.abilities.watches_files && !state.abilities.is_helix {
+        if state.support.watches_files && !state.support.is_helix {
             let (client, state) = (self.client.clone(), self.state.clone());
             tokio::spawn(async move {
                 if watch_files(&client).await {
@@ -230,7 +230,7 @@ impl LanguageServer for Server {
             }
             commands::SHOW => {
                 let show: Show = serde_json::from_value(argument).map_err(unusable)?;
-                tokio::spawn(show.run(self.client.clone(), lock(&self.state).abilities));
+                tokio::spawn(show.run(self.client.clone(), lock(&self.state).support));
             }
             // A client that does not know it hands it back.
             commands::SUGGEST => {}

@@ -1,7 +1,7 @@
 //! The roots and their buffers. Everything here is synchronous, and runs between two `.await`s.
 
-use super::abilities::{Abilities, Coverage};
 use super::buffer::Buffer;
+use super::client_support::{ClientSupport, Coverage};
 use super::diagnostics::Converter;
 use super::documents::Documents;
 use super::root::{Root, Terms};
@@ -15,7 +15,7 @@ use tower_lsp::lsp_types::{Diagnostic, Url};
 
 pub struct State {
     pub documents: Arc<Documents>,
-    pub abilities: Abilities,
+    pub support: ClientSupport,
     pub roots: Vec<Root>,
     /// Whether a request for the inventory waits for an answer.
     pub is_inventory_awaited: bool,
@@ -34,7 +34,7 @@ impl State {
     pub fn new(documents: Arc<Documents>, results: UnboundedSender<Box<Sweep>>) -> Self {
         Self {
             documents,
-            abilities: Abilities::default(),
+            support: ClientSupport::default(),
             roots: Vec::new(),
             is_inventory_awaited: false,
             coverage: Coverage::default(),
@@ -185,7 +185,7 @@ impl State {
         Terms {
             inner_roots: self.inner_folders(root).map(str::to_owned).collect(),
             coverage: if root.is_workspace_folder { self.coverage } else { Coverage::OpenFiles },
-            wants_inventory: self.is_inventory_awaited || self.abilities.wants_inventory_notifications,
+            wants_inventory: self.is_inventory_awaited || self.support.wants_inventory_notifications,
         }
     }
 }

@@ -1,6 +1,6 @@
 //! One pass over a root: what `check` would report if every buffer were saved.
 
-use super::abilities::Coverage;
+use super::client_support::Coverage;
 use super::diagnostics::{Converter, digest};
 use super::drafts::{Draft, Inputs, Overlay, Saved};
 use super::inventory::{Describer, Listed};

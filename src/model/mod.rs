@@ -21,7 +21,7 @@ pub use landmarks::Landmark;
 pub use paths::Paths;
 pub use scripts::may_be_a_script;
 pub use session::{
-    Answers, Context, Definition, Listings, Mention, Roster, Session, can_start, delegates_worth_trying,
+    Answers, ContextWindow, Definition, Listings, Mention, Roster, Session, can_start, delegates_worth_trying,
 };
 pub use tree::Tree;
 pub use unchecked::Unchecked;

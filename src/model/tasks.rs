@@ -1,6 +1,6 @@
 //! The scripts, targets and recipes that the commands of a file can run.
 
-use super::body::{Invocation, Place, Runner};
+use super::body::{Invocation, Runner, RunsIn};
 use super::file::File;
 use super::paths::Paths;
 pub use super::task_list::Task;
@@ -72,17 +72,17 @@ impl<'a> Tasks<'a> {
             ancestors(from).filter_map(|base| join(base, folder)).find_map(|folder| manifest_in(&folder, runner, paths))
         };
         let likeliest = match &invocation.place {
-            Place::Unsaid => manifest_at(""),
-            Place::Folder(folder) | Place::After(folder) => {
+            RunsIn::Unsaid => manifest_at(""),
+            RunsIn::Folder(folder) | RunsIn::After(folder) => {
                 let Some(manifest) = manifest_at(folder) else { return Lookup::Unknown };
                 Some(manifest)
             }
-            Place::Package(package) => return self.look_in_package(package, invocation),
-            Place::Elsewhere => return Lookup::Unknown,
+            RunsIn::Package(package) => return self.look_in_package(package, invocation),
+            RunsIn::Elsewhere => return Lookup::Unknown,
         };
         let lookup = self.look_in(likeliest.as_slice(), invocation);
         let is_settled = match lookup {
-            Lookup::Missing(_) => matches!(invocation.place, Place::Folder(_)),
+            Lookup::Missing(_) => matches!(invocation.place, RunsIn::Folder(_)),
             _ => likeliest.is_some(),
         };
         if is_settled {

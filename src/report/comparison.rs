@@ -2,9 +2,9 @@
 
 use super::changes::{self, ChangeJson, Row, rows};
 use super::json::{FindingJson, ReportJson};
+use super::presentation::place;
 use super::text::{self, BOLD, DIM, RED, RESET, inert};
-use super::view::place;
-use super::{Places, SCORE_NOTICE, View};
+use super::{Places, Presentation, SCORE_NOTICE};
 use crate::analysis::compare::{Comparison, ContextChange};
 use crate::analysis::{Located, Report};
 use crate::finding::Severity;
@@ -21,8 +21,8 @@ pub const SETTINGS_NOTICE: &str = "The base's configuration decided this run. Th
 
 pub fn write(out: &mut dyn Write, comparison: &Comparison, base_name: &str) -> io::Result<()> {
     let (base, head) = (&comparison.base, &comparison.head);
-    let view = View { report: head, comparison: Some((comparison, base_name)), folder: "" };
-    writeln!(out, "{}{}{RESET}", if view.passed() { GREEN } else { RED }, view.verdict())?;
+    let presentation = Presentation { report: head, comparison: Some((comparison, base_name)), folder: "" };
+    writeln!(out, "{}{}{RESET}", if presentation.passed() { GREEN } else { RED }, presentation.verdict())?;
     writeln!(out, "{DIM}Compared with {}{RESET}\n", inert(base_name))?;
 
     let rows = rows(comparison);
@@ -34,7 +34,7 @@ pub fn write(out: &mut dyn Write, comparison: &Comparison, base_name: &str) -> i
     let other_findings = comparison.other_new_findings();
     text::findings(out, head.tree, other_findings.iter().copied().filter(is_serious))?;
     let is_removal = |new: &&Located| new.finding.rule.id == instruction_file_removed::RULE.id;
-    if !view.passed() && other_findings.iter().any(is_removal) {
+    if !presentation.passed() && other_findings.iter().any(is_removal) {
         writeln!(out, "If a removal is intended, accept it with `--allow-removal GLOB`\n")?;
     }
 
@@ -50,7 +50,7 @@ pub fn write(out: &mut dyn Write, comparison: &Comparison, base_name: &str) -> i
         format!("{} {}: {}", if change.is_added { '+' } else { '-' }, change.setting, inert(&change.value))
     });
     section(out, &format!("Configuration changes.{RESET} {DIM}{SETTINGS_NOTICE}"), settings)?;
-    writeln!(out, "{DIM}{}. {SCORE_NOTICE}{RESET}", view.figures())
+    writeln!(out, "{DIM}{}. {SCORE_NOTICE}{RESET}", presentation.figures())
 }
 
 fn entry(out: &mut dyn Write, row: &Row) -> io::Result<()> {

@@ -1,7 +1,7 @@
 //! `agentmd context`: which text each runtime gives to the model.
 
 use super::text::{BOLD, DIM, RESET, inert};
-use crate::analysis::context::{Answer, LeftOut};
+use crate::analysis::context::{ContextReport, LeftOut};
 use crate::model::Listings;
 use crate::profile::loading::{Sent, When};
 use crate::text::count;
@@ -41,7 +41,7 @@ struct FileJson<'a> {
 }
 
 impl<'a> Json<'a> {
-    pub fn new(answers: &'a [Answer]) -> Self {
+    pub fn new(answers: &'a [ContextReport]) -> Self {
         let file = |sent: &'a Sent| FileJson {
             path: &sent.path,
             when: sent.occasion.when,
@@ -50,7 +50,7 @@ impl<'a> Json<'a> {
             tokens: sent.tokens,
             cut: sent.cut.is_some(),
         };
-        let contexts = answers.iter().map(|Answer { context, left_out }| ContextJson {
+        let contexts = answers.iter().map(|ContextReport { context, left_out }| ContextJson {
             runtime: context.loaded.runtime.id,
             observed: context.loaded.runtime.loading.observed.is_some(),
             tokens: context.tokens(),
@@ -70,7 +70,7 @@ pub struct Situation<'a> {
     pub has_home: bool,
 }
 
-pub fn write(out: &mut dyn Write, answers: &[Answer], situation: &Situation) -> io::Result<()> {
+pub fn write(out: &mut dyn Write, answers: &[ContextReport], situation: &Situation) -> io::Result<()> {
     if answers.is_empty() {
         return writeln!(
             out,
@@ -95,7 +95,7 @@ struct Row {
     remark: String,
 }
 
-fn write_loaded(out: &mut dyn Write, answer: &Answer, situation: &Situation) -> io::Result<()> {
+fn write_loaded(out: &mut dyn Write, answer: &ContextReport, situation: &Situation) -> io::Result<()> {
     let (context, runtime) = (&answer.context, answer.context.loaded.runtime);
     let evidence =
         runtime.loading.observed.map_or("unobserved: from its documentation".to_owned(), ToString::to_string);

@@ -1,27 +1,27 @@
 //! Workflow commands, which GitHub shows as annotations on the lines of a pull request.
 
 use super::text::inert;
-use super::{Places, Range, View};
+use super::{Places, Presentation, Range};
 use crate::finding::Severity;
 use std::io::{self, Write};
 
-pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
-    let mut places = Places::new(view.report.tree);
-    for located in view.findings() {
+pub fn write(out: &mut dyn Write, presentation: Presentation) -> io::Result<()> {
+    let mut places = Places::new(presentation.report.tree);
+    for located in presentation.findings() {
         let finding = &located.finding;
         let level = if finding.severity == Severity::Info { "notice" } else { finding.severity.name() };
         let file = match located.path() {
-            Some(path) => format!("file={},", property(&format!("{}{path}", view.folder))),
+            Some(path) => format!("file={},", property(&format!("{}{path}", presentation.folder))),
             None => String::new(),
         };
         let range = places.of(located).map(range).unwrap_or_default();
         writeln!(out, "::{level} {file}{range}title={}::{}", finding.rule.id, data(&finding.message))?;
     }
-    for change in view.comparison.iter().flat_map(|(comparison, _)| &comparison.settings) {
+    for change in presentation.comparison.iter().flat_map(|(comparison, _)| &comparison.settings) {
         let verb = if change.is_added { "Added to" } else { "Removed from" };
         writeln!(out, "::notice title=agentmd configuration::{verb} {}: {}", change.setting, data(&change.value))?;
     }
-    writeln!(out, "{}. {}", view.verdict(), view.figures())
+    writeln!(out, "{}. {}", presentation.verdict(), presentation.figures())
 }
 
 /// About the run, and not about a line.

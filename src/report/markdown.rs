@@ -2,9 +2,9 @@
 
 use super::changes::{Row, rows};
 use super::comparison::SETTINGS_NOTICE;
+use super::presentation::{Shown, noun, pieces, place};
 use super::text::inert;
-use super::view::{Shown, noun, pieces, place};
-use super::{Places, SCORE_NOTICE, TOOL, View, inventory};
+use super::{Places, Presentation, SCORE_NOTICE, TOOL, inventory};
 use crate::analysis::compare::Comparison;
 use crate::analysis::{Located, Report};
 use crate::finding::Severity;
@@ -18,14 +18,14 @@ use std::io::{self, Write};
 const MAX_ROWS: usize = 50;
 const CELL_CHARACTERS: usize = 200;
 
-pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
-    writeln!(out, "## {} agentmd · {}\n", if view.passed() { "✅" } else { "❌" }, view.verdict())?;
-    let against = view.comparison.map_or(String::new(), |(_, name)| format!(" · compared with {}", code(name)));
-    if view.comparison.is_none() {
-        writeln!(out, "{}\n", view.figures())?;
+pub fn write(out: &mut dyn Write, presentation: Presentation) -> io::Result<()> {
+    writeln!(out, "## {} agentmd · {}\n", if presentation.passed() { "✅" } else { "❌" }, presentation.verdict())?;
+    let against = presentation.comparison.map_or(String::new(), |(_, name)| format!(" · compared with {}", code(name)));
+    if presentation.comparison.is_none() {
+        writeln!(out, "{}\n", presentation.figures())?;
     }
-    let report = view.report;
-    match view.comparison {
+    let report = presentation.report;
+    match presentation.comparison {
         Some((comparison, _)) => changes(out, comparison)?,
         None => {
             let (notes, others): (Vec<_>, Vec<_>) =
@@ -47,8 +47,8 @@ pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
             [located.path().unwrap_or("(tree)"), suppression.rule, &suppression.reason].map(code);
         [path, rule, reason, suppression.expires.clone().unwrap_or_default()]
     })?;
-    if view.comparison.is_some() {
-        writeln!(out, "{}{against}\n", view.figures())?;
+    if presentation.comparison.is_some() {
+        writeln!(out, "{}{against}\n", presentation.figures())?;
     }
     writeln!(out, "<sub>{SCORE_NOTICE} {TOOL}</sub>")
 }

@@ -17,16 +17,16 @@ mod inventory;
 pub mod json;
 pub mod markdown;
 mod places;
+mod presentation;
 mod repeats;
 pub mod sarif;
 pub mod score;
 mod snippet;
 pub mod text;
-mod view;
 
 pub use inventory::Detail;
 pub use places::{Places, Range};
-pub use view::{View, place};
+pub use presentation::{Presentation, place};
 
 use serde::Serialize;
 

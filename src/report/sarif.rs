@@ -1,7 +1,7 @@
 //! SARIF 2.1.0.
 
 use super::text::inert;
-use super::{Places, Range, TOOL, View};
+use super::{Places, Presentation, Range, TOOL};
 use crate::analysis::Located;
 use crate::finding::{Finding, Fix, Rule, Severity};
 use crate::model::File;
@@ -18,15 +18,16 @@ const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'
 /// GitHub's code scanning rejects a run with more.
 const MAX_RESULTS: usize = 25_000;
 
-pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
-    let (findings, left_out) = view.findings().split_at(view.findings().len().min(MAX_RESULTS));
+pub fn write(out: &mut dyn Write, presentation: Presentation) -> io::Result<()> {
+    let (findings, left_out) = presentation.findings().split_at(presentation.findings().len().min(MAX_RESULTS));
     let rules: BTreeMap<&str, &Rule> =
         findings.iter().map(|located| (located.finding.rule.id, located.finding.rule)).collect();
     let ids: Vec<&str> = rules.keys().copied().collect();
     // Code scanning also rejects the whole upload for one result without a location, so a finding about the whole
     // tree is put on the file nearest to the root.
-    let anchor = view.report.tree.files().min_by_key(|file| (file.path.matches('/').count(), &file.path));
-    let mut writer = Results { view, places: Places::new(view.report.tree), twins: FxHashMap::default() };
+    let anchor = presentation.report.tree.files().min_by_key(|file| (file.path.matches('/').count(), &file.path));
+    let mut writer =
+        Results { presentation, places: Places::new(presentation.report.tree), twins: FxHashMap::default() };
     let mut results = Vec::new();
     let mut notifications = Vec::new();
     for located in findings {
@@ -42,7 +43,7 @@ pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
         let text = format!("Left out, as the least severe: {}", count(left_out.len(), "finding"));
         notifications.push(json!({ "level": "warning", "message": message(&text) }));
     }
-    let score = &view.report.score;
+    let score = &presentation.report.score;
     let mut run = json!({
         "tool": { "driver": {
             "name": TOOL.name,
@@ -51,13 +52,13 @@ pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
             "properties": { "toolIdentity": TOOL },
         } },
         "columnKind": "unicodeCodePoints",
-        "properties": { "score": score.points, "grade": score.grade, "passed": view.passed() },
+        "properties": { "score": score.points, "grade": score.grade, "passed": presentation.passed() },
     });
     run["results"] = results.into();
     if !notifications.is_empty() {
         run["invocations"] = json!([{ "executionSuccessful": true, "toolExecutionNotifications": notifications }]);
     }
-    if let Some((comparison, _)) = view.comparison {
+    if let Some((comparison, _)) = presentation.comparison {
         run["properties"]["delta"] = comparison.delta().into();
     }
     let mut log = json!({ "$schema": SCHEMA, "version": "2.1.0" });
@@ -86,7 +87,7 @@ fn notification(finding: &Finding) -> Value {
 }
 
 fn level(severity: Severity) -> &'static str {
-    super::view::noun(severity)
+    super::presentation::noun(severity)
 }
 
 /// In SARIF's plain text, brackets make links and braces make placeholders.
@@ -100,7 +101,7 @@ fn region(Range { start, end }: Range) -> Value {
 }
 
 struct Results<'a> {
-    view: View<'a>,
+    presentation: Presentation<'a>,
     places: Places<'a>,
     /// How many results had each digest.
     twins: FxHashMap<String, usize>,
@@ -115,7 +116,7 @@ impl<'a> Results<'a> {
             "message": message(&finding.message),
             "partialFingerprints": { "agentmd/v1": self.fingerprint(located) },
         });
-        if self.view.comparison.is_some() {
+        if self.presentation.comparison.is_some() {
             result["baselineState"] = "new".into();
         }
         let related = finding.related.iter().enumerate().filter_map(|(id, related)| {
@@ -145,7 +146,7 @@ impl<'a> Results<'a> {
     }
 
     fn artifact(&self, file: &File) -> Value {
-        json!({ "uri": utf8_percent_encode(&format!("{}{}", self.view.folder, file.path), ESCAPED).to_string() })
+        json!({ "uri": utf8_percent_encode(&format!("{}{}", self.presentation.folder, file.path), ESCAPED).to_string() })
     }
 
     fn physical(&self, file: &File, range: Option<Range>) -> Value {

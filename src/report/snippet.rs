@@ -1,6 +1,6 @@
 //! One finding with its source, for a terminal.
 
-use super::view::offered_fix;
+use super::presentation::offered_fix;
 use super::{Places, Range};
 use crate::analysis::Located;
 use crate::finding::Severity;

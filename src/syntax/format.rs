@@ -1,7 +1,7 @@
 //! The formats in which a file holds its keys. Each is read into the same nodes.
 
 use super::json::{self, Leniency};
-use super::node::Document;
+use super::node::Parsed;
 use super::toml;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -14,7 +14,7 @@ pub enum Format {
     /// A language that one profile reads by itself.
     Custom {
         name: &'static str,
-        read: fn(text: &str) -> Document,
+        read: fn(text: &str) -> Parsed,
     },
 }
 
@@ -39,7 +39,7 @@ impl Format {
     }
 
     /// The whole text as one document. `None` for frontmatter, which is only a part of its file.
-    pub fn document(self, text: &str) -> Option<Document> {
+    pub fn document(self, text: &str) -> Option<Parsed> {
         match self {
             Self::Frontmatter => None,
             Self::Json(leniency) => Some(json::parse(text, leniency)),

@@ -3,7 +3,7 @@
 use super::credentials;
 use super::fence::{Fences, key_of};
 use super::format::Format;
-use super::node::{Data, Document, Entry, Node, Style, SyntaxError};
+use super::node::{Data, Entry, Node, Parsed, Style, SyntaxError};
 use super::yaml;
 use crate::text::{Span, line_around, lines};
 
@@ -29,11 +29,11 @@ impl Frontmatter {
     pub fn read(text: &str, format: Format) -> Self {
         let first_line = line_around(text, 0);
         let document = if text.len() > MAX_FRONTMATTER_BYTES && !format.is_frontmatter() {
-            Some(Document::refused(too_large(first_line)))
+            Some(Parsed::refused(too_large(first_line)))
         } else {
             format.document(text)
         };
-        let Some(Document { root, mut errors }) = document else { return Self::parse(text, Fences::find(text)) };
+        let Some(Parsed { root, mut errors }) = document else { return Self::parse(text, Fences::find(text)) };
         let has_brace = root.span.of(text).starts_with('{');
         let opener = if has_brace { Span::at(root.span.start, 1) } else { first_line };
         if root.map().is_none() && errors.is_empty() {

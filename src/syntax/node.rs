@@ -6,7 +6,7 @@ pub const MAX_DEPTH: usize = 64;
 
 /// A whole file as it was meant, and why a parser rejects it.
 #[derive(Clone, Debug)]
-pub struct Document {
+pub struct Parsed {
     pub root: Node,
     pub errors: Vec<SyntaxError>,
 }
@@ -21,7 +21,7 @@ pub struct SyntaxError {
     pub mend: Option<(&'static str, Edit)>,
 }
 
-impl Document {
+impl Parsed {
     pub fn refused(error: SyntaxError) -> Self {
         Self { root: Node::empty_map(), errors: vec![error] }
     }

@@ -1,6 +1,6 @@
 //! TOML as nodes. The only user of toml_edit.
 
-use super::node::{Data, Document, Entry, MAX_DEPTH, Node, Style, SyntaxError, span_of_fault};
+use super::node::{Data, Entry, MAX_DEPTH, Node, Parsed, Style, SyntaxError, span_of_fault};
 use crate::text::{Span, line_around};
 use toml_edit::{Item, Table, TableLike, TomlError, Value};
 
@@ -8,21 +8,21 @@ use toml_edit::{Item, Table, TableLike, TomlError, Value};
 const MAX_ATTEMPTS: usize = 12;
 
 /// Only the first fault is reported, since the parser's later ones may follow from it.
-pub fn parse(text: &str) -> Document {
+pub fn parse(text: &str) -> Parsed {
     let mut readable = text.to_owned();
     let mut errors = Vec::new();
     for _ in 0..MAX_ATTEMPTS {
         let error = match toml_edit::Document::parse(readable.as_str()) {
             Ok(document) => {
                 return match (Builder { text }).table(document.as_table(), 0) {
-                    Ok(root) => Document { root, errors },
-                    Err(too_deep) => Document::refused(too_deep),
+                    Ok(root) => Parsed { root, errors },
+                    Err(too_deep) => Parsed::refused(too_deep),
                 };
             }
             Err(error) => syntax_error(&readable, &error),
         };
         if error.is_limit {
-            return Document::refused(error);
+            return Parsed::refused(error);
         }
         let line = line_around(&readable, error.span.start);
         readable.replace_range(line.start..line.end, &" ".repeat(line.len()));
@@ -30,7 +30,7 @@ pub fn parse(text: &str) -> Document {
             errors.push(error);
         }
     }
-    Document { root: Node::empty_map(), errors }
+    Parsed { root: Node::empty_map(), errors }
 }
 
 fn syntax_error(text: &str, error: &TomlError) -> SyntaxError {

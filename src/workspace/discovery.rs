@@ -1,7 +1,7 @@
 //! What one walk of a source finds, before any instruction file is read.
 
 use super::error::Error;
-use super::source::{Entry, EntryKind, Source};
+use super::source::{DirEntry, EntryKind, Source};
 use crate::analysis::policy::Policy;
 use crate::model::{Landmark, Paths, Unchecked};
 use crate::profile::detect::{Layout, manifest_at, may_be_claimed};
@@ -56,10 +56,10 @@ impl Discovery {
     }
 }
 
-fn index(entries: Vec<Entry>) -> Paths {
+fn index(entries: Vec<DirEntry>) -> Paths {
     let mut landmarks = Vec::new();
     let mut usable = Vec::with_capacity(entries.len());
-    for Entry { path, kind, .. } in entries {
+    for DirEntry { path, kind, .. } in entries {
         let is_folder = !matches!(kind, EntryKind::File | EntryKind::FileLink(_));
         match kind {
             EntryKind::File | EntryKind::Folder => {}

@@ -2,7 +2,7 @@
 
 use super::disk::Disk;
 use super::error::Unsafe;
-use super::source::{Content, Entry, EntryKind, Listing, Source, Stamp};
+use super::source::{Content, DirEntry, EntryKind, Listing, Source, Stamp};
 use crate::analysis::policy::Policy;
 use crate::text::path::ancestors;
 use std::collections::BTreeMap;
@@ -34,7 +34,7 @@ impl Source for Edited<'_> {
             for (path, kind) in folders.chain([(path, EntryKind::File)]) {
                 if listing.entries.iter().all(|entry| entry.path != path) {
                     let is_checked = self.disk.checks(path, policy);
-                    listing.entries.push(Entry { path: path.to_owned(), kind, is_checked });
+                    listing.entries.push(DirEntry { path: path.to_owned(), kind, is_checked });
                 }
             }
         }

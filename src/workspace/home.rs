@@ -1,6 +1,6 @@
 //! The user's own files, as a source whose paths start with `~/`. Only `--home` reads them.
 
-use super::{Content, Disk, Entry, EntryKind, Listing, Options, Project, Source, Unsafe};
+use super::{Content, DirEntry, Disk, EntryKind, Listing, Options, Project, Source, Unsafe};
 use crate::analysis::policy::Policy;
 use crate::model::Tree;
 use crate::profile::runtimes;
@@ -26,7 +26,7 @@ impl Source for Home<'_> {
         let files = found.flatten().filter(|entry| entry.path().is_file());
         let paths = files.filter_map(|entry| self.0.relative(entry.path()));
         let entries =
-            paths.map(|path| Entry { path: format!("{PREFIX}{path}"), kind: EntryKind::File, is_checked: true });
+            paths.map(|path| DirEntry { path: format!("{PREFIX}{path}"), kind: EntryKind::File, is_checked: true });
         Listing { entries: entries.collect(), ..Listing::default() }
     }
 

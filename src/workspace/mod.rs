@@ -25,4 +25,4 @@ pub use error::{Error, Unsafe};
 pub use project::{Options, Project};
 pub use reader::Cache;
 pub use scope::Scope;
-pub use source::{Content, Entry, EntryKind, Listing, Source, Stamp};
+pub use source::{Content, DirEntry, EntryKind, Listing, Source, Stamp};

@@ -46,7 +46,7 @@ pub enum Stamp {
 
 #[derive(Default)]
 pub struct Listing {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<DirEntry>,
     /// Whether the project reaches beyond what is listed, so that nothing may be called missing.
     pub is_partial: bool,
     pub errors: Vec<Error>,
@@ -55,7 +55,7 @@ pub struct Listing {
     pub ignored_unusable: Vec<String>,
 }
 
-pub struct Entry {
+pub struct DirEntry {
     pub path: String,
     pub kind: EntryKind,
     /// False for a folder, and in a build folder, whose names can be referred to but whose files are not checked.

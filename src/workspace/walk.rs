@@ -3,7 +3,7 @@
 use super::error::Unsafe;
 use super::links::Surroundings;
 use super::prune::{self, Folder, Treatment};
-use super::source::{Entry, EntryKind, Listing, Source};
+use super::source::{DirEntry, EntryKind, Listing, Source};
 use super::vendored;
 use crate::analysis::policy::Policy;
 use crate::model::Unchecked;
@@ -128,7 +128,7 @@ impl Walker<'_> {
             let treatment = if is_on_the_way && is_runtime_folder(name) { Treatment::Check } else { treatment };
             let path = if folder.links == 0 { real.clone() } else { [&folder.path, "/", name].concat() };
             if kind == EntryKind::File {
-                self.listing.entries.push(Entry { path, kind, is_checked });
+                self.listing.entries.push(DirEntry { path, kind, is_checked });
                 continue;
             }
             let child = Pending { path, real, links: folder.links, treatment, surroundings, is_in_project };
@@ -177,7 +177,7 @@ impl Walker<'_> {
             }
             _ => {}
         }
-        self.listing.entries.push(Entry { path, kind, is_checked });
+        self.listing.entries.push(DirEntry { path, kind, is_checked });
     }
 
     fn follow(&mut self, link: Pending, target: &str) {
@@ -193,7 +193,7 @@ impl Walker<'_> {
 
     fn add_folder(&mut self, folder: &Pending, kind: EntryKind) {
         if !folder.path.is_empty() {
-            self.listing.entries.push(Entry { path: folder.path.clone(), kind, is_checked: false });
+            self.listing.entries.push(DirEntry { path: folder.path.clone(), kind, is_checked: false });
         }
     }
 

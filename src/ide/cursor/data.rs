@@ -4,7 +4,7 @@
 use super::slots::{Cursor, KeySlot, ValueSlot};
 use crate::syntax::format::Format;
 use crate::syntax::frontmatter::MAX_FRONTMATTER_BYTES;
-use crate::syntax::node::{Document, Node};
+use crate::syntax::node::{Node, Parsed};
 use crate::text::{Span, line_around};
 use std::cmp::Reverse;
 
@@ -75,7 +75,7 @@ fn key_slot(map: &Node, token: &Token, ending: &Ending) -> KeySlot {
 }
 
 /// Of the endings after which the marker can be found, the one that leaves the fewest and latest faults.
-fn best_reading(text: &str, format: Format, token: Span) -> Option<(&'static Ending, Document)> {
+fn best_reading(text: &str, format: Format, token: Span) -> Option<(&'static Ending, Parsed)> {
     let mut readings = Vec::new();
     for ending in &ENDINGS {
         let marked = format!("{}\"{MARKER}\"{}{}", &text[..token.start], ending.text, &text[token.end..]);

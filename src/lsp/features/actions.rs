@@ -3,7 +3,7 @@
 use super::edits::{Target, text_edits, workspace_edit};
 use super::open::{Open, locate};
 use crate::analysis::policy::CONFIG_FILE;
-use crate::ide::actions::{Action, ActionKind, Change, ConfigText, PLACEHOLDER_REASON, actions};
+use crate::ide::actions::{Action, ActionKind, ActionResult, ConfigText, PLACEHOLDER_REASON, actions};
 use crate::lsp::commands::Show;
 use crate::lsp::diagnostics::Converter;
 use crate::lsp::positions::Positions;
@@ -37,10 +37,10 @@ impl Open<'_> {
                 continue;
             }
             let effect = match &action.change {
-                Change::Here(edits) => self.edit_here(edits),
-                Change::Config(edit) => config.as_ref().ok().map(|target| self.edit_config(target, edit)),
-                Change::Create { path, text } => self.create(path, text),
-                Change::Show { path, span } => Some(self.show(path, *span)),
+                ActionResult::Here(edits) => self.edit_here(edits),
+                ActionResult::Config(edit) => config.as_ref().ok().map(|target| self.edit_config(target, edit)),
+                ActionResult::Create { path, text } => self.create(path, text),
+                ActionResult::Show { path, span } => Some(self.show(path, *span)),
             };
             offered.extend(effect.map(|effect| self.code_action(action, effect).into()));
         }
@@ -70,7 +70,7 @@ impl Open<'_> {
     /// Creating fails if the file has appeared meanwhile, so nothing is overwritten.
     fn create(&self, path: &str, text: &str) -> Option<Effect> {
         let is_free = self.root.disk.locate(path) == Err(Unsafe::Missing) && self.root.buffer_at(path).is_none();
-        if !self.abilities.creates_files || !is_free {
+        if !self.support.creates_files || !is_free {
             return None;
         }
         let uri = uri::below(&self.root.uri, path);
@@ -94,7 +94,7 @@ impl Open<'_> {
         let command = then.map(|show| show.command(title.clone()));
         let mut action = CodeAction { title, kind: Some(kind_of(kind)), command, ..CodeAction::default() };
         if !steps.is_empty() {
-            action.edit = Some(workspace_edit(steps, self.abilities));
+            action.edit = Some(workspace_edit(steps, self.support));
         }
         if let ActionKind::QuickFix { finding, is_preferred } = kind {
             let mut converter = Converter::new(&self.root.uri, self.root.view());

@@ -1,6 +1,6 @@
 //! Edits of the workspace. Each is made against a `Target`, the very text that the client will apply it to.
 
-use crate::lsp::abilities::Abilities;
+use crate::lsp::client_support::ClientSupport;
 use crate::lsp::positions::Positions;
 use crate::lsp::root::Root;
 use crate::lsp::uri;
@@ -42,8 +42,8 @@ pub fn text_edits(uri: Url, version: Option<i32>, edits: Vec<TextEdit>) -> Docum
 }
 
 /// A client without versioned edits takes no operations on files either, so none may be among `steps`.
-pub fn workspace_edit(steps: Vec<DocumentChangeOperation>, abilities: Abilities) -> WorkspaceEdit {
-    if abilities.has_versioned_edits {
+pub fn workspace_edit(steps: Vec<DocumentChangeOperation>, support: ClientSupport) -> WorkspaceEdit {
+    if support.has_versioned_edits {
         return WorkspaceEdit { document_changes: Some(DocumentChanges::Operations(steps)), ..Default::default() };
     }
     let mut changes = std::collections::HashMap::new();

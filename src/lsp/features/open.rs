@@ -4,9 +4,9 @@ use crate::analysis::policy::CONFIG_FILE;
 use crate::analysis::summary::Summary;
 use crate::ide::View;
 use crate::ide::problems::Counts;
-use crate::lsp::abilities::Abilities;
 use crate::lsp::buffer::Buffer;
-use crate::lsp::inventory::{Describer, Entry};
+use crate::lsp::client_support::ClientSupport;
+use crate::lsp::inventory::{Describer, FileRow};
 use crate::lsp::positions::Positions;
 use crate::lsp::root::Root;
 use crate::lsp::state::State;
@@ -16,7 +16,7 @@ use tower_lsp::lsp_types::{Location, Range, Url};
 
 pub struct Open<'a> {
     pub uri: &'a Url,
-    pub abilities: Abilities,
+    pub support: ClientSupport,
     pub root: &'a Root,
     pub buffer: &'a Buffer,
     pub view: View<'a>,
@@ -32,14 +32,14 @@ impl<'a> Open<'a> {
             return None;
         }
         let view = root.view().at(file);
-        Some(Self { uri, abilities: state.abilities, root, buffer, view, positions: buffer.positions() })
+        Some(Self { uri, support: state.support, root, buffer, view, positions: buffer.positions() })
     }
 
     pub fn is_config(&self) -> bool {
         self.buffer.path == CONFIG_FILE
     }
 
-    pub fn entry(&self) -> Entry {
+    pub fn entry(&self) -> FileRow {
         let View { file, tree, .. } = self.view;
         let counts = Counts::of(&self.buffer.findings);
         Describer::new(&self.root.uri, self.root.view()).entry(file, &Summary::of(file, tree), counts)

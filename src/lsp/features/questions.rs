@@ -24,11 +24,11 @@ pub struct Can {
     call: String,
     indexing: bool,
     /// Widest first.
-    answers: Vec<Answer>,
+    answers: Vec<ActorRow>,
 }
 
 #[derive(Serialize)]
-struct Answer {
+struct ActorRow {
     runtime: &'static str,
     project: String,
     /// `None` for the main session.
@@ -53,14 +53,14 @@ pub fn can(state: &State, params: &CanParams) -> Can {
         let mut sessions = root.view().tree.sessions();
         sessions.retain(|session| !state.is_in_inner_folder(root, session.project));
         let inquiry = Inquiry::new(call.clone(), &sessions, None);
-        answers.extend(inquiry.replies.into_iter().map(|reply| Answer::of(root, reply)));
+        answers.extend(inquiry.replies.into_iter().map(|reply| ActorRow::of(root, reply)));
     }
     answers.sort_by_key(|answer| Reverse(answer.breadth));
     let indexing = state.listed_roots().any(|root| !root.is_indexed);
     Can { call: redact(&call.to_string()).into_owned(), indexing, answers }
 }
 
-impl Answer {
+impl ActorRow {
     fn of(root: &Root, reply: Reply) -> Self {
         let deciding = reply.answer.because.place.as_ref();
         let location = deciding.or(reply.defined_at.as_ref()).map(|place| locate(root, &place.path, place.span));

@@ -45,7 +45,7 @@ impl Open<'_> {
     }
 
     fn starter(&self, offset: usize) -> Option<CompletionItem> {
-        let (file, has_snippets) = (self.view.file, self.abilities.has_snippets);
+        let (file, has_snippets) = (self.view.file, self.support.has_snippets);
         let (syntax, format) = if has_snippets {
             (starter::Syntax::Snippet, InsertTextFormat::SNIPPET)
         } else {

@@ -38,7 +38,7 @@ impl Open<'_> {
         if let Some(moves) = &rename.moves {
             steps.extend(self.steps_of(moves));
         }
-        Ok(workspace_edit(steps, self.abilities))
+        Ok(workspace_edit(steps, self.support))
     }
 
     /// Fails if an edit would meet another text than the one that it was made for.
@@ -55,7 +55,7 @@ impl Open<'_> {
     }
 
     fn check_move(&self, Move { from, to }: &Move, symbol: &Symbol) -> Result<(), String> {
-        if !self.abilities.renames_files {
+        if !self.support.renames_files {
             return Err(format!("{from} has to move to {to}, which this editor cannot do for a server."));
         }
         if self.root.disk.root.join(to).symlink_metadata().is_ok() {
@@ -102,7 +102,7 @@ impl Open<'_> {
             DocumentChangeOperation::Op(ResourceOp::Rename(operation))
         };
         let mut steps = vec![step(from, to)];
-        if self.abilities.is_helix {
+        if self.support.is_helix {
             // Helix takes the move of a file that has moved already as a new path for its buffer.
             let paths = self.view.tree.paths().into_iter().flat_map(|paths| paths.files());
             for inside in paths.filter_map(|path| below(path, from)) {

@@ -1,8 +1,8 @@
 //! The tasks, scripts and tests that the commands of a body run.
 
 use super::expectation;
-use super::mentions::{Mention, has_known_extension, is_path_byte};
-use super::reference::{Invocation, Place, ReferenceKind, Runner};
+use super::mentions::{PendingReference, has_known_extension, is_path_byte};
+use super::reference::{Invocation, ReferenceKind, Runner, RunsIn};
 use super::runners::invocations;
 use crate::syntax::english::words::WordList;
 use crate::syntax::markdown::{Block, Document};
@@ -21,14 +21,14 @@ const CJK_SINGLING_OUT: [&str; 5] = ["特定", "指定", "单个", "単一", "�
 #[derive(Default)]
 pub struct Commands {
     pub invocations: Vec<Invocation>,
-    pub scripts: Vec<Mention>,
+    pub scripts: Vec<PendingReference>,
 }
 
 pub fn read(document: &Document) -> Commands {
-    let mut reader = Reader { document, place: Place::Unsaid, found: Commands::default() };
+    let mut reader = Reader { document, place: RunsIn::Unsaid, found: Commands::default() };
     for &span in &document.code_spans {
         if span.of(document.text).contains(' ') {
-            reader.place = Place::Unsaid;
+            reader.place = RunsIn::Unsaid;
             reader.read_line(span);
         }
     }
@@ -41,13 +41,13 @@ pub fn read(document: &Document) -> Commands {
 
 struct Reader<'a> {
     document: &'a Document<'a>,
-    place: Place,
+    place: RunsIn,
     found: Commands,
 }
 
 impl Reader<'_> {
     fn read_block(&mut self, block: &Block) {
-        self.place = Place::Unsaid;
+        self.place = RunsIn::Unsaid;
         let is_labelled = !self.document.language(block).is_empty();
         for (start, line) in lines(block.span.of(self.document.text)) {
             // Without a language, a block may hold sentences: "make sure that …".
@@ -61,8 +61,8 @@ impl Reader<'_> {
             if line.contains("<<") {
                 return;
             }
-            if let Place::Folder(folder) = &mut self.place {
-                self.place = Place::After(std::mem::take(folder));
+            if let RunsIn::Folder(folder) = &mut self.place {
+                self.place = RunsIn::After(std::mem::take(folder));
             }
         }
     }
@@ -87,7 +87,7 @@ impl Reader<'_> {
     fn read_command(&mut self, command: Span) {
         let source = command.of(self.document.text);
         if source.starts_with("git clone") {
-            self.place = Place::Elsewhere;
+            self.place = RunsIn::Elsewhere;
         }
         if !source.split_ascii_whitespace().find(|word| !word.contains('=')).is_some_and(is_of_interest) {
             return;
@@ -96,12 +96,12 @@ impl Reader<'_> {
         let words: Vec<Word> = words.map(|word| Word { span: word.span.shifted(command.start), ..word }).collect();
         let Some((program, arguments)) = words.split_first() else { return };
         if program.text == "cd" {
-            if self.place != Place::Elsewhere {
-                self.place = Place::folder(arguments.first().map_or("~", |word| &word.text));
+            if self.place != RunsIn::Elsewhere {
+                self.place = RunsIn::folder(arguments.first().map_or("~", |word| &word.text));
             }
             return;
         }
-        if self.place == Place::Elsewhere {
+        if self.place == RunsIn::Elsewhere {
             return;
         }
         let written = Span::new(program.span.start, arguments.last().unwrap_or(program).span.end);
@@ -130,12 +130,12 @@ impl Reader<'_> {
             return;
         }
         let path = match &self.place {
-            Place::Folder(folder) => join(folder, &script.text),
-            Place::After(_) => join("", &script.text),
+            RunsIn::Folder(folder) => join(folder, &script.text),
+            RunsIn::After(_) => join("", &script.text),
             _ => Some(script.text.clone()),
         };
         let Some(path) = path else { return };
-        let mut mention = Mention::new(script.span, path, ReferenceKind::Script, written);
+        let mut mention = PendingReference::new(script.span, path, ReferenceKind::Script, written);
         if runs_tests && self.singles_out(written) {
             mention.written = None;
         }

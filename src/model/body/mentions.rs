@@ -16,25 +16,25 @@ static EXTENSIONS: WordList = WordList::new(
 );
 
 /// A reference whose expectation is still to be read.
-pub struct Mention {
+pub struct PendingReference {
     pub reference: Reference,
     /// The whole link, code span or command that holds it. `None` if it need not exist, whatever is said of it.
     pub written: Option<Span>,
 }
 
-impl Mention {
+impl PendingReference {
     pub fn new(span: Span, path: String, kind: ReferenceKind, written: Span) -> Self {
         Self { reference: Reference { span, path, kind, expectation: Expectation::Doubtful }, written: Some(written) }
     }
 }
 
-pub fn read(document: &Document) -> Vec<Mention> {
+pub fn read(document: &Document) -> Vec<PendingReference> {
     let links = document.links.iter().filter_map(|link| linked(document, link));
     let in_code = document.code_spans.iter().filter_map(|&span| in_backticks(document, span));
     links.chain(in_code).chain(bare_paths(document)).collect()
 }
 
-fn linked(document: &Document, link: &Link) -> Option<Mention> {
+fn linked(document: &Document, link: &Link) -> Option<PendingReference> {
     let destination = link.destination.of(document.text);
     let (kind, target) = match destination.strip_prefix("mdc:") {
         Some(target) => (ReferenceKind::ProjectLink, target),
@@ -55,14 +55,14 @@ fn linked(document: &Document, link: &Link) -> Option<Mention> {
         || path.starts_with('.')
         || is_usual(&path)
         || kind == ReferenceKind::ProjectLink;
-    let mut mention = Mention::new(Span::at(link.destination.end - target.len(), len), path, kind, link.span);
+    let mut mention = PendingReference::new(Span::at(link.destination.end - target.len(), len), path, kind, link.span);
     if !names_a_file {
         mention.written = None;
     }
     Some(mention)
 }
 
-fn in_backticks(document: &Document, span: Span) -> Option<Mention> {
+fn in_backticks(document: &Document, span: Span) -> Option<PendingReference> {
     if span.len() > LONGEST_PATH {
         return None;
     }
@@ -89,7 +89,7 @@ fn in_backticks(document: &Document, span: Span) -> Option<Mention> {
     if document.link_at(span.start).is_some() {
         return None;
     }
-    Some(Mention::new(Span::at(span.start, written.len()), written.replace('\\', "/"), kind, span))
+    Some(PendingReference::new(Span::at(span.start, written.len()), written.replace('\\', "/"), kind, span))
 }
 
 /// A name alone may be any file anywhere, so it counts only where the reader is sent to it.
@@ -123,7 +123,7 @@ fn is_folder_path(text: &str) -> bool {
 }
 
 /// Files that are named without backticks, in bold or not.
-fn bare_paths(document: &Document) -> Vec<Mention> {
+fn bare_paths(document: &Document) -> Vec<PendingReference> {
     let (text, bytes) = (document.text, document.text.as_bytes());
     let is_part = |byte: &&u8| byte.is_ascii() && is_path_byte(**byte);
     let (mut mentions, mut end) = (Vec::new(), 0);
@@ -145,7 +145,7 @@ fn bare_paths(document: &Document) -> Vec<Mention> {
         let is_running_text = matches!(document.block_at(slash).kind, Kind::Prose | Kind::Cell);
         if is_running_text && document.code_span_at(slash).is_none() && document.link_at(slash).is_none() {
             let span = Span::at(start, path.len());
-            mentions.push(Mention::new(span, path.replace('\\', "/"), ReferenceKind::File, span));
+            mentions.push(PendingReference::new(span, path.replace('\\', "/"), ReferenceKind::File, span));
         }
     }
     mentions

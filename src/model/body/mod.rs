@@ -8,12 +8,12 @@ mod reference;
 mod runners;
 
 pub use mentions::is_usual;
-pub use reference::{Diagram, Expectation, Invocation, Place, Reference, ReferenceKind, Runner};
+pub use reference::{Diagram, Expectation, Invocation, Reference, ReferenceKind, Runner, RunsIn};
 
 use crate::finding::Finding;
 use crate::syntax::markdown::{Document, Kind};
 use crate::text::{Span, shorten, tokens};
-use mentions::Mention;
+use mentions::PendingReference;
 
 const TITLE_CHARACTERS: usize = 200;
 
@@ -86,11 +86,11 @@ impl Body {
 
 fn references(
     document: &Document,
-    mentions: impl Iterator<Item = Mention>,
+    mentions: impl Iterator<Item = PendingReference>,
     exists: &dyn Fn(&Reference) -> bool,
 ) -> Vec<Reference> {
     let mut references = Vec::new();
-    for Mention { mut reference, written } in mentions {
+    for PendingReference { mut reference, written } in mentions {
         if let Some(written) = written
             && !exists(&reference)
         {

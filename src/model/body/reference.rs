@@ -63,7 +63,7 @@ pub struct Invocation {
     pub runner: Runner,
     /// Whether the name may just as well be an installed program's or the runner's own command, as in `pnpm tsc`.
     pub may_be_program: bool,
-    pub place: Place,
+    pub place: RunsIn,
     pub expectation: Expectation,
 }
 
@@ -77,7 +77,7 @@ pub enum Runner {
 
 /// Where a command runs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Place {
+pub enum RunsIn {
     #[default]
     Unsaid,
     /// The command's own line names this folder.

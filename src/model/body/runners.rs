@@ -1,6 +1,6 @@
 //! Which task a command of npm, pnpm, Yarn, Bun, Make or just runs.
 
-use super::reference::{Expectation, Invocation, Place, Runner};
+use super::reference::{Expectation, Invocation, Runner, RunsIn};
 use crate::syntax::shell::{self, Word};
 
 impl Runner {
@@ -18,13 +18,13 @@ impl Runner {
         let command = code.rsplit(['`', '&', ';', '|', '\n']).next()?.trim_start_matches([' ', '\t', '$']);
         let words: Vec<Word> = shell::words(&format!("{command} task")).collect();
         let (program, arguments) = words.split_first()?;
-        let invocation = invocations(&program.text, arguments, &Place::Unsaid).pop()?;
+        let invocation = invocations(&program.text, arguments, &RunsIn::Unsaid).pop()?;
         if invocation.span == arguments.last()?.span { Some(invocation.runner) } else { None }
     }
 }
 
 /// `place` is where the command runs unless its options say otherwise. Expectations are still to be read.
-pub fn invocations(program: &str, arguments: &[Word], place: &Place) -> Vec<Invocation> {
+pub fn invocations(program: &str, arguments: &[Word], place: &RunsIn) -> Vec<Invocation> {
     let Some(runner) = Runner::of(program) else { return Vec::new() };
     let Some(Arguments { operands, place: chosen }) = Arguments::read(program, arguments) else { return Vec::new() };
     let place = chosen.unwrap_or_else(|| place.clone());
@@ -59,7 +59,7 @@ fn is_name(word: &str) -> bool {
 
 struct Arguments<'a> {
     operands: Vec<&'a Word>,
-    place: Option<Place>,
+    place: Option<RunsIn>,
 }
 
 impl<'a> Arguments<'a> {
@@ -79,10 +79,10 @@ impl<'a> Arguments<'a> {
             match (program, name) {
                 (_, "--if-present") => return None,
                 ("npm", "--prefix") | ("pnpm", "-C" | "--dir") | ("yarn" | "bun", "--cwd") | ("make", "-C") => {
-                    read.place = Some(Place::folder(take_value()?));
+                    read.place = Some(RunsIn::folder(take_value()?));
                 }
                 ("npm", "-w" | "--workspace") | ("pnpm" | "bun", "-F" | "--filter") | ("yarn", "workspace") => {
-                    read.place = Some(Place::Package(take_value()?.to_owned()));
+                    read.place = Some(RunsIn::Package(take_value()?.to_owned()));
                 }
                 ("pnpm", "-r" | "--recursive" | "-w" | "--parallel") | (_, "-s" | "--silent") => {}
                 ("make", jobs) if jobs.starts_with("-j") => {}
@@ -95,7 +95,7 @@ impl<'a> Arguments<'a> {
     }
 }
 
-impl Place {
+impl RunsIn {
     /// Where `cd` leads.
     pub fn folder(written: &str) -> Self {
         let is_plain = written.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-/@".contains(&byte));
@@ -114,19 +114,19 @@ impl Place {
 mod tests {
     use super::*;
 
-    fn read(command: &str) -> Vec<(String, Place)> {
+    fn read(command: &str) -> Vec<(String, RunsIn)> {
         let words: Vec<Word> = shell::words(command).collect();
-        let found = invocations(&words[0].text, &words[1..], &Place::Unsaid);
+        let found = invocations(&words[0].text, &words[1..], &RunsIn::Unsaid);
         found.into_iter().map(|invocation| (invocation.name, invocation.place)).collect()
     }
 
     #[test]
     fn options_say_where_a_task_runs() {
-        assert_eq!(read("npm run seed -w api -- x"), [("seed".into(), Place::Package("api".into()))]);
-        assert_eq!(read("pnpm --filter=web run a:b --watch"), [("a:b".into(), Place::Package("web".into()))]);
-        assert_eq!(read("yarn workspace web build"), [("build".into(), Place::Package("web".into()))]);
-        assert_eq!(read("make -C ./api -j4 V=1 up"), [("up".into(), Place::Folder("api".into()))]);
-        assert_eq!(read("just deploy prod"), [("deploy".into(), Place::Unsaid)]);
+        assert_eq!(read("npm run seed -w api -- x"), [("seed".into(), RunsIn::Package("api".into()))]);
+        assert_eq!(read("pnpm --filter=web run a:b --watch"), [("a:b".into(), RunsIn::Package("web".into()))]);
+        assert_eq!(read("yarn workspace web build"), [("build".into(), RunsIn::Package("web".into()))]);
+        assert_eq!(read("make -C ./api -j4 V=1 up"), [("up".into(), RunsIn::Folder("api".into()))]);
+        assert_eq!(read("just deploy prod"), [("deploy".into(), RunsIn::Unsaid)]);
     }
 
     #[test]

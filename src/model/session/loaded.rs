@@ -13,7 +13,7 @@ const CHARACTERS_AROUND_AN_ENTRY: usize = 5;
 const CHARACTERS_PER_TOKEN: usize = 4;
 
 /// All that the model is given. Sizes are estimates, in tokens.
-pub struct Context {
+pub struct ContextWindow {
     pub loaded: Loaded,
     pub listings: Listings,
     /// The runtime's own headings around the texts. They depend on where the tree lies, so no total has them.
@@ -27,7 +27,7 @@ pub struct Listings {
     pub agents: usize,
 }
 
-impl Context {
+impl ContextWindow {
     pub fn tokens(&self) -> usize {
         self.loaded.sent.iter().map(|sent| sent.tokens).sum::<usize>() + self.listings.skills + self.listings.agents
     }
@@ -45,12 +45,12 @@ impl Session<'_> {
         texts.into_wanted()
     }
 
-    pub fn context(&self, reads: Reads) -> Context {
+    pub fn context(&self, reads: Reads) -> ContextWindow {
         let (loading, texts) = (self.runtime.loading, TreeTexts::new(self.tree, self.runtime));
         let loaded = self.loaded(reads);
         let headings: usize = loaded.sent.iter().map(|sent| (loading.framing)(sent, texts.location().len())).sum();
         let framing = (headings + loaded.announcements).div_ceil(CHARACTERS_PER_TOKEN);
-        Context { loaded, listings: self.listings(&(loading.listing)(&texts, self.project)), framing }
+        ContextWindow { loaded, listings: self.listings(&(loading.listing)(&texts, self.project)), framing }
     }
 
     /// What every request costs before anything is read.

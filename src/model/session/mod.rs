@@ -7,7 +7,7 @@ mod names;
 mod roster;
 mod texts;
 
-pub use loaded::{Context, Listings};
+pub use loaded::{ContextWindow, Listings};
 pub use names::{Definition, Mention};
 pub use roster::{Answers, Roster, can_start, delegates_worth_trying};
 

@@ -1,6 +1,6 @@
 //! The tree as a runtime finds it while it loads.
 
-use crate::effective::{Effective, Source};
+use crate::effective::{Effective, ResolveInput};
 use crate::model::{File, Landmark, Tree, project_of};
 use crate::profile::detect::Detection;
 use crate::profile::loading::{Presence, Scan, Text, Texts};
@@ -99,7 +99,7 @@ impl Texts for TreeTexts<'_> {
         if file.head.meant.fences.is_none() {
             return Value::Unset;
         }
-        let applied = Effective::of(Source {
+        let applied = Effective::of(ResolveInput {
             path: &file.path,
             text: &file.text[..file.head.reach],
             meant: &file.head.meant,

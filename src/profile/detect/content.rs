@@ -22,17 +22,17 @@ fn agent_profiles() -> impl Iterator<Item = &'static Profile> {
 }
 
 /// An entry that was meant to set a key.
-struct Mention<'a> {
+struct MeantKey<'a> {
     entry: &'a Entry,
     /// The key itself or a typo of it, and not another word for it.
     is_by_name: bool,
 }
 
 /// The entry that sets one of `names`, near misses included, unless it is some other runtime's own key.
-fn mention<'a>(profile: &Profile, names: &[&str], frontmatter: &'a Frontmatter) -> Option<Mention<'a>> {
+fn mention<'a>(profile: &Profile, names: &[&str], frontmatter: &'a Frontmatter) -> Option<MeantKey<'a>> {
     let entries = &frontmatter.entries;
     if let Some(entry) = entries.iter().find(|entry| names.contains(&entry.key.as_str())) {
-        return Some(Mention { entry, is_by_name: true });
+        return Some(MeantKey { entry, is_by_name: true });
     }
     let wanted = || profile.keys.iter().filter(|key| names.contains(&key.name));
     for entry in entries.iter().take(SAMPLE).filter(|entry| profile.key(&entry.key).is_none()) {
@@ -47,7 +47,7 @@ fn mention<'a>(profile: &Profile, names: &[&str], frontmatter: &'a Frontmatter) 
         if names.contains(&meant.key.name) && !agent_profiles().any(owns_it) {
             let is_synonym = meant.key.mistaken_as.iter().any(|synonym| folds_to(synonym, &written));
             let is_translated = meant.key.translate(&entry.key, entry.value.scalar().unwrap_or_default()).is_some();
-            return Some(Mention { entry, is_by_name: meant.is_respelling || !(is_synonym || is_translated) });
+            return Some(MeantKey { entry, is_by_name: meant.is_respelling || !(is_synonym || is_translated) });
         }
     }
     None
@@ -90,7 +90,7 @@ fn is_named_and_described(frontmatter: &Frontmatter) -> bool {
 }
 
 /// The profile's telling keys that the file sets to a value which they could take.
-fn marks<'a>(profile: &'a Profile, frontmatter: &'a Frontmatter) -> impl Iterator<Item = Mention<'a>> {
+fn marks<'a>(profile: &'a Profile, frontmatter: &'a Frontmatter) -> impl Iterator<Item = MeantKey<'a>> {
     profile.marks.iter().filter_map(move |mark| {
         let found = mention(profile, &[mark], frontmatter)?;
         let fits = profile.key(mark).is_none_or(|key| key.shape.fit(&found.entry.value) > Fit::No);
@@ -107,7 +107,7 @@ fn has_tool_switches(profile: &Profile, frontmatter: &Frontmatter) -> bool {
 /// How strongly keys and tool names point at a profile.
 fn weight(profile: &Profile, frontmatter: &Frontmatter, tools: &[&str]) -> usize {
     // A typo of a key that only labels the agent is as likely the author's own key.
-    let is_telling = |mark: &Mention| {
+    let is_telling = |mark: &MeantKey| {
         if profile.key(&mark.entry.key).is_some() {
             return true;
         }

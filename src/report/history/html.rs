@@ -1,7 +1,7 @@
 //! A timeline as one page that needs no script, font or network.
 
 use super::effects::Effect;
-use super::{Entry, Timeline, chart, day, short};
+use super::{CommitRow, Timeline, chart, day, short};
 use crate::permission::Direction;
 use crate::report::html::{HEAD, STYLE, escape, sentence};
 use crate::report::{SCORE_NOTICE, TOOL};
@@ -30,7 +30,7 @@ pub fn write(out: &mut dyn Write, timeline: &Timeline) -> io::Result<()> {
     writeln!(out, "</main></div><footer><p>{SCORE_NOTICE}</p><p>{TOOL}</p></footer>\n</html>")
 }
 
-fn commit(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
+fn commit(out: &mut dyn Write, entry: &CommitRow) -> io::Result<()> {
     let movement = match entry.delta {
         Some(..=-1) => "fell",
         Some(1..) => "rose",

@@ -45,7 +45,7 @@ pub struct Timeline {
     tool: Build,
     agent: Option<String>,
     /// Newest first.
-    commits: Vec<Entry>,
+    commits: Vec<CommitRow>,
     trend: Trend,
     pub end: End,
     /// Every score, newest first, whether or not its commit is listed.
@@ -56,7 +56,7 @@ pub struct Timeline {
 type RuleCounts = BTreeMap<&'static str, usize>;
 
 #[derive(Serialize)]
-struct Entry {
+struct CommitRow {
     commit: String,
     date: String,
     author: String,
@@ -144,7 +144,7 @@ impl Timeline {
         if is_quiet && !selection.lists_quiet_commits {
             return;
         }
-        self.commits.push(Entry {
+        self.commits.push(CommitRow {
             commit: commit.id.clone(),
             date: commit.date.clone(),
             author: redact(&commit.author).into_owned(),
@@ -198,7 +198,7 @@ impl Timeline {
     }
 }
 
-impl Entry {
+impl CommitRow {
     /// "new: `dead-path` (2); resolved: `sudo`". `None` unless findings moved the score.
     fn score_reasons(&self) -> Option<String> {
         if matches!(self.delta, None | Some(0)) {

@@ -1,7 +1,7 @@
 //! A timeline for a terminal.
 
 use super::effects::Effect;
-use super::{Entry, Timeline, day, short};
+use super::{CommitRow, Timeline, day, short};
 use crate::report::text::{BOLD, DIM, RED, RESET, inert};
 use crate::text::shorten;
 use std::io::{self, Write};
@@ -22,7 +22,7 @@ pub fn write(out: &mut dyn Write, timeline: &Timeline) -> io::Result<()> {
     timeline.remarks().iter().try_for_each(|remark| writeln!(out, "{}", inert(remark)))
 }
 
-fn commit(out: &mut dyn Write, entry: &Entry) -> io::Result<()> {
+fn commit(out: &mut dyn Write, entry: &CommitRow) -> io::Result<()> {
     let (id, day, standing) = (short(&entry.commit), inert(day(&entry.date)), entry.standing());
     let (subject, author) = (inert(&shorten(&entry.subject, SUBJECT_CHARACTERS)), inert(&entry.author));
     writeln!(out, "{BOLD}{id}{RESET}  {day}  {BOLD}{standing:11}{RESET}  {subject} {DIM}({author}){RESET}")?;

@@ -4,7 +4,7 @@ use super::{code, escape, section, tag};
 use crate::analysis::Report;
 use crate::model::File;
 use crate::profile::{Approval, Capabilities};
-use crate::report::view::Shown;
+use crate::report::presentation::Shown;
 use crate::rules::change::PlanEntry;
 use crate::rules::prose::redact;
 use crate::text::shorten;

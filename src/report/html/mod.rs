@@ -4,10 +4,10 @@ mod matrix;
 
 use super::changes::{Row, rows};
 use super::comparison::SETTINGS_NOTICE;
+use super::presentation::{Shown, noun, offered_fix, pieces, place};
 use super::snippet::Snippets;
 use super::text::inert;
-use super::view::{Shown, noun, offered_fix, pieces, place};
-use super::{Places, SCORE_NOTICE, TOOL, View, inventory};
+use super::{Places, Presentation, SCORE_NOTICE, TOOL, inventory};
 use crate::analysis::compare::Comparison;
 use crate::analysis::{Located, Report};
 use crate::finding::Severity;
@@ -24,26 +24,27 @@ pub(super) const HEAD: &str = r#"<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"#;
 
-pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
-    let (report, verdict) = (view.report, view.verdict());
+pub fn write(out: &mut dyn Write, presentation: Presentation) -> io::Result<()> {
+    let (report, verdict) = (presentation.report, presentation.verdict());
     writeln!(out, "{HEAD}\n<title>agentmd · {verdict}</title>\n<style>\n{STYLE}</style>")?;
     let (grade, points) = (report.score.grade, report.score.points);
     // A good grade beside "Failed" would say two things at once.
-    let badge = if view.passed() {
+    let badge = if presentation.passed() {
         format!(r#"<div class="grade {grade}"><b>{grade}</b>{points}</div>"#)
     } else {
         String::new()
     };
-    let against = view.comparison.map_or(String::new(), |(_, name)| format!("<p>Compared with {}</p>", escape(name)));
+    let against =
+        presentation.comparison.map_or(String::new(), |(_, name)| format!("<p>Compared with {}</p>", escape(name)));
     writeln!(
         out,
         r#"<header class="{}">{badge}
 <div><p class="tool">agentmd</p><h1>{verdict}</h1><p>{}</p>{against}</div></header><main>"#,
-        if view.passed() { "passed" } else { "failed" },
-        view.figures(),
+        if presentation.passed() { "passed" } else { "failed" },
+        presentation.figures(),
     )?;
     let (agents, others) = report.files.split_at(report.files.partition_point(|file| file.kind() == Kind::Agent));
-    match view.comparison {
+    match presentation.comparison {
         Some((comparison, _)) => {
             changes(out, comparison)?;
             matrix::write(out, agents, report, &comparison.plan)?;
@@ -61,7 +62,7 @@ pub fn write(out: &mut dyn Write, view: View) -> io::Result<()> {
         }
     }
     deductions(out, report)?;
-    let has_nothing_else = agents.is_empty() && view.comparison.is_none();
+    let has_nothing_else = agents.is_empty() && presentation.comparison.is_none();
     other_files(out, if has_nothing_else { Shown::Open } else { Shown::Folded }, report, others)?;
     suppressed(out, report)?;
     writeln!(out, "</main><footer><p>{SCORE_NOTICE}</p><p>{TOOL}</p></footer>\n</html>")

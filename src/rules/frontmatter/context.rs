@@ -1,6 +1,6 @@
 //! What frontmatter rules see, and the wording and severities that they share.
 
-use crate::effective::{Alone, Effective, Item, KeyFault, Reading, Resolved, Source, SyntaxFault};
+use crate::effective::{Alone, Effective, Item, KeyFault, Reading, ResolveInput, Resolved, SyntaxFault};
 use crate::finding::{Finding, Rule, Severity};
 use crate::profile::contrast::TOOL;
 use crate::profile::{Fact, Key, KeyMistakeKind, Kind, Outcome, Profile, Refers, Setting, Support, ToolList};
@@ -8,7 +8,7 @@ use crate::syntax::amend;
 use crate::text::{Span, code_list, line_around};
 
 pub struct Context<'a> {
-    pub source: Source<'a>,
+    pub source: ResolveInput<'a>,
     pub reading: &'a Reading,
     pub resolved: &'a Resolved<'a>,
 }
@@ -89,7 +89,7 @@ impl<'a> Context<'a> {
     /// Where nested keys are ordered rules on tools, another of them may decide this one's calls.
     fn decided_by_another_rule(&self, key: &Key) -> Option<String> {
         let call = self.profile().vocabulary?.resolve(key.name).next()?.job.sample_call()?;
-        let Source { path, text, meant, .. } = self.source;
+        let ResolveInput { path, text, meant, .. } = self.source;
         let alone = Alone::new(self.effective(), path, text, meant);
         let answer = alone.actors.iter().find(|actor| actor.place.is_some())?.permissions.decide(&call);
         answer.because.place?;
@@ -134,7 +134,7 @@ impl<'a> Context<'a> {
 
     /// The tools that the applied reading holds beyond the meant one, as a clause.
     pub fn gains(&self) -> String {
-        let Source { path, text, meant, .. } = self.source;
+        let ResolveInput { path, text, meant, .. } = self.source;
         let as_meant = Alone::new(&Effective::as_meant(self.source), path, text, meant);
         let gained = as_meant.widenings(&Alone::new(self.effective(), path, text, meant));
         let mut tools: Vec<&str> = gained.iter().filter_map(|change| change.subject.strip_prefix(TOOL)).collect();

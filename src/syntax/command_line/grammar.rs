@@ -1,6 +1,6 @@
 //! Flattens the shell's syntax tree into simple commands. The only user of `brush_parser`.
 
-use super::types::{Assignment, CommandLine, Construct, Constructs, Direction, Redirection, SimpleCommand, Word};
+use super::types::{Assignment, CommandLine, Construct, Constructs, Flow, Redirection, SimpleCommand, Word};
 use super::word::{self, Scanned};
 use brush_parser::ast::{self, CommandPrefixOrSuffixItem as Item, CompoundCommand as Compound};
 use brush_parser::{ParserOptions, SourceSpan, Token};
@@ -211,19 +211,19 @@ impl Script<'_> {
                 };
                 let is_descriptor = target.text.chars().all(|c| c.is_ascii_digit() || c == '-');
                 match kind {
-                    Kind::DuplicateInput | Kind::DuplicateOutput if is_descriptor => (Direction::Duplicate, target),
-                    Kind::Read | Kind::DuplicateInput => (Direction::Read, target),
-                    _ => (Direction::Write, target),
+                    Kind::DuplicateInput | Kind::DuplicateOutput if is_descriptor => (Flow::Duplicate, target),
+                    Kind::Read | Kind::DuplicateInput => (Flow::Read, target),
+                    _ => (Flow::Write, target),
                 }
             }
-            IoRedirect::OutputAndError(word, _) => (Direction::Write, self.word(word, within)?),
-            IoRedirect::HereString(_, word) => (Direction::Text, self.word(word, within)?),
+            IoRedirect::OutputAndError(word, _) => (Flow::Write, self.word(word, within)?),
+            IoRedirect::HereString(_, word) => (Flow::Text, self.word(word, within)?),
             IoRedirect::HereDocument(_, document) => {
                 self.line.uses.add(Construct::HereDocument);
                 if document.requires_expansion {
                     self.absorb(word::scan_here_document(&document.doc.value), within)?;
                 }
-                (Direction::Text, Word::plain(&document.doc.value))
+                (Flow::Text, Word::plain(&document.doc.value))
             }
         };
         Some(Redirection { direction, target })

@@ -6,7 +6,7 @@ mod tests;
 mod types;
 mod word;
 
-pub use types::{Assignment, CommandLine, Construct, Constructs, Direction, SimpleCommand, Word};
+pub use types::{Assignment, CommandLine, Construct, Constructs, Flow, SimpleCommand, Word};
 
 const LONGEST: usize = 10_000;
 

@@ -22,7 +22,7 @@ fn separates_assignments_words_and_redirections() {
     assert_eq!((&*command.assignments[0].name, &*command.assignments[0].value.text), ("A", "1 2"));
     assert_eq!(command.words.iter().map(|word| &word.text).collect::<Vec<_>>(), ["git", "a bc d", "B=1"]);
     let directions: Vec<_> = command.redirections.iter().map(|one| one.direction).collect();
-    assert_eq!(directions, [Direction::Read, Direction::Write, Direction::Duplicate]);
+    assert_eq!(directions, [Flow::Read, Flow::Write, Flow::Duplicate]);
     assert_eq!(command.unredirected, r#"A="1 2" git "a b"c\ d B=1"#);
 }
 

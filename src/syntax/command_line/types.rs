@@ -49,12 +49,12 @@ pub struct Assignment {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Redirection {
-    pub direction: Direction,
+    pub direction: Flow,
     pub target: Word,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
+pub enum Flow {
     /// `< file`
     Read,
     /// `> file`, `>> file` and `&> file`

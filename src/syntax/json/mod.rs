@@ -2,7 +2,7 @@
 
 mod tokens;
 
-use super::node::{Data, Document, Entry, MAX_DEPTH, Node, Style, SyntaxError};
+use super::node::{Data, Entry, MAX_DEPTH, Node, Parsed, Style, SyntaxError};
 use crate::text::{Edit, Span};
 use std::iter::Peekable;
 use tokens::{Kind, Token};
@@ -18,19 +18,19 @@ pub enum Leniency {
 }
 
 /// A text without any value is an empty map.
-pub fn parse(text: &str, leniency: Leniency) -> Document {
+pub fn parse(text: &str, leniency: Leniency) -> Parsed {
     let mut errors = Vec::new();
     let tokens = tokens::read(text, leniency, &mut errors).into_iter().peekable();
     let mut builder = Builder { text, leniency, tokens, errors, end: 0 };
     let root = match builder.root() {
         Ok(root) => root,
-        Err(TooDeep(span)) => return Document::refused(SyntaxError::too_deep(span)),
+        Err(TooDeep(span)) => return Parsed::refused(SyntaxError::too_deep(span)),
     };
     let mut errors = builder.errors;
     errors.sort_by_key(|error| error.span.start);
     errors.dedup_by_key(|error| error.span.start);
     errors.truncate(MAX_ERRORS);
-    Document { root, errors }
+    Parsed { root, errors }
 }
 
 /// `text` as a string, which YAML and TOML read the same way.

@@ -5,7 +5,7 @@
 
 mod tokens;
 
-use super::node::{Data, Document, Entry, MAX_DEPTH, Node, Style, SyntaxError};
+use super::node::{Data, Entry, MAX_DEPTH, Node, Parsed, Style, SyntaxError};
 use crate::text::Span;
 use rustc_hash::FxHashMap;
 use tokens::{Kind, Token};
@@ -15,12 +15,12 @@ pub const OTHER: &str = "other_statements";
 const MAX_COPIED_NODES: usize = 200_000;
 
 /// `parameters` names a function's arguments in order, for those that are given without a name.
-pub fn parse(text: &str, parameters: fn(&str) -> &'static [&'static str]) -> Document {
+pub fn parse(text: &str, parameters: fn(&str) -> &'static [&'static str]) -> Parsed {
     let (statements, errors) = tokens::statements(text);
     let mut reader = Reader { text, parameters, variables: FxHashMap::default(), copied: 0, is_plain: true };
     let mut calls: Vec<Entry> = Vec::new();
     let mut positions = FxHashMap::default();
-    let mut document = Document { root: Node::empty_map(), errors };
+    let mut document = Parsed { root: Node::empty_map(), errors };
     for statement in &statements {
         let span = Span::new(statement[0].span.start, statement[statement.len() - 1].span.end);
         let (key, node) = match reader.statement(statement, span) {
@@ -30,7 +30,7 @@ pub fn parse(text: &str, parameters: fn(&str) -> &'static [&'static str]) -> Doc
                 reader.is_plain = false;
                 (OTHER, Node { span, style: Style::Block, data: Data::Scalar(span.of(text).to_owned()) })
             }
-            Err(Stop::Error(error)) if error.is_limit => return Document::refused(error),
+            Err(Stop::Error(error)) if error.is_limit => return Parsed::refused(error),
             Err(Stop::Error(error)) => {
                 document.errors.push(error);
                 continue;
@@ -204,7 +204,7 @@ fn separator(rest: &mut &[Token], close: char) -> Result<(), Stop> {
 mod tests {
     use super::*;
 
-    fn read(text: &str) -> Document {
+    fn read(text: &str) -> Parsed {
         parse(text, |function| if function == "rule" { &["pattern", "decision"] } else { &[] })
     }
 

@@ -3,7 +3,7 @@
 use super::super::prelude::*;
 use super::prefix_rule::{PrefixRule, calls_of, rule_at};
 use super::{OBSERVED, RUNTIME, SOURCE};
-use crate::syntax::node::{Document, SyntaxError};
+use crate::syntax::node::{Parsed, SyntaxError};
 use crate::syntax::{command_line, starlark};
 
 const ALL_DROPPED: Fact<Outcome> = OBSERVED.shows(Outcome::Dropped);
@@ -71,7 +71,7 @@ pub static RULES: Profile = Profile {
 };
 
 /// Codex tries each rule's examples as it reads the file.
-fn read(text: &str) -> Document {
+fn read(text: &str) -> Parsed {
     let mut document = starlark::parse(text, |function| match function {
         "prefix_rule" => &["pattern", "decision", "match", "not_match", "justification"],
         "network_rule" => &["host", "protocol", "decision", "justification"],

@@ -14,7 +14,7 @@ use crate::rules::prose::redact;
 use crate::text::path::{ancestors, file_name, join, parent};
 use resolve::candidates;
 use rustc_hash::{FxHashMap, FxHashSet};
-use source::Source;
+use source::Referrer;
 
 pub static RULE: Rule = Rule {
     id: "dead-path",
@@ -91,7 +91,7 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
     let is_entry_page = file_name(from) == "SKILL.md";
     let names_project =
         present.iter().any(|reference| is_entry_page || !source::is_in_own_skill(reference, from, paths));
-    let source = Source {
+    let source = Referrer {
         from,
         paths,
         kind: file.kind(),

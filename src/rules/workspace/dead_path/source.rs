@@ -10,7 +10,7 @@ use crate::text::path::{ancestors, below, file_name, join, parent, relative_to};
 const SKILL_FOLDERS: [&str; 3] = ["references", "assets", "resources"];
 
 /// The file that the references are in.
-pub struct Source<'a> {
+pub struct Referrer<'a> {
     pub from: &'a str,
     pub paths: &'a Paths,
     pub kind: Kind,
@@ -22,7 +22,7 @@ pub struct Source<'a> {
     pub names_project: bool,
 }
 
-impl Source<'_> {
+impl Referrer<'_> {
     pub fn should_have(&self, reference: &Reference) -> bool {
         match reference.kind {
             // Sites and skills often link to a page without its extension.

@@ -7,7 +7,7 @@ use crate::permission::Answer;
 use crate::permission::Decision::Allow;
 use crate::profile::runtimes::claude::permission::rule::{CommandPattern, Scope};
 use crate::profile::runtimes::claude::permission::rule_set::Placed;
-use crate::syntax::command_line::{CommandLine, Construct, Direction, SimpleCommand};
+use crate::syntax::command_line::{CommandLine, Construct, Flow, SimpleCommand};
 
 const FILE_COMMANDS: &[&str] = &["mkdir", "touch", "rm", "rmdir", "cp"];
 /// Setting one of these changes what later commands run.
@@ -36,7 +36,7 @@ pub fn whole_line(role: &Role, text: &str) -> Option<Answer> {
 /// Whether the line is simple enough for read-only commands to run unasked.
 pub fn counts_read_only(line: &CommandLine) -> bool {
     let spoils = |command: &SimpleCommand| {
-        let has_here_string = command.redirections.iter().any(|one| one.direction == Direction::Text);
+        let has_here_string = command.redirections.iter().any(|one| one.direction == Flow::Text);
         let redirects_both = command.written[command.unredirected.len()..].contains("&>");
         has_here_string || redirects_both || command.words.first().is_some_and(|word| word.text == "time")
     };

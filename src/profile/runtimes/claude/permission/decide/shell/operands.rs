@@ -3,7 +3,7 @@
 use super::variables::Variables;
 use super::wrappers::{PATH_WRAPPERS, without};
 use crate::profile::runtimes::claude::permission::location::DiskPath;
-use crate::syntax::command_line::{CommandLine, Construct, Direction, SimpleCommand, Word};
+use crate::syntax::command_line::{CommandLine, Construct, Flow, SimpleCommand, Word};
 use crate::text::path::file_name;
 
 const READERS: &str = "cat head tail wc sort uniq diff cmp comm cut paste tr nl tac rev column fold fmt od hexdump \
@@ -79,9 +79,9 @@ pub fn paths(line: &CommandLine) -> Paths<'_> {
 
 fn redirected(command: &SimpleCommand) -> impl Iterator<Item = (&Word, Access)> {
     command.redirections.iter().filter_map(|redirection| match redirection.direction {
-        Direction::Read => Some((&redirection.target, Access::Read)),
-        Direction::Write => Some((&redirection.target, Access::Redirect)),
-        Direction::Duplicate | Direction::Text => None,
+        Flow::Read => Some((&redirection.target, Access::Read)),
+        Flow::Write => Some((&redirection.target, Access::Redirect)),
+        Flow::Duplicate | Flow::Text => None,
     })
 }
 

@@ -8,7 +8,7 @@ use crate::finding::{Finding, Fix, Severity};
 use crate::text::count;
 
 #[derive(Clone, Copy)]
-pub struct View<'a> {
+pub struct Presentation<'a> {
     /// In a comparison, the head's.
     pub report: &'a Report<'a>,
     /// A comparison, and what its base is called.
@@ -17,7 +17,7 @@ pub struct View<'a> {
     pub folder: &'a str,
 }
 
-impl<'a> View<'a> {
+impl<'a> Presentation<'a> {
     /// In a comparison, the new ones.
     pub fn findings(&self) -> &'a [Located] {
         self.comparison.map_or(&self.report.findings, |(comparison, _)| &comparison.new_findings)

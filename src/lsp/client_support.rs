@@ -4,7 +4,7 @@ use serde_json::Value;
 use tower_lsp::lsp_types::{InitializeParams, ResourceOperationKind};
 
 #[derive(Clone, Copy, Default)]
-pub struct Abilities {
+pub struct ClientSupport {
     pub has_snippets: bool,
     pub has_versioned_edits: bool,
     pub creates_files: bool,
@@ -19,7 +19,7 @@ pub struct Abilities {
     pub wants_inventory_notifications: bool,
 }
 
-impl Abilities {
+impl ClientSupport {
     pub fn of(params: &InitializeParams) -> Self {
         let announced = serde_json::to_value(&params.capabilities).unwrap_or_default();
         let has = |pointer: &str| announced.pointer(pointer) == Some(&Value::Bool(true));
