@@ -84,7 +84,7 @@ pub fn run() -> ExitCode {
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
         // A runtime takes status 2 from a hook for an order to block the agent's work.
-        Err(error) if std::env::args_os().nth(1).is_some_and(|name| name == "hook") => {
+        Err(error) if is_meant_as_hook() => {
             let _ = error.print();
             return ExitCode::SUCCESS;
         }
@@ -113,7 +113,8 @@ pub fn run() -> ExitCode {
         Command::Completions(args) => completions::run(args),
     };
     match outcome {
-        Ok(passed) => ExitCode::from(u8::from(!passed)),
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
         Err(failure) => {
             for line in failure.to_string().lines() {
                 output::remark(&format!("error: {line}"));
@@ -121,4 +122,11 @@ pub fn run() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+/// Whether arguments that do not parse name the command `hook`, perhaps after flags and their values.
+fn is_meant_as_hook() -> bool {
+    let arguments: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let Some(position) = arguments.iter().position(|word| Command::has_subcommand(word)) else { return false };
+    arguments[position] == "hook" && (position == 0 || arguments[0].starts_with('-'))
 }

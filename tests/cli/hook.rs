@@ -144,3 +144,12 @@ fn after_gemini_rewrites_a_file_its_old_mistakes_are_not_repeated() {
     event["tool_response"] = json!({ "returnDisplay": { "originalContent": old, "isNewFile": false } });
     assert_eq!(hook(&project, &["gemini"], &event.to_string()), Value::Null);
 }
+
+#[test]
+fn a_bad_flag_before_the_command_blocks_no_write() {
+    let status = |arguments: &[&str]| reviewer().run(arguments).status;
+    assert_eq!(status(&["--bad", "hook", "claude"]), 0);
+    assert_eq!(status(&["--format", "json", "hook", "claude"]), 0);
+    assert_eq!(status(&["--bad", "check", "hook"]), 2);
+    assert_eq!(status(&["chek", "hook"]), 2);
+}
