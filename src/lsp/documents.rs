@@ -19,9 +19,13 @@ pub struct OpenText {
 }
 
 impl OpenText {
+    pub fn is_too_large(&self) -> bool {
+        self.is_lost || self.text.len_bytes() > MAX_FILE_BYTES
+    }
+
     /// The text as saving would write it. `mark` is the file's byte order mark, which editors keep out of the buffer.
     pub fn as_saved(&self, mark: &str) -> Result<String, Refusal> {
-        if self.is_lost || self.text.len_bytes() > MAX_FILE_BYTES {
+        if self.is_too_large() {
             return Err(Refusal::TooLarge);
         }
         let mut text = String::with_capacity(mark.len() + self.text.len_bytes());

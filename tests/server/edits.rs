@@ -200,3 +200,21 @@ fn every_action_is_made_against_the_text_that_it_is_applied_to() {
         assert!(titles.contains(kind), "no action `{kind}` was tried");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn no_file_is_proposed_behind_a_link_that_leaves_the_root() {
+    let (outside, path) = (Project::new(&[]), "plugin/agents/a.md");
+    let offers_a_copy = |link: &str, target: &str| {
+        let project =
+            Project::new(&[("plugin/.claude-plugin/plugin.json", "{}"), (path, &agent("a", "permissionMode: plan"))]);
+        project.link(link, target);
+        let mut editor = Editor::start(&project);
+        editor.open(path);
+        editor.actions(path).iter().any(|action| action["title"].as_str().unwrap().starts_with("Copy to"))
+    };
+    assert!(offers_a_copy("unrelated", "plugin"));
+    assert!(!offers_a_copy(".claude", outside.root.to_str().unwrap()));
+    assert!(!offers_a_copy(".claude/agents", outside.root.to_str().unwrap()));
+    assert!(!offers_a_copy(".claude", "../missing"));
+}

@@ -58,6 +58,16 @@ fn an_oversized_document_is_refused_and_recovers() {
     client.shows("AGENTS.md", &[]);
 }
 
+#[test]
+fn an_oversized_configuration_answers_nothing() {
+    let project = Project::new(&[]);
+    let mut client = Client::start(&project);
+    client.open(".agentmd.yaml", &format!("version: 1\n\n#{}", "x".repeat(8 * 1024 * 1024)));
+    for method in ["completion", "hover"] {
+        assert_eq!(client.ask(method, ".agentmd.yaml", 1, 0), Value::Null);
+    }
+}
+
 /// The line and UTF-16 column of a character index, or `None` between a CR and its LF.
 fn position(text: &[char], index: usize) -> Option<(usize, usize)> {
     let before: String = text[..index].iter().collect();

@@ -6,10 +6,12 @@ use crate::analysis::policy::CONFIG_FILE;
 use crate::ide::actions::{Action, ActionKind, ActionResult, ConfigText, PLACEHOLDER_REASON, actions};
 use crate::lsp::commands::Show;
 use crate::lsp::diagnostics::Converter;
+use crate::lsp::drafts::real_path;
 use crate::lsp::positions::Positions;
 use crate::lsp::uri;
+use crate::text::path::ancestors;
 use crate::text::{Edit, Span, apply_edits};
-use crate::workspace::{Source, Unsafe};
+use crate::workspace::{Disk, Source, Unsafe};
 use std::cell::LazyCell;
 use tower_lsp::lsp_types::*;
 
@@ -69,7 +71,7 @@ impl Open<'_> {
 
     /// Creating fails if the file has appeared meanwhile, so nothing is overwritten.
     fn create(&self, path: &str, text: &str) -> Option<Effect> {
-        let is_free = self.root.disk.locate(path) == Err(Unsafe::Missing) && self.root.buffer_at(path).is_none();
+        let is_free = has_room_for(&self.root.disk, path) && self.root.buffer_at(path).is_none();
         if !self.support.creates_files || !is_free {
             return None;
         }
@@ -103,6 +105,13 @@ impl Open<'_> {
         }
         action
     }
+}
+
+/// Whether nothing is at a path, and a file made there would lie inside the root whatever links are on the way.
+fn has_room_for(disk: &Disk, path: &str) -> bool {
+    let nearest_existing = ancestors(path).find(|folder| disk.root.join(folder).symlink_metadata().is_ok());
+    let stays_inside = nearest_existing.is_some_and(|folder| real_path(disk, folder).is_some());
+    stays_inside && disk.locate(path) == Err(Unsafe::Missing)
 }
 
 /// The reason that the user is to write, at or after `from`. Otherwise the start of the text.

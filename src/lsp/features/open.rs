@@ -28,7 +28,8 @@ impl<'a> Open<'a> {
     pub fn of(state: &'a State, uri: &'a Url) -> Option<Self> {
         let (root, buffer) = state.buffer(uri)?;
         let file = buffer.file.as_deref()?;
-        if !file.head.is_read && file.path != CONFIG_FILE {
+        // The analysis of a refused text is empty, so no position of the buffer lies in it.
+        if buffer.document.is_too_large() || (!file.head.is_read && file.path != CONFIG_FILE) {
             return None;
         }
         let view = root.view().at(file);
