@@ -123,14 +123,18 @@ mod on_unix {
     }
 
     fn disagreements(runtime: &str, recording: &Recording) -> Vec<String> {
-        let project = Project::new(&[]);
-        recording.files.iter().for_each(|(path, text)| project.write(path, text));
+        let (project, home) = (Project::new(&[]), Project::new(&[]));
+        let place = |path: &str| match path.strip_prefix("~/") {
+            Some(inside) => home.root.join(inside),
+            None => project.root.join(path),
+        };
+        recording.files.iter().for_each(|(path, text)| project.write(place(path).to_str().unwrap(), text));
         recording.links.iter().for_each(|(path, target)| project.link(path, target));
         std::fs::create_dir_all(project.root.join(&recording.cwd)).unwrap();
-        let mut arguments = vec!["--runtime", runtime, "--cwd", &recording.cwd];
+        let mut arguments = vec!["--runtime", runtime, "--cwd", &recording.cwd, "--home", home.root.to_str().unwrap()];
         arguments.extend(recording.file.as_deref());
 
-        let real = |path: &String| project.root.join(path).canonicalize().unwrap();
+        let real = |path: &String| place(path).canonicalize().unwrap();
         let predicted: Vec<PathBuf> = paths(&only_context(&project, &arguments), "files").iter().map(real).collect();
         let missed = recording.loaded.iter().filter(|path| !predicted.contains(&real(path)));
         let invented = recording.not_loaded.iter().filter(|path| predicted.contains(&real(path)));

@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from mock_model import text_of
-from probes import Json
+from probes import Json, write_files
 from sandbox import RecorderError, Sandbox, sandbox
 
 MARKER = re.compile(r"MARK_\w+_X")
@@ -16,7 +16,10 @@ MARKER = re.compile(r"MARK_\w+_X")
 
 @dataclass
 class Layout:
-    """One line of a recording of context. The runtime starts in `cwd`, and then reads `file`."""
+    """One line of a recording of context. The runtime starts in `cwd`, and then reads `file`.
+
+    A path in `files` that starts with `~/` lies in the home folder.
+    """
 
     id: str
     runtime: str
@@ -41,6 +44,10 @@ class Visit:
     box: Sandbox
     source: Path | None
 
+    def stored(self, path: str) -> Path:
+        start = self.box.home if path.startswith("~/") else self.root
+        return (start / path.removeprefix("~/")).resolve()
+
 
 # Takes the `node_modules` folder that holds the runtime, and returns the requests that it made.
 Visitor = Callable[[Path, Visit], list[Json]]
@@ -48,7 +55,10 @@ Visitor = Callable[[Path, Visit], list[Json]]
 
 @contextmanager
 def laid_out(layout: Layout) -> Iterator[Visit]:
-    with sandbox(layout.files) as box:
+    own = {path: text for path, text in layout.files.items() if not path.startswith("~/")}
+    users = {path[2:]: text for path, text in layout.files.items() if path not in own}
+    with sandbox(own) as box:
+        write_files(box.home, users)
         for path, target in layout.links.items():
             (box.project / path).parent.mkdir(parents=True, exist_ok=True)
             (box.project / path).symlink_to(target)
@@ -68,8 +78,8 @@ def arrived(layout: Layout, requests: list[Json]) -> set[str]:
 
 def predicted(layout: Layout, visit: Visit, answer: Json) -> set[str]:
     """The marked files in an answer of `agentmd context`. A link counts as its target."""
-    stored = {(visit.root / file["path"]).resolve() for file in answer["contexts"][0]["files"]}
-    return {path for path in layout.markers() if (visit.root / path).resolve() in stored}
+    stored = {visit.stored(file["path"]) for file in answer["contexts"][0]["files"]}
+    return {path for path in layout.markers() if visit.stored(path) in stored}
 
 
 def differences(observed: set[str], other: set[str], whose: str) -> list[str]:

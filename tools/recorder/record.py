@@ -111,7 +111,8 @@ class Recorder:
             question.append(layout.file)
         try:
             with laid_out(layout) as visit:
-                expected = predicted(layout, visit, self.agentmd.run(visit.root, *question))
+                answer = self.agentmd.run(visit.root, *question, "--home", str(visit.box.home))
+                expected = predicted(layout, visit, answer)
                 observed = arrived(layout, runtime.visitor(node_modules, visit))
         except (RecorderError, OSError) as error:
             report(layout.id, [f"not observed: {error}"])

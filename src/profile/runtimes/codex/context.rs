@@ -14,6 +14,7 @@ pub const LOADING: Loading =
 const NAMES: [&str; 2] = ["AGENTS.override.md", "AGENTS.md"];
 const FALLBACK_NAMES: &str = "project_doc_fallback_filenames";
 const DEFAULT_MAX_BYTES: usize = 32_768;
+const USER_FOLDER: &str = "~/.codex";
 const USER_CONFIG: &str = "~/.codex/config.toml";
 
 /// The deepest configuration that sets a key decides for the whole chain. Gives that file's path too.
@@ -30,6 +31,7 @@ fn listing(texts: &dyn Texts, start: &str) -> Listing {
 
 fn load(loader: &mut Loader) {
     if is_untrusted(loader.texts) {
+        load_users_own(loader);
         for folder in loader.folders_above() {
             for path in NAMES.map(|name| loader.find(folder, name)).into_iter().flatten() {
                 loader.skip(&path, Why::Because("the user's configuration marks the project as untrusted".into()));
@@ -38,6 +40,7 @@ fn load(loader: &mut Loader) {
         return;
     }
     load_instructions_file(loader);
+    load_users_own(loader);
     report_names_with_folders(loader);
     let mut chain = Chain::new(loader.texts, loader.start);
     for folder in loader.folders_above() {
@@ -48,6 +51,22 @@ fn load(loader: &mut Loader) {
             let mut chain = Chain::new(loader.texts, folder);
             chain.pass_over(loader.texts, &folders_down_to(parent(folder)));
             chain.load(loader, &Occasion::new(When::StartedThere, folder));
+        }
+    }
+}
+
+/// The first that is not blank. It does not count towards the project's limit.
+fn load_users_own(loader: &mut Loader) {
+    let mut winner: Option<String> = None;
+    for name in NAMES {
+        let Some(text) = loader.open_in(USER_FOLDER, name) else { continue };
+        if let Some(winner) = &winner {
+            loader.skip(&text.path, Why::Replaced(winner.clone()));
+            continue;
+        }
+        loader.send(&text, &Occasion::new(When::Start, USER_FOLDER), None);
+        if loader.has_sent(&text.path) {
+            winner = Some(text.path);
         }
     }
 }

@@ -21,12 +21,16 @@ pub const LOADING: Loading = Loading {
 
 const NAMES: [&str; 3] = ["AGENTS.md", "CLAUDE.md", "CONTEXT.md"];
 const CONFIGS: [&str; 4] = ["opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"];
+const USER_FOLDER: &str = "~/.config/opencode";
+const USER_CONFIGS: [&str; 3] = ["config.json", "opencode.json", "opencode.jsonc"];
 
 fn load(loader: &mut Loader) {
     let mut above = loader.folders_above();
     let configs = above.iter().flat_map(|folder| CONFIGS.iter().filter_map(|name| join(folder, name)));
-    let configs: Vec<String> = configs.collect();
+    let users = USER_CONFIGS.iter().filter_map(|name| join(USER_FOLDER, name));
+    let configs: Vec<String> = users.chain(configs).collect();
     above.reverse();
+    load_users_own(loader);
     load_first_name(loader, &above, When::Start);
     for config in configs {
         let entries = loader.texts.setting(&config, "instructions").map(Node::items).unwrap_or_default();
@@ -37,6 +41,17 @@ fn load(loader: &mut Loader) {
     loader.forget_reads_outside_start();
     for folder in loader.folders_read().into_iter().rev() {
         load_first_name(loader, &[folder], When::OnRead);
+    }
+}
+
+/// Claude Code's file is the fallback for its own.
+fn load_users_own(loader: &mut Loader) {
+    let (own, fallback) = (loader.find(USER_FOLDER, "AGENTS.md"), loader.find("~/.claude", "CLAUDE.md"));
+    if let (Some(own), Some(fallback)) = (&own, &fallback) {
+        loader.skip(fallback, Why::Replaced(own.clone()));
+    }
+    if let Some(path) = own.or(fallback) {
+        send_once(loader, &path, &Occasion::new(When::Start, USER_FOLDER), None);
     }
 }
 
