@@ -174,6 +174,7 @@ impl Script<'_> {
         let suffix = simple.suffix.iter().flat_map(|suffix| &suffix.0);
         let mut word_spans: Vec<&SourceSpan> = Vec::new();
         let mut last_span = None;
+        let mut redirections_passed = 0;
         for item in prefix.chain(&name).chain(suffix) {
             let span = span_of(item);
             match item {
@@ -189,8 +190,12 @@ impl Script<'_> {
             }
             if !matches!(item, Item::IoRedirect(_)) {
                 word_spans.extend(span);
+                redirections_passed = command.redirections.len();
             }
             last_span = span.or(last_span);
+        }
+        if redirections_passed > 0 || (command.words.is_empty() && !command.redirections.is_empty()) {
+            self.line.uses.add(Construct::EarlyRedirection);
         }
         if let (Some(first), Some(last_word)) = (word_spans.first(), word_spans.last()) {
             command.unredirected = self.source(first, last_word);

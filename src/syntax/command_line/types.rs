@@ -86,6 +86,8 @@ pub enum Construct {
     Function,
     Assignment,
     Redirection,
+    /// One that stands before a word of its command, or that has no command.
+    EarlyRedirection,
     HereDocument,
     /// `$( )`, backticks and `<( )`
     Substitution,

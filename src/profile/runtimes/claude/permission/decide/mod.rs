@@ -20,9 +20,8 @@ impl Steps for Role {
         if let Some(refusal) = not_offered(self, &tool) {
             return refusal;
         }
-        if let Some(place) = &self.setup.unread_settings {
-            let because = Because { place: Some(place.clone()), why: "what this file sets is not known" };
-            return Answer { decision: None, because };
+        if let Some(unknown) = &self.setup.unread_settings {
+            return unknown.clone();
         }
         let answer = match call {
             Call::Shell(command) => shell::decide(self, command),

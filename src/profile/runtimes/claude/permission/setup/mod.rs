@@ -10,8 +10,9 @@ use super::super::tools::VOCABULARY;
 use super::location::DiskPath;
 use super::rule::Rule;
 use super::rule_set::RuleSet;
-use crate::permission::{Call, Decision, Place};
+use crate::permission::{Answer, Call, Decision, Place};
 use crate::profile::Scene;
+use crate::profile::stoppage::stoppage;
 use callable::Callable;
 use definitions::{BUILT_IN_AGENTS, Definitions};
 use mode::Modes;
@@ -40,7 +41,8 @@ pub struct Setup {
     pub blocks_outside_reads: Option<Place>,
     pub blocks_outside_writes: Option<Place>,
     pub denies_instead_of_asking: Option<Place>,
-    pub unread_settings: Option<Place>,
+    /// The answer to every call if a settings file may hold any rule.
+    pub unread_settings: Option<Answer>,
     pub has_sandbox: bool,
     pub sees_home: bool,
     pub servers: Servers,
@@ -75,7 +77,7 @@ impl Setup {
             blocks_outside_reads: scopes.says("permissions.blockReadsOutsideWorkingDirectories", "true"),
             blocks_outside_writes: scopes.says("permissions.blockWritesOutsideWorkingDirectories", "true"),
             denies_instead_of_asking: users_denial.map(|found| found.place),
-            unread_settings: Scopes::unread(scene),
+            unread_settings: stoppage(Scopes::unread(scene)),
             has_sandbox: sandbox_approves(scopes).is_some(),
             sees_home: scene.sees_home,
             servers: Servers::of(scene, scopes),

@@ -4,7 +4,6 @@ use super::super::nodes::entry_at;
 use crate::permission::Place;
 use crate::profile::{Applied, Kind, Owner, Scene};
 use crate::syntax::node::Node;
-use crate::text::Span;
 use crate::text::path::file_name;
 
 /// Weakest first.
@@ -35,11 +34,10 @@ impl<'a> Scopes<'a> {
         Self { files }
     }
 
-    /// A settings file that is past agentmd's limits, so that it may hold any rule.
-    pub fn unread(scene: &Scene) -> Option<Place> {
-        let mut unread = scene.files.iter().filter(|file| file.profile.kind == Kind::Settings && file.loads.is_none());
-        let file = unread.find(|file| rank(file).is_some_and(|rank| rank != Rank::Plugin))?;
-        Some(file.place(Span::default()))
+    /// The settings files that are past agentmd's limits. One that Claude Code refuses is only skipped.
+    pub fn unread(scene: &'a Scene) -> impl Iterator<Item = &'a Applied<'a>> {
+        let unread = scene.files.iter().filter(|file| file.profile.kind == Kind::Settings && file.loads.is_none());
+        unread.filter(|file| rank(file).is_some_and(|rank| rank != Rank::Plugin))
     }
 
     pub fn files(&self) -> impl Iterator<Item = &'a Applied<'a>> {

@@ -63,15 +63,19 @@ pub fn decide(role: &Role, text: &str) -> Answer {
     if let Some(why) = doubt(role, &line, &paths) {
         return role.asked_or_judged(why);
     }
-    match each_command_allowed(role, &line) {
+    match each_command_allowed(role, &line, text) {
         Some(answer) => with_path_rule(role, &paths, answer),
         None if role.setup.has_sandbox => role.asked_or_judged("no rule allows this command, unless the sandbox works"),
         None => role.asked_or_judged("no rule allows this command"),
     }
 }
 
-fn each_command_allowed(role: &Role, line: &CommandLine) -> Option<Answer> {
-    let counts_read_only = allow::counts_read_only(line);
+fn each_command_allowed(role: &Role, line: &CommandLine, text: &str) -> Option<Answer> {
+    let has_comment = text.matches('#').count() > line.spaced.matches('#').count();
+    if has_comment && line.commands.is_empty() {
+        return Some(Allow.by_default("it is only a comment"));
+    }
+    let counts_read_only = allow::counts_read_only(line) && !has_comment;
     let mut answers = Vec::new();
     for command in &line.commands {
         let mut answer = allow::by_rule(role, command);
@@ -119,6 +123,9 @@ fn doubt(role: &Role, line: &CommandLine, paths: &Paths) -> Option<&'static str>
     let any_operand = |is_doubtful: &dyn Fn(&Operand) -> bool| paths.operands.iter().any(is_doubtful);
     if line.uses.has_any(OPAQUE) {
         return Some("the line has a variable, a substitution, a group or a background job");
+    }
+    if line.uses.has(Construct::EarlyRedirection) {
+        return Some("a redirection stands elsewhere than at the end of a command");
     }
     if line.commands.iter().flat_map(|command| &command.words).any(has_odd_quoting) {
         return Some("a word has an escaped space or a bare `$`");
