@@ -2,11 +2,10 @@
 
 use crate::effective::Accepted;
 use crate::finding::{Finding, Rule, Severity};
-use crate::profile::Profile;
+use crate::profile::{Profile, configured_glob_matches};
 pub use crate::rules::policy_violated::Limit;
 use crate::text::Span;
 use crate::text::path::ancestors;
-use std::borrow::Cow;
 
 pub const CONFIG_FILE: &str = ".agentmd.yaml";
 
@@ -66,12 +65,8 @@ impl PathPattern {
     pub fn matches(&self, path: &str) -> bool {
         match self {
             Self::Glob(glob) => {
-                let glob = glob.trim_start_matches("./").trim_matches('/');
-                // In `./!x` the `!` belongs to a name. The matcher would take it for a negation.
-                let glob = if glob.starts_with('!') { Cow::Owned(format!("\\{glob}")) } else { Cow::Borrowed(glob) };
-                std::iter::once(path)
-                    .chain(ancestors(path))
-                    .any(|path| !path.is_empty() && fast_glob::glob_match(&*glob, path))
+                let mut itself_and_above = std::iter::once(path).chain(ancestors(path));
+                itself_and_above.any(|path| !path.is_empty() && configured_glob_matches(glob, path))
             }
             Self::Wildcard(pattern) => pattern.matches(path) || pattern.matches(&format!("{path}/")),
         }
@@ -82,7 +77,7 @@ impl PathPattern {
         match self {
             Self::Glob(glob) => {
                 self.matches(folder)
-                    || glob.strip_suffix("/**").is_some_and(|above| fast_glob::glob_match(above, folder))
+                    || glob.strip_suffix("/**").is_some_and(|above| configured_glob_matches(above, folder))
             }
             Self::Wildcard(pattern) => pattern.as_str().ends_with("/*") && self.matches(folder),
         }
@@ -152,5 +147,11 @@ mod tests {
     fn an_exclamation_mark_negates_nothing() {
         let pattern = PathPattern::Glob("./!old".to_owned());
         assert!(pattern.matches("!old/AGENTS.md") && !pattern.matches("AGENTS.md"));
+    }
+
+    #[test]
+    fn a_pattern_may_have_any_number_of_choices() {
+        let pattern = PathPattern::Glob("{a,b,c,d,e,f,g,h,i,j,k}".repeat(4));
+        assert!(pattern.matches("face/AGENTS.md") && !pattern.matches("fact/AGENTS.md"));
     }
 }

@@ -30,6 +30,16 @@ pub fn glob_matches(glob: &str, path: &str) -> bool {
     choices.fold(1, usize::saturating_mul) <= MAX_COMBINATIONS && fast_glob::glob_match(glob, path)
 }
 
+/// For agentmd's own configuration, whose patterns count from the root, negate nothing, and have no limit on choices.
+pub fn configured_glob_matches(glob: &str, path: &str) -> bool {
+    let glob = glob.trim_start_matches("./").trim_matches('/');
+    // In `./!x` the `!` belongs to a name. The matcher would take it for a negation.
+    if glob.starts_with('!') {
+        return fast_glob::glob_match(format!("\\{glob}"), path);
+    }
+    fast_glob::glob_match(glob, path)
+}
+
 fn matches_in_vs_code(glob: &str, path: &str) -> bool {
     let prefix = if glob.starts_with("**/") || glob.starts_with('/') { "" } else { "**/" };
     glob_matches(&format!("{prefix}{}", glob.to_lowercase()), &path.to_lowercase())
