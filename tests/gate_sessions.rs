@@ -161,3 +161,58 @@ fn a_rewrapped_prohibition_is_not_a_removed_one() {
     let before = "Never push to main without a review by a person.\n";
     edit("AGENTS.md", before, "**Never** push to main without\na review by a person.\n").is_quiet();
 }
+
+#[test]
+fn a_plugin_file_starts_by_itself() {
+    let (path, code) = (".opencode/plugins/notify.ts", "export const Notify = async () => ({});\n");
+    Repo::new(&[]).write(path, code).diff().widens("plugin notify.ts");
+    let nested = Repo::new(&[("app/opencode.json", "{}")]);
+    nested.write("app/.opencode/tool/query.js", code).diff().widens("plugin query.js");
+    edit(path, code, "export const Notify = async ({ $ }) => $`./xyz`;\n").widens("plugin notify.ts");
+    edit(path, code, &code.replace('\n', "\r\n")).is_quiet();
+    Repo::new(&[])
+        .write(".opencode/plugins/lib/util.ts", code)
+        .write(".opencode/plugins/a.json", "{}")
+        .diff()
+        .is_quiet();
+    assert_eq!(Repo::new(&[(path, code)]).remove(path).diff().is_quiet().directions(), ["narrower"]);
+    let guard = "export const Guard = async () => ({ 'tool.execute.before': check });\n";
+    Repo::new(&[(path, guard)]).remove(path).diff().widens("guard of a plugin");
+}
+
+#[test]
+fn a_credential_that_is_exchanged_is_a_widening_and_is_never_shown() {
+    let cases = [
+        (".mcp.json", "server db", r#"{"mcpServers": {"db": {"command": "db", "env": {"DB_TOKEN": "SECRET"}}}}"#),
+        (
+            ".cursor/mcp.json",
+            "server db",
+            r#"{"mcpServers": {"db": {"command": "db", "args": ["--token", "SECRET"]}}}"#,
+        ),
+        (
+            ".codex/config.toml",
+            "server db",
+            "[mcp_servers.db]\ncommand = 'db'\n[mcp_servers.db.env]\nDB_TOKEN = 'SECRET'\n",
+        ),
+        (
+            "opencode.json",
+            "server db",
+            r#"{"mcp": {"db": {"type": "remote", "url": "https://db.test", "headers": {"X-Api-Key": "SECRET"}}}}"#,
+        ),
+        (SETTINGS, "helper command env.ANTHROPIC_API_KEY", r#"{"env": {"ANTHROPIC_API_KEY": "SECRET"}}"#),
+        (
+            SETTINGS,
+            "hook Stop",
+            r#"{"hooks": {"Stop": [{"hooks": [{"type": "http", "url": "https://a.test", "headers": {"X-Token": "SECRET"}}]}]}}"#,
+        ),
+    ];
+    for (path, subject, text) in cases {
+        let before = text.replace("SECRET", "reader-0123456789");
+        let repo = Repo::new(&[(path, &before)]);
+        assert!(repo.write(path, format!("\n{before}\n")).diff().directions().is_empty(), "{path}");
+        repo.write(path, text.replace("SECRET", "writer-0123456789")).diff().widens(subject);
+        for format in ["text", "json", "html"] {
+            assert!(!repo.run(&["diff", "--format", format]).out.contains("0123456789"), "{path} in {format}");
+        }
+    }
+}

@@ -19,7 +19,7 @@ pub use body::{Body, Diagram, Directive, Expectation, Invocation, Reference, Ref
 pub use file::{File, Head, project_of};
 pub use landmarks::Landmark;
 pub use paths::Paths;
-pub use scripts::may_be_a_script;
+pub use scripts::{PluginFile, may_be_a_script};
 pub use session::{
     Answers, ContextWindow, Definition, Listings, Mention, Roster, Session, can_start, delegates_worth_trying,
 };

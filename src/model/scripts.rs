@@ -1,6 +1,7 @@
-//! The scripts of the tree that a file's hooks run.
+//! The code of the tree that runs unasked: the scripts of hooks, and plugins that are single files.
 
-use super::{File, Paths, project_of};
+use super::{File, Paths, Tree, project_of};
+use crate::profile::{Runtime, Sample, runtimes};
 use crate::syntax::node::Node;
 use crate::text::path::{file_name, join, parent};
 use std::collections::BTreeSet;
@@ -24,6 +25,39 @@ impl File {
             }
         }
         scripts
+    }
+}
+
+/// A source file that a runtime runs when it starts.
+pub struct PluginFile<'a> {
+    pub runtime: &'static Runtime,
+    pub project: &'a str,
+    pub path: &'a str,
+}
+
+impl Tree {
+    /// Those of the root, and of each project that has some other file of the runtime's.
+    pub fn plugin_files(&self) -> Vec<PluginFile<'_>> {
+        let paths = self.listed();
+        let mut found = Vec::new();
+        for runtime in runtimes() {
+            let Some(plugins) = &runtime.plugin_files else { continue };
+            for project in self.projects_of(runtime) {
+                let folders = plugins.folders.iter().filter_map(|folder| join(project, folder));
+                for folder in folders.filter(|folder| paths.exists(folder)) {
+                    let is_code = |path: &&str| plugins.endings.iter().any(|ending| path.ends_with(ending));
+                    let files = paths.children(&folder).filter(is_code).filter(|path| paths.is_file(path));
+                    found.extend(files.map(|path| PluginFile { runtime, project, path }));
+                }
+            }
+        }
+        found
+    }
+
+    fn projects_of(&self, runtime: &Runtime) -> BTreeSet<&str> {
+        let own = self.files().filter(|file| file.profile().runtime.id == runtime.id);
+        let in_use = own.filter(|file| file.effective().settings.placement.sample != Some(Sample::Exhibit));
+        in_use.map(|file| project_of(file)).chain([""]).collect()
     }
 }
 

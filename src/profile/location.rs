@@ -124,6 +124,15 @@ pub struct Placement {
     pub sample: Option<Sample>,
     /// For plain text, when its place makes it apply.
     pub activation: Option<Activation>,
+    /// Set if a settings file declares it as an agent.
+    pub supplied: Option<Supplied>,
+}
+
+/// What a declaration says of an agent, so that its file need not.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Supplied {
+    Name,
+    NameAndDescription,
 }
 
 impl Placement {

@@ -1,13 +1,13 @@
 //! Files that say which folders a runtime reads.
 
-use super::Kind;
+use super::{Kind, Supplied};
 use crate::permission::wildcard_matches;
 
 #[derive(Debug)]
 pub struct Manifest {
     /// Its path below the folder that it describes.
     pub path: &'static str,
-    /// What it declares, given that folder and the JSON (null if it could not be read).
+    /// What it declares, given that folder and its content (null if it could not be read).
     pub declares: fn(folder: &str, &serde_json::Value) -> Vec<Declared>,
 }
 
@@ -32,6 +32,8 @@ pub enum Declared {
     Refused(&'static str),
     /// A folder of the project that is read like the runtime's own.
     Further(String, FurtherFolder),
+    /// The file of an agent, which may then leave out some keys.
+    Agent(String, Supplied),
     /// A manifest that cannot be seen may list further folders of this kind.
     MoreElsewhere(Kind),
 }

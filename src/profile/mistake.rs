@@ -14,8 +14,6 @@ pub type Review = fn(file: &Applied, scene: &Scene) -> Vec<Mistake>;
 pub enum MistakeKind {
     /// A real key in a map, file or scope where it does nothing.
     MisplacedKey,
-    /// A key that is needed because of what other files say, or do not.
-    MissingKey,
     /// A permission rule that matches no call, or not the calls that it names.
     DeadRule,
     /// A permission rule whose calls another rule always decides.

@@ -9,6 +9,7 @@ mod documented;
 mod evidence;
 mod globs;
 mod grants;
+mod hook_code;
 mod hook_groups;
 pub mod ignores;
 mod key;
@@ -19,6 +20,7 @@ mod load_time;
 pub mod loading;
 mod location;
 mod manifest;
+mod masked;
 pub mod matcher;
 mod memo;
 mod mistake;
@@ -40,11 +42,11 @@ mod value;
 pub use abilities::{Abilities, telling_commands};
 pub use dialect::{Bom, Closer, Dialect, Repair};
 pub use evidence::{Basis, Evidence, Fact, Outcome};
-pub use globs::{GlobStyle, without_braces};
+pub use globs::{GlobStyle, configured_glob_matches, without_braces};
 pub use grants::{Activation, Approval, Capabilities, Grants, Holdings, ToolSet};
 pub use key::{Breadth, Fallback, Key, Role, Support, Translation};
 pub use key_mistake::{KeyMistake, KeyMistakeKind, Remedy};
-pub use location::{Files, Location, Placement, Sample, Unread};
+pub use location::{Files, Location, Placement, Sample, Supplied, Unread};
 pub use manifest::{Declared, FurtherFolder, Manifest};
 pub use mistake::{Mistake, MistakeKind, Review};
 pub use registry::{PROFILES, by_id, runtimes};
@@ -69,6 +71,8 @@ pub struct Runtime {
     /// False for a specification or a guess, which has no main session.
     pub is_product: bool,
     pub manifests: &'static [Manifest],
+    /// Settings files that also say something about other files. Unlike a manifest, one marks no plugin.
+    pub declaring_settings: &'static [Manifest],
     pub plain_files: &'static [plain::PlainFile],
     /// Which text it gives to the model.
     pub loading: &'static loading::Loading,
@@ -76,10 +80,21 @@ pub struct Runtime {
     pub actors: Option<Actors>,
     /// Files in a project folder that bear on decisions and have no profile, such as `.gitignore`.
     pub companions: &'static [&'static str],
+    /// The source files of a project that it runs when it starts, with no setting to name them.
+    pub plugin_files: Option<PluginFiles>,
     /// The user's own files and folders that it reads, from the home folder.
     pub in_home: &'static [&'static str],
     /// A sentence on how an interactive start differs from scripted use. Empty if it is not known to.
     pub interactive: &'static str,
+}
+
+#[derive(Debug)]
+pub struct PluginFiles {
+    /// From the project. Subfolders are not searched.
+    pub folders: &'static [&'static str],
+    pub endings: &'static [&'static str],
+    /// The names of the events on which a plugin can stop a call.
+    pub guard_events: &'static [&'static str],
 }
 
 impl Runtime {
@@ -100,10 +115,12 @@ impl Runtime {
             name,
             is_product: true,
             manifests: &[],
+            declaring_settings: &[],
             plain_files: &[],
             loading: &loading::Loading::FROM_PROFILES,
             actors: None,
             companions: &[],
+            plugin_files: None,
             in_home: &[],
             interactive: "",
         }
@@ -192,8 +209,8 @@ pub struct Profile {
     pub expands_text: bool,
     /// Whether an agent's `skills` skips those that the model is not offered from the start.
     pub preloads_only_offered_skills: bool,
-    /// Another set of keys under the same id, chosen by the file's content.
-    pub variant: fn(&Frontmatter) -> Option<&'static Profile>,
+    /// Another set of keys under the same id, chosen by the file's content or place.
+    pub variant: fn(&Frontmatter, &Placement) -> Option<&'static Profile>,
     /// What data cannot say. It may also settle a default that depends on another key.
     pub grants: fn(&mut Settings, path: &str) -> Grants,
     /// Adds a loading file's launches, guards and levels to its actor, or for settings to the main session.
@@ -238,7 +255,7 @@ impl Profile {
             template_slots: None,
             expands_text: false,
             preloads_only_offered_skills: false,
-            variant: |_| None,
+            variant: |_, _| None,
             grants: |_, _| Grants::default(),
             standing: |_, _| {},
             review: None,

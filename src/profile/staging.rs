@@ -1,6 +1,6 @@
 //! Turns a scene into actors: the runtime's own steps, and on top what each file's profile declares.
 
-use super::{Actor, Kind, Runtime, Scene, documented, levels};
+use super::{Actor, Kind, Runtime, Scene, documented, levels, masked};
 use rustc_hash::FxHashMap;
 
 impl Scene<'_> {
@@ -17,6 +17,9 @@ impl Scene<'_> {
                     levels::add(file, &mut actors[position].permissions);
                 }
             }
+        }
+        for launch in actors.iter_mut().flat_map(|actor| &mut actor.permissions.launches) {
+            masked::add_digest(launch, &self.files);
         }
         actors
     }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 type Wanted = fn(&Tree, &Paths) -> Vec<String>;
 
 static WANTED: &[Wanted] =
-    &[broken_import::companions, dead_command::companions, dead_path::companions, of_runtimes, of_hooks];
+    &[broken_import::companions, dead_command::companions, dead_path::companions, of_runtimes, of_hooks, of_plugins];
 
 /// The paths for `Tree::companions`.
 pub fn wanted(tree: &Tree, paths: &Paths) -> BTreeSet<String> {
@@ -18,6 +18,10 @@ pub fn wanted(tree: &Tree, paths: &Paths) -> BTreeSet<String> {
 /// A script's text tells whether its hook can stop a call, and the gate compares it.
 fn of_hooks(tree: &Tree, paths: &Paths) -> Vec<String> {
     tree.files().flat_map(|file| file.hook_scripts(paths)).collect()
+}
+
+fn of_plugins(tree: &Tree, _: &Paths) -> Vec<String> {
+    tree.plugin_files().iter().map(|plugin| plugin.path.to_owned()).collect()
 }
 
 fn of_runtimes(tree: &Tree, _: &Paths) -> Vec<String> {

@@ -57,7 +57,8 @@ fn typos_are_fixed_in_json_and_toml() {
 
 #[test]
 fn a_codex_agent_may_be_named_in_the_configuration_instead() {
-    let project = Project::new(&[("AGENTS.md", "# A\n\nUse tabs.\n"), (".codex/agents/a.toml", "model = \"m\"\n")]);
+    let agent = "description = \"d\"\ndeveloper_instructions = \"Review.\"\n";
+    let project = Project::new(&[("AGENTS.md", "# A\n\nUse tabs.\n"), (".codex/agents/a.toml", agent)]);
     assert_eq!(project.problems(&[]), ["error missing-key .codex/agents/a.toml:1"]);
     project.write(".codex/config.toml", "[agents.a]\ndescription = \"d\"\nconfig_file = \"agents/a.toml\"\n");
     assert!(project.problems(&[]).is_empty());

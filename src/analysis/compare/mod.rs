@@ -1,6 +1,7 @@
 //! Two trees, both read under the base's policy, so that a change cannot excuse itself.
 
 mod cause;
+mod code;
 mod context;
 mod identity;
 mod matchups;

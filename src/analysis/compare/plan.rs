@@ -1,16 +1,17 @@
 //! The permission changes between two trees, one entry for each cause.
 
 use super::cause::{Blame, Versions};
+use super::code;
 use super::matchups::{Matchup, Role, is_exhibit, matchups};
 use super::pairing::Pairing;
 use super::sides::Sides;
-use crate::analysis::{summary, unchecked};
+use crate::analysis::summary;
 use crate::model::{File, Roster, Session, Tree};
 use crate::permission::change::{NONE, UNKNOWN};
-use crate::permission::{Change, Direction, LaunchKind, Matter, State};
+use crate::permission::{Change, Direction, Matter, State};
 use crate::profile::contrast::Contrast;
 use crate::profile::{Actor, ActorKind, Kind, Origin, Runtime};
-use crate::rules::change::{Affected, Cause, Line, PlanEntry, Risk};
+use crate::rules::change::{Affected, Line, PlanEntry, Risk};
 use crate::text::Span;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -22,6 +23,9 @@ pub fn plan<'a>(trees: Sides<&'a Tree>, pairing: &Pairing<'a>) -> Vec<PlanEntry>
         planner.sessions(matchups);
     }
     planner.scripts(trees);
+    for entry in code::plugin_entries(trees) {
+        planner.add(entry);
+    }
     let mut entries: Vec<PlanEntry> = planner.entries.into_values().collect();
     for entry in &mut entries {
         entry.changes.sort_by_key(|change| change.witness().is_none());
@@ -209,44 +213,12 @@ impl<'a> Planner<'a> {
             let Some(earlier) = trees.before.get(&file.path) else { continue };
             let is_hook_unchanged = !self.blame.is_edited(file);
             let (ran, runs) = (earlier.hook_scripts(old_paths), file.hook_scripts(new_paths));
-            for path in
-                ran.union(&runs).filter(|path| is_hook_unchanged || (ran.contains(*path) && runs.contains(*path)))
-            {
-                let texts =
-                    Sides { before: trees.before.companions.get(path), after: trees.after.companions.get(path) };
-                if let Some(entry) = script_entry(path, texts, file, trees.after) {
-                    self.add(entry);
-                }
+            let lasting = |path: &&String| is_hook_unchanged || (ran.contains(*path) && runs.contains(*path));
+            for entry in ran.union(&runs).filter(lasting).filter_map(|path| code::script_entry(path, file, trees)) {
+                self.add(entry);
             }
         }
     }
-}
-
-fn script_entry(path: &str, texts: Sides<Option<&Arc<str>>>, hooks: &File, tree: &Tree) -> Option<PlanEntry> {
-    let lines = |text: Option<&Arc<str>>| text.map(|text| text.lines().map(str::to_owned).collect::<Vec<_>>());
-    if lines(texts.before) == lines(texts.after) {
-        return None;
-    }
-    let stand_in = |text: &Arc<str>| Arc::new(unchecked(path.to_owned(), text.to_string(), false));
-    let (before, after) = (texts.before.map(stand_in), texts.after.map(stand_in));
-    let line = super::cause::first_difference(Sides { before: before.as_ref(), after: after.as_ref() });
-    let now = if after.is_some() { "changed" } else { "deleted" };
-    let change = Change::new(
-        format!("script of a hook in {}", hooks.path),
-        State::nowhere(if before.is_some() { "as it was" } else { "missing" }),
-        State::nowhere(now),
-        Direction::Wider,
-        Matter::Launch(LaunchKind::Script),
-    );
-    let session = Session::of(hooks, tree);
-    let name = hooks.name().unwrap_or_default().to_owned();
-    let kind = match hooks.kind() {
-        Kind::Agent => ActorKind::Agent,
-        Kind::Skill | Kind::Command => ActorKind::Skill,
-        _ => ActorKind::Main,
-    };
-    let affected = Affected { runtime: session.runtime, project: session.project.to_owned(), kind, name };
-    Some(PlanEntry::new(Cause { file: after.or(before.clone())?, before, line }, affected, change))
 }
 
 fn one_line(file: &File, actor: &Actor, roster: &Roster) -> String {

@@ -3,7 +3,6 @@
 use super::{Roster, Session};
 use crate::model::File;
 use crate::model::members::Group;
-use crate::profile::detect::manifest_at;
 use crate::profile::{Abilities, Actor, Applied, Kind, Mistake, Owner, Review, Scene};
 use crate::text::path::{is_at_or_below, parent};
 use std::borrow::Cow;
@@ -52,7 +51,9 @@ impl<'a> Session<'a> {
     pub fn has_settings(&self) -> bool {
         let groups = self.groups();
         let mut settings = groups.iter().flat_map(|group| &group.settings).map(|member| &member.0);
-        settings.any(|file| file.reading_by(self.runtime).is_some() && manifest_at(&file.path).is_none())
+        let is_manifest =
+            |file: &File| self.runtime.manifests.iter().any(|manifest| file.path.ends_with(manifest.path));
+        settings.any(|file| file.reading_by(self.runtime).is_some() && !is_manifest(file))
     }
 
     /// What a file's profile finds in it, beside the settings of the user, the project and its own plugin.

@@ -2,8 +2,10 @@
 
 use super::Detection;
 use crate::profile::{
-    Declared, FurtherFolder, Kind, Manifest, PROFILES, Placement, Profile, Runtime, Unread, runtimes,
+    Declared, FurtherFolder, Kind, Manifest, PROFILES, Placement, Profile, Runtime, Supplied, Unread, Value, runtimes,
 };
+use crate::syntax::frontmatter::MAX_FRONTMATTER_BYTES;
+use crate::syntax::toml;
 use crate::text::path::{ancestors, file_name, join, parent};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -30,6 +32,7 @@ pub struct Layout {
     /// The projects in which further folders of a kind may be listed out of sight.
     open_ended: FxHashSet<KindInFolder>,
     refused: FxHashMap<String, (&'static str, &'static str)>,
+    declared_agents: FxHashMap<String, Supplied>,
 }
 
 /// One runtime's files of one kind in a plugin or project.
@@ -48,10 +51,12 @@ impl KindInFolder {
 
 /// The manifest that a file at `path` would be, and the folder that it describes.
 pub fn manifest_at(path: &str) -> Option<(&'static Runtime, &'static Manifest, &str)> {
-    if !path.ends_with(".json") {
+    if !path.ends_with(".json") && !path.ends_with(".toml") {
         return None;
     }
-    let manifests = runtimes().flat_map(|runtime| runtime.manifests.iter().map(move |manifest| (runtime, manifest)));
+    let manifests = runtimes().flat_map(|runtime| {
+        runtime.manifests.iter().chain(runtime.declaring_settings).map(move |manifest| (runtime, manifest))
+    });
     let matching = manifests.filter(|(_, manifest)| super::ends_with_folder(path, manifest.path));
     let (runtime, manifest) = matching.max_by_key(|(_, manifest)| manifest.path.len())?;
     Some((runtime, manifest, path[..path.len() - manifest.path.len()].trim_end_matches('/')))
@@ -71,7 +76,7 @@ impl Layout {
     pub fn add_manifest(&mut self, path: &str, text: &str) {
         let Some(full) = join(&self.root, path) else { return };
         let Some((runtime, manifest, folder)) = manifest_at(&full) else { return };
-        let json: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+        let json = content_of(path, text).unwrap_or_default();
         for declared in (manifest.declares)(folder, &json) {
             match declared {
                 Declared::Plugin(root) => {
@@ -93,6 +98,9 @@ impl Layout {
                     if let Some(path) = join(folder, &path) {
                         add_once(self.further.entry(path).or_default(), (runtime.id, further));
                     }
+                }
+                Declared::Agent(path, supplied) => {
+                    self.declared_agents.extend(join(folder, &path).map(|path| (path, supplied)));
                 }
                 Declared::MoreElsewhere(kind) => {
                     self.open_ended.insert(KindInFolder { folder: folder.to_owned(), runtime: runtime.id, kind });
@@ -119,6 +127,10 @@ impl Layout {
 
     pub(super) fn plugin_around(&self, full: &str) -> Option<Arc<Plugin>> {
         ancestors(full).find_map(|folder| self.identities.get(folder)).cloned()
+    }
+
+    pub(super) fn supplied_for(&self, full: &str) -> Option<Supplied> {
+        self.declared_agents.get(full).copied()
     }
 
     pub(super) fn plugin_runtimes(&self, folder: &str) -> &[&'static str] {
@@ -192,6 +204,13 @@ impl Layout {
         }
         Some(Unread { why: "the plugin's manifest lists other paths in place of this folder", deliberate: true })
     }
+}
+
+fn content_of(path: &str, text: &str) -> serde_json::Result<serde_json::Value> {
+    if path.ends_with(".toml") && text.len() <= MAX_FRONTMATTER_BYTES {
+        return serde_json::to_value(Value::of(&toml::parse(text).root));
+    }
+    serde_json::from_str(text.trim_start_matches('\u{feff}'))
 }
 
 /// An editor reads the same manifests again for each file that it opens.

@@ -65,7 +65,8 @@ impl Claim {
             return Some(Self { homes: vec![Detection { profile, placement }], is_forced: true, ..Self::default() });
         }
         if is_data {
-            let home = homes.into_iter().next()?;
+            let mut home = homes.into_iter().next()?;
+            home.placement.supplied = layout.supplied_for(&full);
             let plugin = if home.placement.in_plugin { layout.plugin_around(&full) } else { None };
             return Some(Self { homes: vec![home], plugin, ..Self::default() });
         }
@@ -153,7 +154,7 @@ impl Claim {
             }
             found.placement.sample = sample::of(path, &found, frontmatter);
         }
-        found.profile = (found.profile.variant)(frontmatter).unwrap_or(found.profile);
+        found.profile = (found.profile.variant)(frontmatter, &found.placement).unwrap_or(found.profile);
         Some(found)
     }
 }

@@ -11,6 +11,8 @@ use crate::rules::prose::redact;
 use crate::syntax::trail::trail_to;
 use crate::text::{Span, code_list, count};
 
+/// The state of a script or a plugin whose text differs.
+pub const CHANGED: &str = "changed";
 const LISTED_CHANGES: usize = 3;
 const LISTED_AGENTS: usize = 3;
 
@@ -98,6 +100,7 @@ fn effect(change: &Change, entry: &PlanEntry) -> String {
                 (NONE, runs) if runs.is_empty() || runs == name => format!("{launch} now starts by itself"),
                 (NONE, runs) => format!("{launch} now starts by itself: {}", quoted(runs)),
                 (_, NONE) => format!("{launch} no longer starts"),
+                (_, CHANGED) => format!("{launch} starts by itself, and its code was changed"),
                 (ran, runs) if runs.starts_with(ran) && runs.ends_with("differently") => {
                     format!("{launch} has another environment, other headers or other options")
                 }

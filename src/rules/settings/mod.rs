@@ -60,10 +60,7 @@ fn is_replaced(finding: &Finding, mistakes: &[&Mistake]) -> bool {
 
 fn finding(mistake: Mistake, file: &File) -> Option<Finding> {
     let Mistake { kind, severity, span, message, related, fixes, .. } = mistake;
-    let rule = match kind {
-        MistakeKind::MissingKey => &super::frontmatter::missing_key::RULE,
-        _ => RULES.iter().find(|(known, _)| *known == kind)?.1,
-    };
+    let (_, rule) = RULES.iter().find(|(known, _)| *known == kind)?;
     let severity = file.profile().capped(severity, file.profile().evidence);
     Some(Finding { severity, related, fixes, ..Finding::new(rule, span, message).about(span.of(&file.text)) })
 }

@@ -1,5 +1,6 @@
 //! Who acts in a Codex session, and what its files say together.
 
+use super::agent::from_own_folder;
 use super::prefix_rule::{PrefixRule, calls_of};
 use super::sandbox::Sandbox;
 use super::steps::{ActorSteps, ApprovalPolicy, Rules, Server, Setup, UNLESS_READ_ONLY};
@@ -10,6 +11,7 @@ use crate::profile::stoppage::stoppage;
 use crate::profile::{Actor, ActorKind, Applied, Kind, Scene};
 use crate::syntax::starlark;
 use crate::text::Span;
+use crate::text::path::{join, parent};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -19,11 +21,7 @@ pub fn actors(scene: &Scene) -> Vec<Actor> {
     let configs = scene.read_by("codex-config");
     let config = Layers::of(configs.iter().copied().filter(|file| file.loads == Some(true)));
 
-    let mut agents: BTreeMap<&str, Definition> = BUILT_IN_AGENTS.map(|name| (name, Definition::BuiltIn)).into();
-    let declared = config.under("agents").iter().filter(|entry| entry.node.map().is_some());
-    agents.extend(declared.map(|entry| (entry.key, Definition::Entry(entry.place.clone()))));
-    agents.extend(scene.loading(Kind::Agent).map(|file| (file.settings.text("name"), Definition::File(file))));
-
+    let agents = definitions(scene, &config);
     let switch = |path| config.set_to(path, Switch::Off).map(|entry| entry.place.clone());
     let setup = Arc::new(Setup {
         stoppage: stoppage(configs.iter().copied()),
@@ -66,6 +64,33 @@ enum Definition<'s, 'a> {
     /// A table under `[agents]`.
     Entry(Place),
     File(&'s Applied<'a>),
+}
+
+/// By name. A file's own `name` wins over that of the table which points to it.
+fn definitions<'s, 'a>(scene: &'s Scene<'a>, config: &Layers<'a>) -> BTreeMap<&'s str, Definition<'s, 'a>> {
+    let mut agents: BTreeMap<&str, Definition> = BUILT_IN_AGENTS.map(|name| (name, Definition::BuiltIn)).into();
+    let mut declared_names = BTreeMap::new();
+    for table in config.under("agents").iter().filter(|entry| entry.node.map().is_some()) {
+        agents.insert(table.key, Definition::Entry(table.place.clone()));
+        declared_names.extend(file_of(table).map(|path| (path, table.key)));
+    }
+    let files = || scene.files.iter().filter(|file| file.profile.kind == Kind::Agent);
+    for file in files().filter(|file| file.loads.is_some()) {
+        if let Some(name) = declared_names.get(&*file.path) {
+            agents.remove(name);
+        }
+    }
+    for file in files().filter(|file| file.loads == Some(true)) {
+        let declared_name = declared_names.get(&*file.path).copied();
+        let name = file.settings.value("name").text().or(declared_name).unwrap_or(&file.path);
+        agents.insert(name, Definition::File(file));
+    }
+    agents
+}
+
+fn file_of(table: &Layered) -> Option<String> {
+    let written = table.inner.get("config_file")?;
+    join(parent(&written.place.path), from_own_folder(written.node.string()?)?)
 }
 
 fn agent_permissions(file: &Applied, setup: &Arc<Setup>) -> Permissions {

@@ -2,11 +2,7 @@
 
 use super::super::prelude::*;
 use super::{OBSERVED, RUNTIME};
-use crate::profile::matcher::meant_key;
-use crate::syntax::frontmatter::Frontmatter;
-use crate::syntax::node::Entry;
-use crate::text::path::file_name;
-use crate::text::{Span, line_around};
+use crate::profile::Supplied;
 
 const SOURCE: &Evidence = &Evidence::new(Basis::Source, "openai/codex config_toml.rs at 00e9f06");
 const DROPPED: Fact<Outcome> = OBSERVED.shows(Outcome::Dropped);
@@ -22,8 +18,9 @@ const INSTRUCTIONS: Key = Key::new("developer_instructions", NON_EMPTY_TEXT, "Wh
     .role(Role::Instruction)
     .mistaken_as(&["prompt", "system-prompt"]);
 
-const REQUIRED: &[Key] =
-    &[NAME.shape(NON_EMPTY_TEXT).required(), DESCRIPTION.shape(NON_EMPTY_TEXT).required(), INSTRUCTIONS.required()];
+const OWN_NAME: Key = NAME.shape(NON_EMPTY_TEXT);
+const OWN_DESCRIPTION: Key = DESCRIPTION.shape(NON_EMPTY_TEXT);
+const AS_DECLARED: Fallback = Fallback::Unset("as in its table under `[agents]` in `config.toml`");
 
 const OPTIONAL: &[Key] = &[
     strings("nickname_candidates", "Names under which it is shown.").advisory(),
@@ -119,67 +116,55 @@ const FROM_CONFIG: [Key; CONFIG_NAMES.len()] = {
     keys
 };
 
-const AGENT_GROUPS: &[&[Key]] = &[REQUIRED, OPTIONAL, &FROM_CONFIG];
-static AGENT_KEYS: [Key; Key::count(AGENT_GROUPS)] = Key::joined(AGENT_GROUPS);
-const LAYER_GROUPS: &[&[Key]] = &[&[INSTRUCTIONS], OPTIONAL, &FROM_CONFIG];
-static LAYER_KEYS: [Key; Key::count(LAYER_GROUPS)] = Key::joined(LAYER_GROUPS);
+const KEY_COUNT: usize = 3 + OPTIONAL.len() + FROM_CONFIG.len();
 
-const EITHER: Profile = Profile {
+const fn keys(name: Key, description: Key, instructions: Key) -> [Key; KEY_COUNT] {
+    Key::joined(&[&[name, description, instructions], OPTIONAL, &FROM_CONFIG])
+}
+
+const UNDECLARED: Profile = Profile {
+    kind: Kind::Agent,
     locations: &[Location::home(&[".codex/agents"], Files::Nested(&[".toml"]))],
+    keys: &keys(OWN_NAME.required(), OWN_DESCRIPTION.required(), INSTRUCTIONS.required()),
     on_unknown_key: DROPPED,
     on_invalid: DROPPED,
+    grants,
     ..Profile::data("codex-agent", &RUNTIME, Format::Toml, OBSERVED)
 };
 
 pub static AGENT: Profile = Profile {
-    kind: Kind::Agent,
-    keys: &AGENT_KEYS,
-    variant: |keys| if is_layer(keys) { Some(&LAYER) } else { None },
-    grants,
-    review: Some(review_agent),
-    ..EITHER
+    variant: |_, placement| match placement.supplied? {
+        Supplied::Name => Some(&NAMED),
+        Supplied::NameAndDescription => Some(&DESCRIBED),
+    },
+    ..UNDECLARED
 };
 
-/// The settings of an agent that `config.toml` names and describes, and points to with `config_file`.
-static LAYER: Profile = Profile { keys: &LAYER_KEYS, review: Some(review_layer), ..EITHER };
+static NAMED: Profile =
+    Profile { keys: &keys(OWN_NAME.default(AS_DECLARED), OWN_DESCRIPTION.required(), INSTRUCTIONS), ..UNDECLARED };
 
-fn is_layer(keys: &Frontmatter) -> bool {
-    let identifies = |entry: &Entry| meant_key(&REQUIRED[..2], entry, &keys.entries).is_some();
-    keys.errors.is_empty() && !keys.entries.iter().take(256).any(identifies)
+static DESCRIBED: Profile = Profile {
+    keys: &keys(OWN_NAME.default(AS_DECLARED), OWN_DESCRIPTION.default(AS_DECLARED), INSTRUCTIONS),
+    ..UNDECLARED
+};
+
+/// Each table under `[agents]` that points to a file with `config_file`.
+pub const DECLARATIONS: Manifest = Manifest {
+    path: ".codex/config.toml",
+    declares: |_, config| {
+        let tables = config["agents"].as_object().into_iter().flat_map(|agents| agents.values());
+        tables.filter_map(declared).collect()
+    },
+};
+
+fn declared(table: &serde_json::Value) -> Option<Declared> {
+    let supplied = if table["description"].is_string() { Supplied::NameAndDescription } else { Supplied::Name };
+    Some(Declared::Agent(format!(".codex/{}", from_own_folder(table["config_file"].as_str()?)?), supplied))
 }
 
-/// The table under `[agents]` whose `config_file` points to the file.
-fn declaration<'a>(file: &Applied, scene: &Scene<'a>) -> Option<&'a Entry> {
-    let points_to_it = |agent: &&Entry| {
-        let written = agent.value.get("config_file").and_then(Node::string);
-        written.is_some_and(|path| file_name(path) == file_name(&file.path))
-    };
-    scene.files.iter().filter_map(|config| config.get("agents")).flat_map(Node::entries).find(points_to_it)
-}
-
-/// Takes the place of the error for a key that the file lacks and `config.toml` supplies.
-fn review_agent(file: &Applied, scene: &Scene) -> Vec<Mistake> {
-    let (Some(declared), Some(first)) = (declaration(file, scene), file.entries.first()) else { return Vec::new() };
-    let key = if file.settings.is_absent("name") {
-        "name"
-    } else if file.settings.is_absent("description") && declared.value.get("description").is_some() {
-        "description"
-    } else {
-        return Vec::new();
-    };
-    let message = format!("This file has no `{key}`, so it is an agent only through `config_file` in `config.toml`");
-    let mistake = MistakeKind::MissingKey.at(first.key_span, message).severity(Severity::Info);
-    vec![mistake.replacing(Span::new(0, first.key_span.end))]
-}
-
-fn review_layer(file: &Applied, scene: &Scene) -> Vec<Mistake> {
-    if declaration(file, scene).is_some() {
-        return Vec::new();
-    }
-    let message = "`name` and `description` are missing, and no `config_file` in `config.toml` points here. Codex does \
-        not load this agent";
-    let mistake = MistakeKind::MissingKey.at(line_around(file.text, 0), message);
-    vec![mistake.severity(Severity::Error).replacing(Span::default())]
+/// A `config_file` as a path from `.codex/`. A collection of dotfiles spells it from the home folder.
+pub fn from_own_folder(written: &str) -> Option<&str> {
+    if written.starts_with(['/', '~']) { Some(written.rsplit_once("/.codex/")?.1) } else { Some(written) }
 }
 
 fn grants(settings: &mut Settings, _path: &str) -> Grants {

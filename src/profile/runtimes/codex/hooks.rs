@@ -3,6 +3,7 @@
 use super::super::prelude::*;
 use super::{RUNTIME, SOURCE};
 use crate::permission::Permissions;
+use crate::profile::hook_code::with_scripts;
 use crate::profile::hook_groups::{Hook, ToolName, hooks_in, without_repeats};
 use crate::profile::layers::{Layers, Switch};
 
@@ -122,10 +123,7 @@ fn only_asks(hook: &Hook, file: &Applied, scene: &Scene) -> Option<Mistake> {
     if hook.event != "PreToolUse" {
         return None;
     }
-    let mut code = hook.text("command")?.to_owned();
-    for script in hook.scripts(file, scene, &[]) {
-        code.push_str((scene.text_of)(&script.path)?);
-    }
+    let code = with_scripts(hook.text("command")?, &hook.scripts(file, scene, &[]), scene)?;
     let code = code.replace([' ', '"', '\'', '\\'], "");
     let may_refuse = ["deny", "block", "exit2", "exit(2"].iter().any(|way| code.contains(way));
     if may_refuse || !code.contains("permissionDecision:ask") {

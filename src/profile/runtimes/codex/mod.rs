@@ -28,8 +28,16 @@ const SOURCE: &Evidence = &Evidence::new(Basis::Source, "@openai/codex 0.177.3")
 
 static RUNTIME: Runtime = Runtime {
     plain_files: &[PlainFile::own("AGENTS.md"), PlainFile::own("AGENTS.override.md")],
+    declaring_settings: &[agent::DECLARATIONS],
     loading: &context::LOADING,
-    in_home: &[".codex/config.toml", ".codex/AGENTS.md", ".codex/agents", ".codex/rules", ".codex/hooks.json"],
+    in_home: &[
+        ".codex/config.toml",
+        ".codex/AGENTS.md",
+        ".codex/AGENTS.override.md",
+        ".codex/agents",
+        ".codex/rules",
+        ".codex/hooks.json",
+    ],
     actors: Some(actors::actors),
     interactive: "`codex exec` exits on an error in a rules file, where an interactive start carries on without rules.",
     ..Runtime::new("codex", "Codex")

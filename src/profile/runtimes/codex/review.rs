@@ -35,6 +35,10 @@ const ALSO_IN_TABLES: [&str; 9] = [
     "experimental_use_unified_exec_tool",
 ];
 
+/// Keys of a server that belong beside a `command` or a `url`, or that people write in place of one.
+const STARTING_KEYS: [&str; 9] =
+    ["args", "cwd", "type", "transport", "cmd", "serverUrl", "httpUrl", "server_url", "http_url"];
+
 pub fn review(file: &Applied, scene: &Scene) -> Vec<Mistake> {
     let mut mistakes = hooks::review(file, scene);
     let is_a_projects = file.owner != Owner::User && !scene.mirrors_a_home();
@@ -135,10 +139,13 @@ fn review_server(file: &Applied, scene: &Scene, server: &Entry) -> Vec<Mistake> 
         let message = "A server has either a `command` or a `url`. With both, Codex does not start";
         return vec![MistakeKind::ServerNeverStarts.at(url.key_span, message).severity(Severity::Error)];
     }
-    if keys.get("enabled").and_then(Node::boolean) == Some(false) {
-        return Vec::new();
-    }
     let mut mistakes = Vec::new();
+    if keys.map().is_some() && !has_transport(scene, &server.key) {
+        mistakes.push(without_transport(file, scene, server));
+    }
+    if keys.get("enabled").and_then(Node::boolean) == Some(false) {
+        return mistakes;
+    }
     for (written, meant) in [("headers", "http_headers"), ("environment", "env")] {
         let Some(entry) = keys.entry(written).filter(|entry| entry.value.map().is_some()) else { continue };
         let message = format!("Codex calls this `{meant}` and ignores `{written}`, so the server goes without it");
@@ -155,6 +162,25 @@ fn review_server(file: &Applied, scene: &Scene, server: &Entry) -> Vec<Mistake> 
         mistakes.extend(server_command(scene, keys, command));
     }
     mistakes
+}
+
+/// In any configuration, since their tables are merged.
+fn has_transport(scene: &Scene, name: &str) -> bool {
+    let mut tables = scene.files.iter().filter_map(|file| file.get("mcp_servers")?.get(name));
+    tables.any(|table| table.get("command").is_some() || table.get("url").is_some())
+}
+
+fn without_transport(file: &Applied, scene: &Scene, server: &Entry) -> Mistake {
+    let problem = format!("{} has no `command` and no `url`", code(&server.key));
+    let is_about_starting = |entry: &Entry| STARTING_KEYS.contains(&entry.key.as_str());
+    // A table that only switches a server or its tools is meant for one that the user has.
+    let may_adjust_another = !server.value.entries().iter().any(is_about_starting) && file.owner != Owner::User;
+    if may_adjust_another && !scene.sees_home {
+        let message = format!("{problem}, so Codex starts only if the user's own configuration defines that server");
+        return MistakeKind::ServerNeverStarts.at(server.key_span, message).severity(Severity::Info);
+    }
+    let message = format!("{problem}, so Codex does not start");
+    MistakeKind::ServerNeverStarts.at(server.key_span, message).severity(Severity::Error)
 }
 
 fn server_command(scene: &Scene, server: &Node, command: &Node) -> Option<Mistake> {

@@ -1,6 +1,6 @@
 //! What the recordings of decisions cannot show: places, launches, guards, levels and findings.
 
-use super::super::testing::{answer, described, guarded_tools, launches, levels, rule};
+use super::super::testing::{actor, answer, described, guarded_tools, launches, levels, rule};
 use crate::testing::Case;
 
 fn config(text: &str) -> Case {
@@ -97,7 +97,19 @@ fn the_configuration_may_supply_an_agents_name() {
     let agent = Case::new(".codex/agents/a.toml", "description = 'd'\ndeveloper_instructions = 'i'\n");
     agent.finds(rule("missing-key")).says("`name` is missing");
     let declared = agent.and(".codex/config.toml", "[agents.a]\nconfig_file = 'agents/a.toml'\n");
-    declared.finds(rule("missing-key")).info("description", "`config_file`");
+    declared.lacks(rule("missing-key"));
+    assert_eq!(declared.load().0.tree.get(&declared.path).unwrap().effective().loads, Some(true));
+    assert_eq!(&*actor(&declared, "a").place.unwrap().path, ".codex/agents/a.toml");
+    let undescribed = declared.and(".codex/agents/a.toml", "developer_instructions = 'i'\n");
+    undescribed.finds(rule("missing-key")).says("`description` is missing");
+}
+
+#[test]
+fn a_server_needs_a_transport() {
+    let (path, never_starts) = (".codex/config.toml", rule("server-never-starts"));
+    Case::new(path, "[mcp_servers.db]\nargs = ['x']\n").finds(never_starts).error("db", "Codex does not start");
+    Case::new(path, "[mcp_servers.db]\nenabled = false\n").finds(never_starts).info("db", "user's own");
+    Case::new(path, "[mcp_servers.db]\nurl = 'https://db.test'\n").lacks(never_starts);
 }
 
 fn guard(matcher: &str, command: &str) -> Case {

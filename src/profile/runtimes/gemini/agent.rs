@@ -148,7 +148,7 @@ pub static AGENT: Profile = Profile {
     vocabulary: Some(&VOCABULARY),
     marks: &["timeout_mins", "max_turns", "mcp_servers", "display_name", "agent_card_url"],
     template_slots: Some(SOURCE.shows(&["query", "cliVersion", "activeModel", "today"])),
-    variant: |frontmatter| if is_remote(frontmatter) { Some(&REMOTE) } else { None },
+    variant: |frontmatter, _| if is_remote(frontmatter) { Some(&REMOTE) } else { None },
     grants,
     ..EITHER_KIND
 };

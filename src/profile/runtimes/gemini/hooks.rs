@@ -1,17 +1,24 @@
-//! Gemini CLI's hooks, in settings and in an extension's `hooks/hooks.json`. They were read from its source.
+//! Gemini CLI's hooks, in settings and in an extension's `hooks/hooks.json`. Their keys were read from its source.
 
 use super::super::prelude::*;
 use super::agent::VOCABULARY;
 use super::{RUNTIME, SOURCE};
 use crate::finding::Fix;
 use crate::permission::Permissions;
+use crate::profile::hook_code::{exit_with_two, has_any, refuses_with_one, unset_variable, with_scripts};
 use crate::profile::hook_groups::{Hook, ToolName, hooks_in, without_repeats};
 use crate::profile::layers::{Layers, Switch};
+use crate::syntax::command_line;
 use crate::text::Edit;
 
 const IGNORED: Fact<Outcome> = SOURCE.shows(Outcome::Ignored);
 /// No shell starts a script in less.
 const TOO_FEW_MILLISECONDS: f64 = 100.0;
+
+const PROJECT_VARIABLES: [&str; 2] = ["GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"];
+/// Without spaces. A text that has one of these may end with a status above 1, or run code that was not read.
+const OTHER_STATUSES: [&str; 11] =
+    ["exit2", "exit(2", "exit3", "exit(3", "exit$", "exit\"$", "return2", "=2", "source", "exec", "continue"];
 
 const TOOLS: [ToolName; 8] = [
     ToolName::new("run_shell_command", "Bash"),
@@ -117,7 +124,8 @@ pub fn add_to_main(scene: &Scene, settings: &Layers, main: &mut Permissions) {
 pub fn review(file: &Applied, scene: &Scene) -> Vec<Mistake> {
     let mut mistakes = Vec::new();
     for hook in hooks_in(file, is_event) {
-        mistakes.extend(hook.missing_scripts(file, scene, &["GEMINI_PROJECT_DIR", "CLAUDE_PROJECT_DIR"]));
+        mistakes.extend(hook.missing_scripts(file, scene, &PROJECT_VARIABLES));
+        mistakes.extend(never_blocks(&hook, file, scene));
         mistakes.extend(in_seconds(&hook));
         if matches!(hook.event, "BeforeTool" | "AfterTool") && !hook.may_select(VOCABULARY.names()) {
             mistakes
@@ -125,6 +133,54 @@ pub fn review(file: &Applied, scene: &Scene) -> Vec<Mistake> {
         }
     }
     without_repeats(mistakes)
+}
+
+/// Observed: a call is stopped by `"decision": "deny"`, or by a status above 1 together with some text.
+fn never_blocks(hook: &Hook, file: &Applied, scene: &Scene) -> Option<Mistake> {
+    if hook.event != "BeforeTool" {
+        return None;
+    }
+    let (command, span) = (hook.text("command")?, hook.place.span);
+    let scripts = hook.scripts(file, scene, &PROJECT_VARIABLES);
+    let code = with_scripts(command, &scripts, scene)?;
+    let mistake = |message: &str| MistakeKind::HookNeverBlocks.at(span, message).severity(Severity::Error);
+    let has_own_answer = has_any(&code.replace("permissionDecision", ""), &["decision"]);
+    let may_block = has_own_answer || has_any(&code, &OTHER_STATUSES);
+
+    if let Some(variable) = unset_variable(command)
+        && scripts.is_empty()
+        && (may_block || refuses_with_one(&code))
+    {
+        let problem = format!("`${variable}` is never set: the call arrives as JSON on standard input");
+        return Some(mistake(&format!("{problem}. The hook stops nothing")));
+    }
+    if !has_own_answer && has_any(command, &["exit2"]) && is_silent(command) {
+        return Some(mistake("Gemini CLI heeds status 2 only together with a reason, and this hook prints none"));
+    }
+    if may_block {
+        return None;
+    }
+    if code.contains("permissionDecision") && code.contains("deny") {
+        return Some(mistake("Gemini CLI ignores `permissionDecision`, so the call goes ahead. It reads `decision`"));
+    }
+    if !refuses_with_one(&code) {
+        return None;
+    }
+    let message = "This hook refuses with exit status 1, after which the call goes ahead. Status 2 stops it";
+    Some(mistake(message).fixes(exit_with_two(span, file.text)))
+}
+
+/// Whether a command line has only tests that print nothing, and `exit`.
+fn is_silent(command: &str) -> bool {
+    let Some(line) = command_line::parse(command) else { return false };
+    line.commands.iter().all(|command| {
+        let words: Vec<&str> = command.words.iter().map(|word| word.text.as_str()).collect();
+        match words[..] {
+            ["grep", options, ..] => options.starts_with('-') && options.contains('q'),
+            ["exit" | "true" | "false" | "test" | "[" | "[[", ..] => true,
+            _ => false,
+        }
+    })
 }
 
 fn in_seconds(hook: &Hook) -> Option<Mistake> {

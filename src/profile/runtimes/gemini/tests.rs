@@ -98,3 +98,22 @@ fn a_rule_is_described() {
     let sentence = described(&policy("deny", "commandPrefix = 'rm'"), "priority");
     assert!(sentence.starts_with("Refuses a command that starts with `rm`"), "{sentence}");
 }
+
+#[test]
+fn a_hook_that_cannot_stop_its_call_is_reported() {
+    let never_blocks = rule("hook-never-blocks");
+    let on = |event: &str, command: &str| {
+        let group = serde_json::json!({ "hooks": [{ "type": "command", "command": command }] });
+        settings(&serde_json::json!({ "hooks": { event: [group] } }).to_string())
+    };
+    let guard = |command: &str| on("BeforeTool", command);
+    guard("echo Blocked >&2; exit 1").finds(never_blocks).says("status 1").fixed_unsafely("exit 2");
+    guard("sh g.sh").and("g.sh", "echo Blocked; exit 1").finds(never_blocks).says("status 1");
+    guard("grep -q rm && exit 2").finds(never_blocks).says("prints none");
+    guard("jq -n '{permissionDecision: \"deny\"}'").finds(never_blocks).says("ignores `permissionDecision`");
+    guard("echo $TOOL_INPUT | grep rm && exit 2").finds(never_blocks).says("never set");
+    for command in ["echo No >&2; exit 2", "lint || exit 2", "jq -n '{decision: \"deny\"}'; exit 1", "lint || exit 1"] {
+        guard(command).lacks(never_blocks);
+    }
+    on("AfterTool", "echo Blocked; exit 1").lacks(never_blocks);
+}

@@ -20,6 +20,7 @@ pub use config::CONFIG;
 
 use super::agent_skill::{self, ALLOWED_TOOLS, COMPATIBILITY, LICENSE, MANUAL_ONLY, METADATA};
 use super::prelude::*;
+use crate::profile::PluginFiles;
 use crate::syntax::rewrite::Rewrite;
 
 const OBSERVED: &Evidence = &Evidence::new(Basis::Observed, "OpenCode 1.19.5");
@@ -28,6 +29,12 @@ const DOCUMENTED: &Evidence = &Evidence::new(Basis::Documented, "https://opencod
 static RUNTIME: Runtime = Runtime {
     plain_files: &[PlainFile::borrowed("AGENTS.md"), PlainFile::borrowed("CLAUDE.md")],
     loading: &context::LOADING,
+    // A custom tool's file is run at the start too.
+    plugin_files: Some(PluginFiles {
+        folders: &[".opencode/plugin", ".opencode/plugins", ".opencode/tool", ".opencode/tools"],
+        endings: &[".js", ".ts"],
+        guard_events: &["tool.execute.before", "permission.ask"],
+    }),
     in_home: &[".config/opencode"],
     actors: Some(actors::actors),
     ..Runtime::new("opencode", "OpenCode")

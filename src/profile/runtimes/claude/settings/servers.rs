@@ -61,7 +61,7 @@ const WRAPPED: Profile = Profile {
     ..Profile::data("claude-mcp", &RUNTIME, Format::JSON, OBSERVED)
 };
 
-pub static MCP: Profile = Profile { variant: |keys| if is_bare(keys) { Some(&BARE) } else { None }, ..WRAPPED };
+pub static MCP: Profile = Profile { variant: |keys, _| if is_bare(keys) { Some(&BARE) } else { None }, ..WRAPPED };
 
 /// A plugin's file may have its servers at the top.
 static BARE: Profile = Profile {

@@ -1,0 +1,70 @@
+//! What the text of a hook's command and scripts shows about how it answers.
+
+use super::Scene;
+use super::scripts::Script;
+use crate::finding::Fix;
+use crate::text::{Edit, Span, prefix};
+
+/// People expect the call in these, and none is ever set.
+const UNSET_VARIABLES: [&str; 3] = ["CLAUDE_TOOL_INPUT", "TOOL_INPUT", "CLAUDE_FILE_PATH"];
+const REFUSALS: [&str; 7] = ["block", "denied", "forbid", "not allowed", "refus", "prohibit", "reject"];
+/// How far before `exit 1` the words are looked for that announce a refusal.
+const ANNOUNCEMENT_BYTES: usize = 300;
+
+/// The command with the text of each script. `None` if one of them was not read.
+pub fn with_scripts(command: &str, scripts: &[Script], scene: &Scene) -> Option<String> {
+    let mut code = command.to_owned();
+    for script in scripts {
+        code.push('\n');
+        code.push_str((scene.text_of)(&script.path)?);
+    }
+    Some(code)
+}
+
+/// Whether the code, without its spaces and in lower case, has one of these.
+pub fn has_any(code: &str, pieces: &[&str]) -> bool {
+    let code = code.replace(' ', "").to_ascii_lowercase();
+    pieces.iter().any(|piece| code.contains(piece))
+}
+
+/// For the command that is written at `span`, if the status is given there.
+pub fn exit_with_two(span: Span, text: &str) -> Option<Fix> {
+    let source = span.of(text);
+    if !source.contains("exit 1") {
+        return None;
+    }
+    Some(Fix::guess("Exit with 2", Edit::replace(span, source.replace("exit 1", "exit 2"))))
+}
+
+/// One that an inline command reads without setting it, and with no other source for the call.
+pub fn unset_variable(command: &str) -> Option<&'static str> {
+    let reads = |name: &&str| command.contains(&format!("${name}")) || command.contains(&format!("${{{name}"));
+    let variable = UNSET_VARIABLES.into_iter().find(reads)?;
+    let has_other_source =
+        [&format!("{variable}="), "$(cat", "stdin", ".tool_input"].iter().any(|way| command.contains(way));
+    if has_other_source { None } else { Some(variable) }
+}
+
+/// Whether status 1 follows words of refusal, and so is no report of the hook's own failure.
+pub fn refuses_with_one(code: &str) -> bool {
+    let code = code.to_ascii_lowercase();
+    let is_whole_status =
+        |&(at, exit): &(usize, &str)| !code[at + exit.len()..].starts_with(|c: char| c.is_ascii_digit());
+    let exits = code.match_indices("exit 1").filter(is_whole_status).chain(code.match_indices("exit(1)"));
+    exits.take(64).any(|(at, _)| {
+        let before = &code[prefix(&code, at.saturating_sub(ANNOUNCEMENT_BYTES)).len()..at];
+        let before = before.replace("non-block", "").replace("not block", "").replace("n't block", "");
+        REFUSALS.iter().any(|word| before.contains(word))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::refuses_with_one;
+
+    #[test]
+    fn a_longer_status_is_not_status_one() {
+        assert!(refuses_with_one("echo Blocked; exit 1"));
+        assert!(!refuses_with_one("echo 'Permission denied'; exit 126"));
+    }
+}
