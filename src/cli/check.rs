@@ -100,6 +100,7 @@ fn apply_fixes(loaded: &Loaded, allowed: Fixes) -> Result<bool, Failure> {
         files += 1;
     }
     remark(&format!("Fixed {} in {}.", count(findings, "finding"), count(files, "file")));
+    // The caller prints the failure that it gets.
     let Some(last) = failures.pop() else { return Ok(files > 0) };
     for failure in failures {
         remark(&format!("error: {failure}"));

@@ -27,6 +27,17 @@ struct Check {
     message: String,
 }
 
+impl Check {
+    fn new(name: &'static str, status: &Status) -> Self {
+        let (status, message) = match status {
+            Pass(message) => ("pass", message),
+            Warning(message) => ("warning", message),
+            Error(message) => ("error", message),
+        };
+        Self { name, status, message: inert(message) }
+    }
+}
+
 enum Status {
     Pass(String),
     Warning(String),
@@ -45,13 +56,10 @@ struct Diagnosis<'a> {
 }
 
 pub fn run(args: Args) -> Outcome {
-    let checks = examine(&args.path).into_iter().map(|(name, status)| match status {
-        Pass(message) => Check { name, status: "pass", message: inert(&message) },
-        Warning(message) => Check { name, status: "warning", message: inert(&message) },
-        Error(message) => Check { name, status: "error", message: inert(&message) },
-    });
-    let checks: Vec<Check> = checks.collect();
-    let [warnings, errors] = ["warning", "error"].map(|status| checks.iter().filter(|c| c.status == status).count());
+    let examined = examine(&args.path);
+    let warnings = examined.iter().filter(|(_, status)| matches!(status, Warning(_))).count();
+    let errors = examined.iter().filter(|(_, status)| matches!(status, Error(_))).count();
+    let checks: Vec<Check> = examined.iter().map(|(name, status)| Check::new(name, status)).collect();
     let root = args.path.canonicalize().unwrap_or(args.path);
     match args.format {
         Format::Json => {

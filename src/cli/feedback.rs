@@ -1,10 +1,10 @@
 use super::Outcome;
-use super::output::{Failure, Format, print, remark};
+use super::output::{Format, print, remark, save};
 use super::tree::Loaded;
 use crate::report::feedback::Feedback;
 use crate::report::json;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,9 +28,7 @@ pub fn run(args: Args) -> Outcome {
         print(write)?;
         return Ok(true);
     };
-    std::fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
-        .and_then(|()| write(&mut std::fs::File::create(path)?))
-        .map_err(|error| Failure::Write(path.display().to_string(), error))?;
+    save(path, write)?;
     remark(&format!("Wrote {}. Nothing was sent anywhere.", path.display()));
     Ok(true)
 }

@@ -1,6 +1,8 @@
 //! Standard output, and what keeps a command from finishing.
 
+use std::fs;
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Failure {
@@ -40,6 +42,14 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(),
 
 pub fn print_json(value: &impl serde::Serialize) -> Result<(), Failure> {
     print(|out| crate::report::json::write(out, value))
+}
+
+/// To a file that the user named. Its folder is made if it is missing.
+pub fn save(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    let failure = |error| Failure::Write(path.display().to_string(), error);
+    fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).map_err(failure)?;
+    let mut file = fs::File::create(path).map_err(failure)?;
+    write(&mut file).map_err(failure)
 }
 
 /// A reader that has gone away, such as `head`, has all that it wanted.

@@ -1,10 +1,9 @@
 use super::Outcome;
-use super::output::{Failure, Format, print_json, print_styled, remark};
+use super::output::{Format, print_json, print_styled, remark, save};
 use super::tree::Loaded;
 use crate::report::json::ReportJson;
 use crate::report::{badge, score};
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,9 +23,7 @@ pub fn run(args: Args) -> Outcome {
     let loaded = Loaded::new(args.path.as_slice(), None)?;
     let report = loaded.report();
     if let Some(path) = &args.badge {
-        let written = fs::create_dir_all(path.parent().unwrap_or(Path::new("")))
-            .and_then(|()| fs::write(path, badge::svg(&report.score)));
-        written.map_err(|error| Failure::Write(path.display().to_string(), error))?;
+        save(path, |out| out.write_all(badge::svg(&report.score).as_bytes()))?;
     }
     match args.format {
         Format::Text => print_styled(|out| score::write(out, &report)),

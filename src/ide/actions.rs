@@ -9,6 +9,7 @@ use crate::finding::Finding;
 use crate::model::Session;
 use crate::profile::{Fallback, Origin, Purpose, Refers, Role, Setting, Shape, Star};
 use crate::rules::input::{stale_suppression, unsafe_source};
+use crate::rules::policy_violated;
 use crate::syntax::{amend, yaml};
 use crate::text::path::{below, file_name, join, name_by_place};
 use crate::text::{Edit, LineIndex, Span, apply_edits, code, code_list, line_around, prefix};
@@ -204,7 +205,7 @@ fn lines_to_stand_alone(View { file, .. }: View) -> Vec<String> {
 
 /// The others fail `check` whatever the configuration says, or are the configuration's own word.
 fn can_be_suppressed(finding: &Finding) -> bool {
-    ![unsafe_source::RULE.id, "policy-violated"].contains(&finding.rule.id)
+    ![unsafe_source::RULE.id, policy_violated::RULE.id].contains(&finding.rule.id)
 }
 
 fn suppress(view: View, index: usize, finding: &Finding, config: &ConfigText) -> Option<Action> {

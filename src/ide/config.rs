@@ -2,6 +2,7 @@
 
 use super::completion::{Completion, CompletionKind};
 use super::cursor::{self, KeySlot};
+use super::suppress::ANY_DAY;
 use crate::analysis::config::{Key, Mistake, Names, SETTINGS, Shape, parse};
 use crate::finding::{Finding, Rule, Severity};
 use crate::syntax::node::Node;
@@ -13,8 +14,7 @@ static INVALID: Rule =
     Rule::unscored("invalid-configuration", Severity::Error, "The configuration cannot be read.", "");
 
 pub fn findings(text: &str) -> Vec<Finding> {
-    // Expiry plays no part in whether a text is valid.
-    let mistakes = parse(text, "").err().unwrap_or_default();
+    let mistakes = parse(text, ANY_DAY).err().unwrap_or_default();
     let finding = |Mistake { span, message, fix }| Finding::new(&INVALID, span, capitalised(&message)).fixes(fix);
     mistakes.into_iter().map(finding).collect()
 }

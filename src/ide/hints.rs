@@ -101,21 +101,26 @@ fn defaults(file: &File) -> Option<Hint> {
     let mut notable: Vec<&Setting> = absent.filter(|setting| weight_of(setting.key).is_some()).collect();
     notable.sort_by_key(|setting| weight_of(setting.key));
 
-    let mut label = format!("defaults: {}: {}", notable.first()?.key.name, gist(notable[0]));
-    for count in 2..=notable.len() {
-        let parts: Vec<String> = notable[..count].iter().map(|setting| brief(setting)).collect();
-        let longer = format!("defaults: {}", parts.join(" · "));
-        if fits(&longer) {
-            label = longer;
-        }
-    }
-    if !fits(&label) {
-        label = format!("defaults: {}", brief(notable[0]));
+    if notable.is_empty() {
+        return None;
     }
     let row = |setting: &&Setting| format!("- {}: {}. {}", setting.key.name, setting.applied(), setting.key.doc);
     let rows: Vec<String> = notable.iter().map(row).collect();
     let tooltip = format!("These keys are absent, so their defaults apply.\n\n{}", rows.join("\n"));
-    Some(Hint::new(fences.close.unwrap_or(fences.open).end, &label, &tooltip))
+    Some(Hint::new(fences.close.unwrap_or(fences.open).end, &defaults_label(&notable), &tooltip))
+}
+
+/// As many settings as fit. One that stands alone has its key, if there is room.
+fn defaults_label(notable: &[&Setting]) -> String {
+    let briefs: Vec<String> = notable.iter().map(|setting| brief(setting)).collect();
+    for count in (2..=briefs.len()).rev() {
+        let label = format!("defaults: {}", briefs[..count].join(" · "));
+        if fits(&label) {
+            return label;
+        }
+    }
+    let with_key = format!("defaults: {}: {}", notable[0].key.name, gist(notable[0]));
+    if fits(&with_key) { with_key } else { format!("defaults: {}", briefs[0]) }
 }
 
 /// The value up to its first comma.

@@ -30,6 +30,7 @@ impl Hover {
     }
 }
 
+/// What a permission rule matches comes before what is said about the key under the pointer.
 pub fn hover(view: View, offset: usize) -> Option<Hover> {
     let file = view.file;
     let on_keys = on_keys_or_file(view, offset);
@@ -50,7 +51,7 @@ fn on_keys_or_file(view: View, offset: usize) -> Option<Hover> {
         _ if has_keys => Vec::from_iter(meant.opener),
         _ => vec![file.first_line()],
     };
-    if has_keys && let Some(mut hover) = on_keys_or_rule(view, offset) {
+    if has_keys && let Some(mut hover) = on_entries(view, file.profile().keys, &meant.entries, None, offset) {
         let key = entry_at(&meant.entries, offset).and_then(|entry| file.profile().key(&entry.key));
         if key.is_some_and(|key| key.permission.is_some()) {
             let deciding = approval_line(file, &Summary::of(file, view.tree));
@@ -62,17 +63,6 @@ fn on_keys_or_file(view: View, offset: usize) -> Option<Hover> {
     let summary = Summary::of(file, view.tree);
     let places = Vec::from_iter(approval_line(file, &summary));
     Some(Hover { places, ..Hover::new(mark, &whole_file(view, &summary)) })
-}
-
-/// What a permission rule matches comes before what is said about the key under the pointer.
-fn on_keys_or_rule(view: View, offset: usize) -> Option<Hover> {
-    let (profile, entries) = (view.file.profile(), &view.file.head.meant.entries);
-    let on_key = on_entries(view, profile.keys, entries, None, offset);
-    let Some(rule) = (profile.rule_at)(entries, offset) else { return on_key };
-    Some(match on_key {
-        Some(hover) => Hover::new(hover.span, &format!("{rule}\n\n---\n\n{}", hover.text)),
-        None => Hover::new(Span::at(offset, 0), &rule),
-    })
 }
 
 fn approval_line(file: &File, summary: &Summary) -> Option<(String, Place)> {
@@ -183,13 +173,16 @@ fn in_value(view: View, key: &Key, shape: &'static Shape, node: &Node, offset: u
 
 fn on_key(view: View, key: &'static Key, entry: &Entry, parent: Option<&Key>) -> String {
     let (file, profile) = (view.file, view.file.profile());
-    let is_misspelt = entry.key != key.name && Some(entry.key.as_str()) != key.also;
     let setting = match parent {
         None => file.effective().settings.get(key.name).cloned(),
         Some(_) => None,
     };
-    let setting = setting.unwrap_or_else(|| nested_setting(view, key, entry, is_misspelt));
-    let typo = if is_misspelt { format!("{} is not read. It stands for ", code(&entry.key)) } else { String::new() };
+    let setting = setting.unwrap_or_else(|| nested_setting(view, key, entry));
+    let typo = if is_misspelt(entry, key) {
+        format!("{} is not read. It stands for ", code(&entry.key))
+    } else {
+        String::new()
+    };
     let why =
         if setting.origin == Origin::Absent { "the default, as the value is empty" } else { setting.origin.describe() };
     let mut parts = vec![format!("{typo}**`{}`**\n\nApplied: {} ({why})", key.name, setting.applied())];
@@ -214,6 +207,10 @@ fn on_key(view: View, key: &'static Key, entry: &Entry, parent: Option<&Key>) ->
     }
     parts.push(facts);
     parts.join("\n\n")
+}
+
+fn is_misspelt(entry: &Entry, key: &Key) -> bool {
+    entry.key != key.name && Some(entry.key.as_str()) != key.also
 }
 
 fn facts_of(key: &Key, profile: &Profile) -> String {
@@ -244,13 +241,13 @@ fn treatment_by(reader: &Effective, key: &str) -> String {
 }
 
 /// A nested key applies if a field of some applied value comes from its entry.
-fn nested_setting(view: View, key: &'static Key, entry: &Entry, is_misspelt: bool) -> Setting {
+fn nested_setting(view: View, key: &'static Key, entry: &Entry) -> Setting {
     let settings = &view.file.effective().settings.all;
     let absent = Setting::absent(key, &view.file.path);
     let outer = settings.iter().find(|setting| setting.span.is_some_and(|span| span.meets(entry.key_span)));
     match (outer.and_then(|outer| outer.value.written_at(entry.span())), outer.map(|outer| outer.origin)) {
         (Some(value), _) => Setting { value: value.clone(), origin: Origin::Written, ..absent },
-        _ if is_misspelt => Setting { origin: Origin::Misspelt, ..absent },
+        _ if is_misspelt(entry, key) => Setting { origin: Origin::Misspelt, ..absent },
         (_, Some(Origin::Written) | None) => Setting { origin: Origin::Invalid, ..absent },
         (_, Some(origin)) => Setting { origin, ..absent },
     }
@@ -345,6 +342,14 @@ mod tests {
         says(SKILL.with("allowed-tools: Bash(npm$0 test *)"), &["`npm test`"]);
         says(Case::new("opencode.json", r#"{"permission": {"bash": {"git$0 *": "allow"}}}"#), &["`git"]);
         says(Case::new(".codex/rules/a.rules", "prefix_rule(pattern = [\"gi$0t\", \"push\"])"), &["`git push`"]);
+    }
+
+    #[test]
+    fn a_rule_is_explained_once() {
+        let case = Case::new("opencode.json", r#"{"permission": {"bash": {"git$0 *": "allow"}}}"#);
+        let text = at_cursor(case, super::hover).unwrap().text;
+        let about_rule = text.split("\n\n---\n\n").next().unwrap();
+        assert_eq!(text.matches(about_rule).count(), 1, "{text}");
     }
 
     #[test]

@@ -111,7 +111,7 @@ pub fn approval_place(file: &File, summary: &Summary) -> Option<Place> {
     }
     let settings = &file.effective().settings;
     let mode = match file.profile().unapproved_mcp.first() {
-        Some(combination) => settings.get(combination.causes[0]),
+        Some(combination) => settings.get(combination.waiver),
         None => settings.all.iter().find(|setting| setting.key.permission == Some(Breadth::Ranked)),
     };
     Some(own_place(file, mode?.span?))
@@ -157,9 +157,9 @@ fn deciding_key<'a>(file: &'a File, probe: &Probe) -> Option<&'a Setting> {
     let (settings, profile) = (&file.effective().settings, file.profile());
     // A combination names the keys that stand for commands and for MCP.
     match (profile.unapproved_mcp.first(), probe.class) {
-        (Some(combination), None) => return settings.get(combination.causes[1]),
+        (Some(combination), None) => return settings.get(combination.opening),
         (Some(combination), Some(Class::Shell)) if profile.vocabulary.is_none() => {
-            return settings.get(combination.causes[0]);
+            return settings.get(combination.waiver);
         }
         _ => {}
     }

@@ -35,8 +35,9 @@ pub fn lenses(view: View) -> Vec<Lens> {
 
 /// All that the lenses say, in one line.
 pub fn explanation(view: View) -> String {
-    let loading = loading(view).into_iter().map(|(title, _)| plain_text(&title));
-    std::iter::once(headline(view, &Summary::of(view.file, view.tree))).chain(loading).collect::<Vec<_>>().join(". ")
+    let mut sentences = vec![headline(view, &Summary::of(view.file, view.tree))];
+    sentences.extend(loading(view).iter().map(|(title, _)| plain_text(title)));
+    sentences.join(". ")
 }
 
 fn plain_text(markdown: &str) -> String {

@@ -25,21 +25,30 @@ pub fn starter(file: &File, syntax: Syntax) -> Option<String> {
         .map(|c| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' })
         .collect();
     let name = if slug.starts_with(char::is_alphabetic) { slug } else { format!("my-{}", profile.kind.noun()) };
-    let mut stops = 0;
-    let mut stop = |text: &str| {
-        stops += 1;
-        match syntax {
-            Syntax::Plain => text.to_owned(),
-            Syntax::Snippet => format!("${{{stops}:{text}}}"),
+    let mut stops = Stops { syntax, count: 0 };
+    let mut block = String::new();
+    for key in profile.keys.iter().filter(|key| key.is_supported()) {
+        if let Some(value) = first_value(profile, key, &name) {
+            block += &format!("{}: {}\n", key.name, stops.around(&value));
         }
-    };
-    let lines = profile
-        .keys
-        .iter()
-        .filter(|key| key.is_supported())
-        .filter_map(|key| Some((key.name, first_value(profile, key, &name)?)));
-    let block: String = lines.map(|(key, value)| format!("{key}: {}\n", stop(&value))).collect();
-    Some(format!("---\n{block}---\n\n# {}\n\n{}\n", stop("Title"), stop("What to do, and how.")))
+    }
+    Some(format!("---\n{block}---\n\n# {}\n\n{}\n", stops.around("Title"), stops.around("What to do, and how.")))
+}
+
+/// Numbers the tab stops of a snippet.
+struct Stops {
+    syntax: Syntax,
+    count: usize,
+}
+
+impl Stops {
+    fn around(&mut self, text: &str) -> String {
+        self.count += 1;
+        match self.syntax {
+            Syntax::Plain => text.to_owned(),
+            Syntax::Snippet => format!("${{{}:{text}}}", self.count),
+        }
+    }
 }
 
 fn first_value(profile: &Profile, key: &Key, name: &str) -> Option<String> {
@@ -65,7 +74,7 @@ fn first_scope(profile: &Profile, key: &Key) -> Option<&'static str> {
 }
 
 fn narrow_permission(profile: &Profile, key: &Key) -> Option<String> {
-    let lets_mcp_in = profile.unapproved_mcp.iter().any(|combination| combination.causes[1] == key.name);
+    let lets_mcp_in = profile.unapproved_mcp.iter().any(|combination| combination.opening == key.name);
     let has_ranked_default = key.permission == Some(Breadth::Ranked) && matches!(key.default, Fallback::Text(_));
     match key.shape {
         Shape::Words(Words { refers: Refers::Tools(list), .. })

@@ -8,7 +8,7 @@ use crate::text::{Edit, Span, apply_edits, line_around, newline_of};
 pub const PLACEHOLDER_REASON: &str = "Accepted in the editor. Say why here.";
 const KEY: &str = "suppressions";
 /// Expiry plays no part in whether a text is valid.
-const ANY_DAY: &str = "";
+pub const ANY_DAY: &str = "";
 
 /// A suppression to add.
 pub struct Wanted<'a> {

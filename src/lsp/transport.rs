@@ -113,24 +113,21 @@ fn is_json_rpc(message: &Value) -> bool {
 
 /// `start` is the beginning of a frame that is over the limit.
 fn too_large(start: &str) -> Frame {
-    let field = |name: &str| {
-        let rest = start.split_once(&format!("\"{name}\""))?.1.trim_start().strip_prefix(':')?;
-        serde_json::Deserializer::from_str(rest).into_iter::<Value>().next()?.ok()
-    };
-    match (field("id"), field("uri")) {
-        (None, Some(uri)) => {
-            let params = json!({ "uri": uri, "version": field("version").unwrap_or(json!(0)) });
-            Frame::Message {
-                body: json!({ "jsonrpc": "2.0", "method": TOO_LARGE, "params": params }).to_string(),
-                is_shutdown: false,
-            }
-        }
-        (id, _) => refusal(
-            &id.unwrap_or_default(),
-            ErrorCode::InvalidRequest,
-            &format!("The frame is over the limit of {} MiB", MAX_FRAME_BYTES >> 20),
-        ),
+    let id = field_in(start, "id");
+    if let (None, Some(uri)) = (&id, field_in(start, "uri")) {
+        let params = json!({ "uri": uri, "version": field_in(start, "version").unwrap_or(json!(0)) });
+        let message = json!({ "jsonrpc": "2.0", "method": TOO_LARGE, "params": params });
+        return Frame::Message { body: message.to_string(), is_shutdown: false };
     }
+    let message = format!("The frame is over the limit of {} MiB", MAX_FRAME_BYTES >> 20);
+    refusal(&id.unwrap_or_default(), ErrorCode::InvalidRequest, &message)
+}
+
+/// The value of the first field of this name, in JSON that is cut off.
+fn field_in(start: &str, name: &str) -> Option<Value> {
+    let (_, after_name) = start.split_once(&format!("\"{name}\""))?;
+    let value = after_name.trim_start().strip_prefix(':')?;
+    serde_json::Deserializer::from_str(value).into_iter().next()?.ok()
 }
 
 /// JavaScript escapes half a surrogate pair, which is not JSON to serde. U+FFFD has the same UTF-16 width.
@@ -184,7 +181,6 @@ pub fn guard_stdin(runtime: tokio::runtime::Handle) -> (DuplexStream, StdinGuard
     let is_clean = Arc::new(AtomicBool::new(false));
     let guard = StdinGuard(is_clean.clone());
     std::thread::spawn(move || {
-        let log = |message: &dyn std::fmt::Display| _ = writeln!(io::stderr(), "agentmd: {message}");
         let mut input = io::stdin().lock();
         loop {
             match read_frame(&mut input) {
@@ -201,13 +197,17 @@ pub fn guard_stdin(runtime: tokio::runtime::Handle) -> (DuplexStream, StdinGuard
                 Ok(Some(Frame::Exit) | None) => break,
                 Err(error) => {
                     is_clean.store(false, Ordering::Release);
-                    log(&error);
+                    log(&error.to_string());
                     break;
                 }
             }
         }
     });
     (server_side, guard)
+}
+
+fn log(message: &str) {
+    let _ = writeln!(io::stderr(), "agentmd: {message}");
 }
 
 fn write_out(frames: &[u8]) -> io::Result<()> {

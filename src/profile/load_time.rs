@@ -5,25 +5,25 @@ use crate::text::Span;
 
 /// Each ``!`command` ``.
 pub fn in_backticks(text: &str, place: impl Fn(Span) -> Place) -> Vec<Launch> {
-    let mut launches = Vec::new();
-    let mut from = 0;
-    while let Some(found) = text[from..].find("!`") {
-        let start = from + found + 2;
-        let Some(length) = text[start..].find('`') else { break };
-        let span = Span::at(start, length);
-        launches.extend(launch(span.of(text), place(span)));
-        from = span.end + 1;
-    }
-    launches
+    enclosed(text, "!`", |rest| rest.find('`'), place)
 }
 
 /// Each `!{command}`, in which braces nest.
 pub fn in_braces(text: &str, place: impl Fn(Span) -> Place) -> Vec<Launch> {
+    enclosed(text, "!{", closing_brace, place)
+}
+
+fn enclosed(
+    text: &str,
+    opener: &str,
+    find_end: fn(&str) -> Option<usize>,
+    place: impl Fn(Span) -> Place,
+) -> Vec<Launch> {
     let mut launches = Vec::new();
     let mut from = 0;
-    while let Some(found) = text[from..].find("!{") {
-        let start = from + found + 2;
-        let Some(length) = closing_brace(&text[start..]) else { break };
+    while let Some(found) = text[from..].find(opener) {
+        let start = from + found + opener.len();
+        let Some(length) = find_end(&text[start..]) else { break };
         let span = Span::at(start, length);
         launches.extend(launch(span.of(text), place(span)));
         from = span.end + 1;

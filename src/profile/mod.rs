@@ -156,8 +156,10 @@ impl Kind {
 #[derive(Debug)]
 pub struct UnapprovedMcp {
     pub holds: fn(&Settings, &Grants) -> bool,
-    /// The key that waives approval, and the key that lets MCP tools in.
-    pub causes: [&'static str; 2],
+    /// The key that waives approval.
+    pub waiver: &'static str,
+    /// The key that lets MCP tools in.
+    pub opening: &'static str,
     pub severity: Severity,
     pub consequence: &'static str,
 }

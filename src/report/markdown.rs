@@ -171,18 +171,21 @@ fn code(text: &str) -> String {
 
 /// A message. A word outside its backticks that could be taken for markup, an address or a mention is set as code too.
 fn sentence(message: &str) -> String {
-    let word = |word: &str| {
-        let is_active = word.contains(|c: char| "\\*_~[]<>&|#@$/".contains(c)) || word.to_lowercase().contains("www.");
-        if is_active { code(word) } else { word.to_owned() }
-    };
-    let piece = |(text, is_code): (&str, bool)| {
-        if is_code { code(text) } else { text.split(' ').map(word).collect::<Vec<_>>().join(" ") }
-    };
-    pieces(&inert(message)).map(piece).fold(String::new(), |all, next| {
+    let mut written = String::new();
+    for (text, is_code) in pieces(&inert(message)) {
+        let piece = if is_code { code(text) } else { text.split(' ').map(word).collect::<Vec<_>>().join(" ") };
         // Two code spans that touch would be read as one that never ends.
-        let gap = if all.ends_with('`') && next.starts_with('`') { " " } else { "" };
-        all + gap + &next
-    })
+        if written.ends_with('`') && piece.starts_with('`') {
+            written.push(' ');
+        }
+        written += &piece;
+    }
+    written
+}
+
+fn word(text: &str) -> String {
+    let is_active = text.contains(|c: char| "\\*_~[]<>&|#@$/".contains(c)) || text.to_lowercase().contains("www.");
+    if is_active { code(text) } else { text.to_owned() }
 }
 
 fn escaped(text: &str, is_active: impl Fn(char) -> bool) -> String {

@@ -24,7 +24,10 @@ pub fn findings<'a>(
     findings: impl Iterator<Item = &'a Located>,
 ) -> io::Result<()> {
     let mut snippets = Snippets::new(tree);
-    findings.into_iter().try_for_each(|located| writeln!(out, "{}\n", snippets.render(located)))
+    for located in findings {
+        writeln!(out, "{}\n", snippets.render(located))?;
+    }
+    Ok(())
 }
 
 pub fn suppressed(out: &mut dyn Write, report: &Report) -> io::Result<()> {

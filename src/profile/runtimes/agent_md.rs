@@ -43,7 +43,8 @@ pub static AGENT: Profile = Profile {
     needs_h1: true,
     unapproved_mcp: &[UnapprovedMcp {
         holds: |_, grants| grants.approval == Some(Approval::None) && grants.can(|can| can.mcp),
-        causes: ["commandExecutionPolicy", "inheritMcp"],
+        waiver: "commandExecutionPolicy",
+        opening: "inheritMcp",
         severity: Severity::Error,
         consequence: "commands and inherited MCP tools run without approval",
     }],

@@ -18,9 +18,8 @@ pub fn check(cx: &Context) -> Vec<Finding> {
         .iter()
         .filter(|combination| (combination.holds)(&effective.settings, &effective.grants));
     let findings = unapproved_mcp.filter_map(|combination| {
-        let [Some(waiver), Some(opening)] = combination.causes.map(|key| effective.settings.get(key)) else {
-            return None;
-        };
+        let waiver = effective.settings.get(combination.waiver)?;
+        let opening = effective.settings.get(combination.opening)?;
         let cause = match (opening.origin, opening.span) {
             (Origin::Misspelt, Some(span)) => {
                 format!(

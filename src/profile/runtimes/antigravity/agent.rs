@@ -181,7 +181,8 @@ pub static AGENT: Profile = Profile {
     marks: &["inheritCustomizations", "excludeDefaultComponents", "preloadSkills"],
     unapproved_mcp: &[UnapprovedMcp {
         holds: |settings, grants| grants.approval == Some(Approval::None) && settings.value("inheritMcp").is_true(),
-        causes: ["commandExecutionPolicy", "inheritMcp"],
+        waiver: "commandExecutionPolicy",
+        opening: "inheritMcp",
         severity: Severity::Error,
         consequence: "`run_command` runs without approval in an agent that inherits MCP tools",
     }],

@@ -172,7 +172,8 @@ pub static AGENT: Profile = Profile {
     marks: &["disallowedTools", "permissionMode", "maxTurns", "initialPrompt", "isolation", "memory"],
     unapproved_mcp: &[UnapprovedMcp {
         holds: |_, grants| grants.approval == Some(Approval::None) && grants.can(|can| can.mcp),
-        causes: ["permissionMode", "tools"],
+        waiver: "permissionMode",
+        opening: "tools",
         severity: Severity::Warning,
         consequence: "commands and MCP tools run without approval if the parent allows that mode",
     }],

@@ -1,5 +1,5 @@
 use super::super::prelude::*;
-use super::OBSERVED;
+use super::{OBSERVED, SHELLS};
 use crate::syntax::node::Entry;
 use crate::text::spelling::{fold, folds_to};
 
@@ -53,7 +53,6 @@ const TYPES: Choices = Choices::exact(&[
     Choice::new("agent", "Asks an agent."),
 ]);
 
-const SHELLS: Choices = Choices::exact(&[Choice::new("bash", "Bash."), Choice::new("powershell", "PowerShell.")]);
 const SECONDS: Shape =
     Shape::Custom("a number above 0", |node| node.number().filter(|seconds| *seconds > 0.0).map(Value::Number));
 

@@ -120,6 +120,8 @@ const MODEL: Key =
     model(&["inherit", "opus", "sonnet", "haiku", "fable", "best", "opusplan", "sonnet[1m]", "opus[1m]"])
         .translations(&[Translation::new("model", "default", "inherit")]);
 
+const SHELLS: Choices = Choices::exact(&[Choice::new("bash", "Bash."), Choice::new("powershell", "PowerShell.")]);
+
 const EFFORTS: Choices = Choices::any_case(&[
     Choice::new("low", "The least thinking."),
     Choice::new("medium", "Some thinking."),

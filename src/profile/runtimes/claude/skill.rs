@@ -2,7 +2,7 @@ use super::super::agent_skill::{self, ALLOWED_TOOLS, COMPATIBILITY, LICENSE, MAN
 use super::super::prelude::*;
 use super::hooks::HOOKS;
 use super::tools::{self, VOCABULARY};
-use super::{DIALECT, EFFORT, MODEL, OBSERVED, PATHS, RUNTIME};
+use super::{DIALECT, EFFORT, MODEL, OBSERVED, PATHS, RUNTIME, SHELLS};
 
 const DOCUMENTED: &Evidence = &Evidence::new(Basis::Documented, "https://code.claude.com/docs/en/skills");
 const BOOLEAN: Shape = Shape::Bool(Booleans::Loose);
@@ -20,7 +20,6 @@ const AGENT: Words = Words::string(
 );
 const CONTEXTS: Choices =
     Choices::exact(&[Choice::new("fork", "Runs in a subagent."), Choice::new("inline", "Runs in the conversation.")]);
-const SHELLS: Choices = Choices::exact(&[Choice::new("bash", "Bash."), Choice::new("powershell", "PowerShell.")]);
 
 const fn keys(name: Key, paths: Key) -> [Key; 20] {
     [

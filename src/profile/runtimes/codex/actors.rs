@@ -22,7 +22,6 @@ pub fn actors(scene: &Scene) -> Vec<Actor> {
     let config = Layers::of(configs.iter().copied().filter(|file| file.loads == Some(true)));
 
     let agents = definitions(scene, &config);
-    let switch = |path| config.set_to(path, Switch::Off).map(|entry| entry.place.clone());
     let setup = Arc::new(Setup {
         stoppage: stoppage(configs.iter().copied()),
         rules: rules(scene),
@@ -30,8 +29,8 @@ pub fn actors(scene: &Scene) -> Vec<Actor> {
         approval: approval(&config),
         servers: config.under("mcp_servers").iter().map(|entry| (entry.key.to_owned(), server(entry))).collect(),
         agents: agents.keys().map(|name| (*name).to_owned()).collect(),
-        no_shell: switch("features.shell_tool"),
-        no_agents: switch("agents.enabled").or_else(|| no_agents_for_this_model(&config)),
+        no_shell: switched_off(&config, "features.shell_tool"),
+        no_agents: switched_off(&config, "agents.enabled").or_else(|| no_agents_for_this_model(&config)),
         no_web_search: place_of(&config, "web_search", "disabled"),
         is_complete: scene.sees_home,
         answers: Default::default(),
@@ -103,8 +102,11 @@ fn agent_permissions(file: &Applied, setup: &Arc<Setup>) -> Permissions {
 
 /// The deprecated `multi_agent = false` stopped this model, and not the default one.
 fn no_agents_for_this_model(config: &Layers) -> Option<Place> {
-    let switch = config.set_to("features.multi_agent", Switch::Off)?;
-    if config.text("model") == Some("gpt-5.5") { Some(switch.place.clone()) } else { None }
+    if config.text("model") == Some("gpt-5.5") { switched_off(config, "features.multi_agent") } else { None }
+}
+
+fn switched_off(config: &Layers, path: &str) -> Option<Place> {
+    config.set_to(path, Switch::Off).map(|entry| entry.place.clone())
 }
 
 fn place_of(config: &Layers, path: &str, value: &str) -> Option<Place> {
@@ -130,11 +132,10 @@ fn rules(scene: &Scene) -> Rules {
 }
 
 fn approval(config: &Layers) -> ApprovalPolicy {
-    let switch = |path| config.set_to(path, Switch::Off).map(|entry| entry.place.clone());
     ApprovalPolicy {
         never: place_of(config, "approval_policy", "never"),
-        not_for_rules: switch("approval_policy.granular.rules"),
-        not_for_sandbox: switch("approval_policy.granular.sandbox_approval"),
+        not_for_rules: switched_off(config, "approval_policy.granular.rules"),
+        not_for_sandbox: switched_off(config, "approval_policy.granular.sandbox_approval"),
     }
 }
 
@@ -148,7 +149,7 @@ fn server(entry: &Layered) -> Server {
     let names = |list: &Layered| list.listed().iter().map(|tool| tool.text.to_owned()).collect();
     let own_mode = |tool: &Layered| Some((tool.key.to_owned(), mode(tool.inner.get("approval_mode")?)));
     Server {
-        switched_off: keys.set_to("enabled", Switch::Off).map(|switch| switch.place.clone()),
+        switched_off: switched_off(keys, "enabled"),
         enabled: keys.get("enabled_tools").map(|list| (list.place.clone(), names(list))),
         disabled: keys.listed("disabled_tools").into_iter().map(|tool| (tool.text.to_owned(), tool.place)).collect(),
         modes: keys.under("tools").iter().filter_map(own_mode).collect(),

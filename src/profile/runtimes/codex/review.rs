@@ -190,12 +190,7 @@ fn server_command(scene: &Scene, server: &Node, command: &Node) -> Option<Mistak
                        arguments in `args`";
         return Some(MistakeKind::ServerNeverStarts.at(command.span, message));
     }
-    if server.get("cwd").is_some() {
-        return None;
-    }
-    let arguments = server.get("args").map(Node::items).unwrap_or_default().iter().filter_map(Node::string);
-    let words: Vec<&str> = std::iter::once(program).chain(arguments).collect();
-    let script = Bases { working: Some(scene.project), variables: &[] }.script_of(&words)?;
+    let script = Bases { working: Some(scene.project), variables: &[] }.script_of_server(server)?;
     if script.is_missing(scene) { Some(script.missing(command.span, "the server never starts")) } else { None }
 }
 

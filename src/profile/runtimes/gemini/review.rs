@@ -12,13 +12,15 @@ use crate::syntax::node::{Entry, Node};
 use crate::text::spelling::near_miss;
 use crate::text::{Edit, Span, code};
 
-/// Top-level keys of earlier versions, and where each belongs now. The first five govern permissions.
-const MOVED: [(&str, &str); 11] = [
+/// Top-level keys of earlier versions, and where each belongs now.
+const MOVED_RESTRICTIONS: &[(&str, &str)] = &[
     ("excludeTools", "tools.exclude"),
     ("coreTools", "tools.core"),
     ("excludeMCPServers", "mcp.excluded"),
     ("allowMCPServers", "mcp.allowed"),
     ("sandbox", "tools.sandbox"),
+];
+const MOVED_OTHERS: &[(&str, &str)] = &[
     ("allowedTools", "tools.allowed"),
     ("contextFileName", "context.fileName"),
     ("fileFiltering", "context.fileFiltering"),
@@ -26,7 +28,6 @@ const MOVED: [(&str, &str); 11] = [
     ("toolDiscoveryCommand", "tools.discoveryCommand"),
     ("toolCallCommand", "tools.callCommand"),
 ];
-const RESTRICTING: usize = 5;
 
 /// Class names, and Claude Code's names, for Gemini CLI's tools.
 const OTHER_NAMES: [(&str, &str); 18] = [
@@ -73,15 +74,15 @@ pub fn review(file: &Applied, scene: &Scene) -> Vec<Mistake> {
 }
 
 fn moved(file: &Applied, entry: &Entry) -> Option<Mistake> {
-    let position = MOVED.iter().position(|(old, _)| *old == entry.key)?;
-    let path = MOVED[position].1;
+    let moved = MOVED_RESTRICTIONS.iter().chain(MOVED_OTHERS).find(|(old, _)| *old == entry.key)?;
+    let (_, path) = moved;
     let (section, key) = path.split_once('.')?;
     let is_there_too = file.get(section).and_then(|section| section.get(key)).is_some();
     let says_nothing = entry.value.boolean() == Some(false) || entry.value.list().is_some_and(<[Node]>::is_empty);
     let is_the_default = entry.value.string() == Some("GEMINI.md");
     let severity = if is_there_too || says_nothing || is_the_default {
         Severity::Info
-    } else if position < RESTRICTING {
+    } else if MOVED_RESTRICTIONS.contains(moved) {
         Severity::Error
     } else {
         Severity::Warning

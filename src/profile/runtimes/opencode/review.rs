@@ -149,8 +149,9 @@ fn add_type(file: &Applied, server: &Node) -> Option<Fix> {
 
 fn review_server(file: &Applied, scene: &Scene, server: &Entry) -> Vec<Mistake> {
     let keys = &server.value;
-    let is = |key, value| keys.get(key).and_then(Node::boolean) == Some(value);
-    if is("enabled", false) || is("disabled", true) {
+    let enabled = keys.get("enabled").and_then(Node::boolean);
+    let disabled = keys.get("disabled").and_then(Node::boolean);
+    if enabled == Some(false) || disabled == Some(true) {
         return Vec::new();
     }
     let mut mistakes = Vec::new();
@@ -167,7 +168,7 @@ fn review_server(file: &Applied, scene: &Scene, server: &Entry) -> Vec<Mistake> 
     }
     // Without `enabled` the same fault is an invalid value.
     if let Some(fault) = fault_of_server(keys)
-        && is("enabled", true)
+        && enabled == Some(true)
         && servers::is_server(keys)
     {
         let message = format!("OpenCode drops {} without a word, since {fault}", code(&server.key));

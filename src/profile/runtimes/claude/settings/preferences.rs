@@ -1,7 +1,7 @@
 //! The top-level keys of a settings file that permit nothing. A value of the wrong type still voids the file, unless
 //! the key's shape here is `Any` or `Suggested`.
 
-use super::super::OBSERVED;
+use super::super::{OBSERVED, SHELLS};
 use super::permissions::DISABLE;
 use crate::profile::runtimes::prelude::*;
 
@@ -40,7 +40,6 @@ const VERBS: Record = Record::closed(
     IGNORED,
 );
 
-const SHELLS: Choices = Choices::exact(&[Choice::new("bash", "Bash."), Choice::new("powershell", "PowerShell.")]);
 const RENDERERS: Choices = Choices::exact(&[
     Choice::new("default", "Scrolls with the terminal."),
     Choice::new("fullscreen", "Takes the whole screen."),
