@@ -15,6 +15,7 @@ mod examples;
 mod fixing;
 mod hook;
 mod layers;
+mod manual;
 mod promises;
 #[cfg(unix)]
 mod readme;
