@@ -85,8 +85,7 @@ pub fn add_hooks(file: &Applied, guards: &[(&str, &str)], permissions: &mut Perm
             initial.make_ascii_uppercase();
         }
         for (group, hook) in hooks_of(event) {
-            let actions: Vec<&str> = ACTIONS.iter().filter_map(|key| hook.get(key)?.string()).collect();
-            let Some(&runs) = actions.first() else { continue };
+            let Some(runs) = ACTIONS.iter().find_map(|key| hook.get(key)?.string()) else { continue };
             let matcher = group.get("matcher").and_then(Node::string).unwrap_or_default();
             let place = file.place(hook.span);
             permissions.guards.extend(guarded.map(|(_, tool)| Guard {

@@ -79,6 +79,7 @@ const SERVER: Record = Record::open(
         Key::new("enabledTools", STRINGS, "The only tools of the server that it gets.")
             .default(Fallback::Unset("all of them"))
             .permission(Breadth::AllowList)
+            // All but the first, which is `tools`.
             .mistaken_as(synonyms::ALLOWED_TOOLS.split_at(1).1),
         Key::new("disabledTools", STRINGS, "Tools of the server that it does not get.")
             .permission(Breadth::FewerEntries)

@@ -3,6 +3,7 @@
 use super::super::prelude::*;
 use crate::text::path::parent;
 use serde_json::Value as Json;
+use std::path::Path;
 
 const PLUGIN_FOLDERS: [&str; 5] =
     [".agents/plugins", ".agent/plugins", "_agents/plugins", "_agent/plugins", ".gemini/config/plugins"];
@@ -16,7 +17,7 @@ pub const ALL: &[Manifest] = &[
 
 fn plugin(folder: &str, manifest: &Json) -> Vec<Declared> {
     let names_vendor = manifest["$schema"].as_str().is_some_and(|url| url.contains("antigravity.google"));
-    let is_installed = PLUGIN_FOLDERS.iter().any(|plugins| parent(folder).ends_with(plugins));
+    let is_installed = PLUGIN_FOLDERS.iter().any(|plugins| Path::new(parent(folder)).ends_with(plugins));
     if names_vendor || is_installed { vec![Declared::Plugin(".".into())] } else { Vec::new() }
 }
 
@@ -74,5 +75,12 @@ mod tests {
         rule.and(".agents/rules.json", r#"{"inherits": [{"path": "../team/rules.json"}]}"#)
             .finds(unread)
             .info("---", "inherits");
+    }
+
+    #[test]
+    fn only_a_whole_folder_name_makes_an_installed_plugin() {
+        let manifest = serde_json::json!({ "name": "p" });
+        assert_eq!(super::plugin("web/_agents/plugins/p", &manifest).len(), 1);
+        assert!(super::plugin("my_agents/plugins/p", &manifest).is_empty());
     }
 }

@@ -120,6 +120,18 @@ const MODEL: Key =
     model(&["inherit", "opus", "sonnet", "haiku", "fable", "best", "opusplan", "sonnet[1m]", "opus[1m]"])
         .translations(&[Translation::new("model", "default", "inherit")]);
 
+/// The settings whose value is a command that runs with no call.
+const HELPERS: &[&str] = &[
+    "apiKeyHelper",
+    "awsAuthRefresh",
+    "awsCredentialExport",
+    "gcpAuthRefresh",
+    "otelHeadersHelper",
+    "statusLine.command",
+    "subagentStatusLine.command",
+    "fileSuggestion.command",
+];
+
 const SHELLS: Choices = Choices::exact(&[Choice::new("bash", "Bash."), Choice::new("powershell", "PowerShell.")]);
 
 const EFFORTS: Choices = Choices::any_case(&[

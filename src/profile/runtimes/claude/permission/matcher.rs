@@ -9,8 +9,7 @@ pub fn matcher_tools(matcher: &str) -> Vec<String> {
     if matches!(matcher, "" | "*" | ".*") {
         return vec!["*".to_owned()];
     }
-    let is_list = matcher.chars().all(|c| c.is_ascii_alphanumeric() || "_- ,|".contains(c));
-    if is_list {
+    if is_list_of_names(matcher) {
         return matcher.split([',', '|']).filter_map(|name| exact_tool(name.trim())).collect();
     }
     let Ok(expression) = Regex::new(matcher) else {
@@ -22,6 +21,11 @@ pub fn matcher_tools(matcher: &str) -> Vec<String> {
     tools.sort();
     tools.dedup();
     tools
+}
+
+/// Any other matcher is a regular expression.
+pub fn is_list_of_names(matcher: &str) -> bool {
+    matcher.chars().all(|c| c.is_ascii_alphanumeric() || "_- ,|".contains(c))
 }
 
 fn exact_tool(name: &str) -> Option<String> {

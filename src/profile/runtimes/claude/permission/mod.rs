@@ -13,5 +13,5 @@ mod standing;
 mod tests;
 
 pub use actors::actors;
-pub use matcher::matcher_tools;
+pub use matcher::{is_list_of_names, matcher_tools};
 pub use rule::{Rule, Void, VoidKind, around_stray_colon};

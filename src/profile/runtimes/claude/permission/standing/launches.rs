@@ -3,21 +3,11 @@
 use super::super::nodes::{distinct, text_of};
 use super::super::setup::scopes::{Found, Scopes};
 use crate::permission::{Launch, LaunchKind, wildcard_matches};
+use crate::profile::runtimes::claude::HELPERS;
 use crate::profile::servers::details;
 use crate::profile::{Applied, load_time};
 use crate::text::Span;
 use std::collections::BTreeMap;
-
-const HELPERS: &[&str] = &[
-    "apiKeyHelper",
-    "awsAuthRefresh",
-    "awsCredentialExport",
-    "gcpAuthRefresh",
-    "otelHeadersHelper",
-    "statusLine.command",
-    "subagentStatusLine.command",
-    "fileSuggestion.command",
-];
 
 /// Variables that change which code runs, or where traffic and credentials go.
 const POTENT_VARIABLES: &str = "PATH SHELL ENV BASH_ENV ZDOTDIR PROMPT_COMMAND EDITOR VISUAL PAGER BROWSER LD_* DYLD_* \

@@ -7,7 +7,7 @@ use crate::permission::Decision;
 use crate::profile::MistakeKind::{HookNeverFires, IneffectiveValue};
 use crate::profile::matcher::meant_key;
 use crate::profile::runtimes::claude::hooks::{self, EVENT_KEYS, GUARD_EVENTS, TOOL_EVENTS};
-use crate::profile::runtimes::claude::permission::{Rule, VoidKind, matcher_tools};
+use crate::profile::runtimes::claude::permission::{Rule, VoidKind, is_list_of_names, matcher_tools};
 use crate::profile::runtimes::claude::tools::{MCP, VOCABULARY};
 use crate::profile::{Applied, Mistake, Scene};
 use crate::syntax::amend;
@@ -106,7 +106,7 @@ fn nesting(group: &Node, text: &str) -> Option<Fix> {
 /// A single wrong name in a list of tools is left to the rule on unknown tools.
 fn dead_matcher(event: &Entry, node: &Node) -> Option<Mistake> {
     let matcher = node.string().filter(|matcher| !matcher.is_empty())?;
-    let is_list = matcher.chars().all(|c| c.is_ascii_alphanumeric() || "_- ,|".contains(c));
+    let is_list = is_list_of_names(matcher);
     let mut names = matcher.split([',', '|']).map(str::trim);
     let never = |why: &str| HookNeverFires.at(node.span, format!("{why}, so the hook never runs for it"));
     if let Some((_, words)) = OCCASIONS.iter().find(|(name, _)| *name == event.key) {

@@ -2,22 +2,13 @@
 
 use crate::finding::Fix;
 use crate::profile::MistakeKind::MissingScript;
+use crate::profile::runtimes::claude::HELPERS;
 use crate::profile::scripts::{Bases, Script};
 use crate::profile::{Applied, Mistake, Owner, Scene};
 use crate::syntax::node::Node;
 use crate::text::{Edit, code};
 
 const PLUGIN_ROOT: &str = "CLAUDE_PLUGIN_ROOT";
-const HELPERS: [&str; 8] = [
-    "apiKeyHelper",
-    "awsAuthRefresh",
-    "awsCredentialExport",
-    "gcpAuthRefresh",
-    "otelHeadersHelper",
-    "statusLine",
-    "subagentStatusLine",
-    "fileSuggestion",
-];
 
 /// How a map's `command` is started.
 #[derive(Clone, Copy, PartialEq)]
@@ -75,6 +66,6 @@ fn outside_the_plugin(script: &Script, node: &Node, text: &str, consequence: &st
 }
 
 pub fn of_helpers(file: &Applied, scene: &Scene) -> Vec<Mistake> {
-    let failing = |key: &&str| check(file.get(key)?, Start::Hook, file, scene, &format!("`{key}` fails each time"));
-    HELPERS.iter().filter_map(failing).collect()
+    let failing = |key: &str| check(file.get(key)?, Start::Hook, file, scene, &format!("`{key}` fails each time"));
+    HELPERS.iter().map(|path| path.trim_end_matches(".command")).filter_map(failing).collect()
 }
