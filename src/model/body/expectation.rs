@@ -9,6 +9,7 @@ use crate::text::{Span, line_around, prefix};
 
 /// How much of a line or a title is read.
 const REACH: usize = 400;
+const LABEL_WORDS: usize = 6;
 
 static POINTING: WordList = WordList::new(
     "see read load follow consult inspect edit open run refer reference references guide defined documented described",
@@ -82,6 +83,7 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
     }
     match of_labels(document, block) {
         Expectation::Plain if is_entry(block, sentence.lead) => Expectation::Listed,
+        Expectation::Plain if sentence.is_foreign() => Expectation::Unread,
         by_label => by_label,
     }
 }
@@ -148,6 +150,16 @@ impl<'a> Sentence<'a> {
             row = line_around(near, span.start - start).of(near);
         }
         Self { lead: &text[sentence.start..span.start], tail: rest.split(['`', '[']).next().unwrap_or(rest), rest, row }
+    }
+
+    /// Whether it is long enough to say something of the name, in words that are not English.
+    fn is_foreign(&self) -> bool {
+        static ENGLISH: WordList = WordList::new("the and of to in is are for with from at on");
+        let count_words = |text: &str| words(text).count();
+        let count_letters = |text: &str| text.chars().filter(|c| !c.is_ascii() && c.is_alphabetic()).count();
+        let is_long = count_words(self.lead) + count_words(self.rest) >= 8
+            || count_letters(self.lead) + count_letters(self.rest) >= 6;
+        is_long && !ENGLISH.occurs_in(self.lead) && !ENGLISH.occurs_in(self.rest)
     }
 
     fn is_disowned(&self) -> bool {
@@ -220,9 +232,10 @@ fn of_lead(lead: &str) -> Expectation {
         }
         last = word;
     }
-    // "Cite designs as …" shows a form.
+    // "Cite designs as …" and "Name files after …" show a form.
     let shows_form = matches!(last, "as" | "format" | "pattern" | "named");
-    if shows_form || is_supposed(lead) { expectation.max(Expectation::Doubtful) } else { expectation }
+    let is_on_naming = matches!(words(&folded).next().map(|word| word.text), Some("name" | "naming"));
+    if shows_form || is_on_naming || is_supposed(lead) { expectation.max(Expectation::Doubtful) } else { expectation }
 }
 
 /// Whether the clause that the name is in supposes or denies it: "If there is …", "There is no …".
@@ -265,7 +278,8 @@ fn of_labels(document: &Document, block: &Block) -> Expectation {
 /// Whether the path is what a list item or a cell is about, with at most a label before it.
 fn is_entry(block: &Block, lead: &str) -> bool {
     let lead = lead.trim_end_matches(['`', '*', ' ']);
-    (block.depth > 0 || block.kind == Kind::Cell) && (lead.is_empty() || lead.ends_with([':', '：', '-', '—', '→']))
+    let is_label = lead.ends_with([':', '：', '-', '—', '→']) && words(lead).count() <= LABEL_WORDS;
+    (block.depth > 0 || block.kind == Kind::Cell) && (lead.is_empty() || is_label)
 }
 
 /// A command's surroundings say what it does, so "creates" and "default" cast no doubt on it.
@@ -300,8 +314,9 @@ fn is_in_sample(document: &Document, block: &Block) -> bool {
 
 /// Whether the block only says which file the code below it would go in.
 fn titles_code(document: &Document, block: &Block) -> bool {
-    let is_title =
-        matches!(block.kind, Kind::Heading(_)) || block.span.of(document.text).trim_end_matches('*').ends_with(':');
+    let text = block.span.of(document.text).trim_end_matches('*');
+    let is_path_alone = block.depth == 0 && !text.contains(' ');
+    let is_title = matches!(block.kind, Kind::Heading(_)) || text.ends_with(':') || is_path_alone;
     is_title && document.blocks_from(block.span.end).first().is_some_and(Block::is_code)
 }
 
@@ -313,13 +328,19 @@ fn has_any(text: &str, parts: &[&str]) -> bool {
 pub fn is_placeholder(path: &str) -> bool {
     static NAMES: WordList =
         WordList::new("foo bar baz example sample name filename file path script xyz something x y");
-    static PARTS: WordList = WordList::new("your my foo xx xxx xxxx nn nnn nnnn yyyy yyyymmdd");
+    static PARTS: WordList = WordList::new("your my foo xx xxx xxxx nn nnn nnnn");
     let lower = path.to_ascii_lowercase();
-    ["path/to", "placeholder", "namehere", "-name/", "-name.", "_name", "...", "…"]
+    ["yyyy", "path/to", "placeholder", "namehere", "-name/", "-name.", "_name", "...", "…"]
         .iter()
         .any(|mark| lower.contains(mark))
         || lower.split('/').any(|name| NAMES.has(name.split('.').next().unwrap_or(name)))
+        || path.split('/').any(|name| name.ends_with("Name") || is_my_thing(name))
         || lower.split(['/', '-', '_', '.', ':']).any(|part| PARTS.has(part))
+}
+
+/// `MyWidget`.
+fn is_my_thing(name: &str) -> bool {
+    name.strip_prefix("My").is_some_and(|rest| rest.starts_with(char::is_uppercase))
 }
 
 #[cfg(test)]
@@ -348,7 +369,10 @@ mod tests {
             ],
         );
         assert_all(Expectation::Listed, &["- X: the design", "| A | B |\n|-|-|\n| Design | X |"]);
-        assert_all(Expectation::Plain, &["The design is in X.", "Read the log to update X."]);
+        assert_all(
+            Expectation::Plain,
+            &["The design is in X.", "Read the log to update X.", "- A lasting cure for the slow start is this: X"],
+        );
     }
 
     #[test]
@@ -366,6 +390,11 @@ mod tests {
                 "If X is there, read it.",
                 "Name it well, e.g. X.",
                 "Cite designs as X.",
+                "Name each design after its ticket: X",
+                "X\n\n```\na\n```",
+                "Open `src/MyWidget/index.ts`.",
+                "Open `db/YYYYMMDDHHMM_up.sql`.",
+                "Open `src/WidgetName/index.ts`.",
                 "## Example\nRead X.",
                 "**Settings** (X):\n```\na\n```",
                 "Read `docs/YYYY-MM-DD.md`.",
@@ -373,5 +402,14 @@ mod tests {
                 "[a](url)",
             ],
         );
+    }
+
+    #[test]
+    fn a_sentence_in_another_language_is_not_understood() {
+        assert_all(
+            Expectation::Unread,
+            &["Die alte Beschreibung unter X gibt es schon lange nicht mehr.", "不要再使用 X 这个文件"],
+        );
+        assert_all(Expectation::Plain, &["The café's design, déjà vu, is in X."]);
     }
 }

@@ -42,6 +42,8 @@ pub enum Expectation {
     /// An entry of a list or a table.
     Listed,
     Plain,
+    /// In a sentence of another language, which may as well give an example or deny it.
+    Unread,
     /// An example, a pattern, or something that is optional, gone or elsewhere.
     Doubtful,
     /// Something writes it later.
@@ -50,7 +52,7 @@ pub enum Expectation {
 
 impl Expectation {
     pub fn should_exist(self) -> bool {
-        self <= Self::Plain
+        self <= Self::Unread
     }
 }
 

@@ -44,6 +44,8 @@ pub struct Claim {
     pub plugin: Option<std::sync::Arc<Plugin>>,
     /// Whether a link to a folder leads to it. It is then no link itself.
     pub is_in_linked_folder: bool,
+    /// Whether it is a text that merely lies in a runtime's folder, such as a plan, a record or a guide.
+    pub is_material: bool,
 }
 
 impl Claim {
@@ -82,7 +84,9 @@ impl Claim {
         if homes.is_empty() && loose.is_none() && plain.is_none() {
             return None;
         }
-        Some(Self { homes, loose, plain, readers, plugin, ..Self::default() })
+        let is_on_demand = plain.as_ref().is_some_and(|placement| placement.activation == Some(Activation::Manual));
+        let is_material = is_on_demand && !is_prompt(&full);
+        Some(Self { homes, loose, plain, readers, plugin, is_material, ..Self::default() })
     }
 
     /// For a text that a runtime loads because an import or a setting names it.
@@ -159,9 +163,11 @@ impl Claim {
     }
 }
 
-/// Another vendor may read more into a skill in its folder than the specification does.
+/// Another vendor may read more into a skill in its folder than the specification does, and a program may have a
+/// loader of its own for those among its sources.
 fn stray_skill(path: &str) -> Detection {
-    let is_guess = loose::hidden_folders(path).next().is_some();
+    let is_published = path.starts_with("skills/") || !parent(path).contains('/');
+    let is_guess = !is_published || loose::hidden_folders(path).next().is_some();
     let reason = "it is a `SKILL.md` outside any one known runtime's folder";
     Detection { profile: &agent_skill::SKILL, placement: Placement { reason, is_guess, ..Placement::default() } }
 }
@@ -254,6 +260,10 @@ pub fn is_runtime_folder(name: &str) -> bool {
     name.starts_with(['.', '_']) && name != ".config" && folders.any(|folder| folder.split('/').next() == Some(name))
 }
 
+fn is_prompt(full: &str) -> bool {
+    ancestors(full).any(|folder| PROMPT_FOLDERS.iter().any(|known| ends_with_folder(folder, known)))
+}
+
 fn plain_placement(path: &str, full: &str) -> Option<Placement> {
     let name = file_name(path);
     let placed = |reason, activation| Placement { reason, activation: Some(activation), ..Placement::default() };
@@ -270,9 +280,8 @@ fn plain_placement(path: &str, full: &str) -> Option<Placement> {
         return Some(Placement { unread, ..placement });
     }
     let extension = name.rsplit_once('.')?.1.to_ascii_lowercase();
-    let is_prompt = ancestors(full).any(|folder| PROMPT_FOLDERS.iter().any(|known| ends_with_folder(folder, known)));
     let is_support = ROOT_FOLDERS.iter().any(|folder| below(path, folder).is_some());
-    if matches!(extension.as_str(), "md" | "mdc") && (is_prompt || is_support) {
+    if matches!(extension.as_str(), "md" | "mdc") && (is_prompt(full) || is_support) {
         return Some(placed("it is text in a runtime's folder", Activation::Manual));
     }
     None

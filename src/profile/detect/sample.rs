@@ -1,7 +1,7 @@
 //! Recognises files that are kept to be looked at, copied or tested against, and not to instruct anyone.
 
 use super::{Detection, is_runtime_folder};
-use crate::profile::{Kind, Sample};
+use crate::profile::{Activation, Kind, Sample};
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::path::{file_name, parent};
 
@@ -75,12 +75,13 @@ fn lies_among_samples(path: &str, found: &Detection) -> bool {
 fn holds_as_sample(contents: Contents, inside: &str, found: &Detection) -> bool {
     let depth = inside.matches('/').count();
     let is_plain = found.profile.kind == Kind::Instructions;
+    let is_on_demand = found.placement.activation == Some(Activation::Manual);
     match contents {
         Contents::Fixtures | Contents::Templates | Contents::Archive => true,
         // `tests/unit/AGENTS.md` and `tests/.cursor/rules/` say how to write the tests.
         Contents::Tests if is_plain => depth > 1,
         Contents::Tests => !inside.split('/').next().is_some_and(is_runtime_folder),
-        Contents::Examples => !is_plain || depth > 0,
+        Contents::Examples => !is_plain || is_on_demand || depth > 0,
         Contents::Documentation if is_plain => inside.split('/').any(is_language),
         // A copy or a translation, unless a runtime's folder or a plugin holds it.
         Contents::Documentation => found.placement.folder.is_empty() && !found.placement.in_plugin,
@@ -142,6 +143,7 @@ mod tests {
             "docs/zh-CN/skills/lint/SKILL.md",
             "docs/tr/AGENTS.md",
             "guide/core/agents.md",
+            ".claude/skills/lint/examples/report.md",
             ".agents/skills/lint/evals/context/AGENTS.md",
         ] {
             assert_eq!(sample(path), Some(Sample::Exhibit), "{path}");

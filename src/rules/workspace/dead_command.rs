@@ -2,8 +2,9 @@ use super::dead_path::Standpoint;
 use super::prelude::*;
 use crate::finding::Category;
 use crate::model::tasks::{Lookup, Task, Tasks};
-use crate::model::{Invocation, Paths, Runner};
+use crate::model::{Invocation, Paths, Runner, RunsIn};
 use crate::syntax::english::words::WordList;
+use crate::text::path::{ancestors, parent};
 use crate::text::spelling::{fold, near_miss, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -15,7 +16,9 @@ pub static RULE: Rule = Rule {
     summary: "A command runs a script, target or recipe that does not exist",
     description: "The agent runs the command, gets an error, and then guesses another or skips the step. Use the name \
         that `package.json`, the Makefile or the justfile has today. A name that any package of the workspace, an \
-        included file or a pattern rule may provide is not reported.",
+        included file or a pattern rule may provide is not reported. It is a note where the command may be meant \
+        for another project: no manifest lies above the file and most of its commands are missing, or an agent or skill \
+        names only tasks that any project has. Files that `dead-path` gives notes get notes here too.",
 };
 
 /// pnpm, Yarn and Bun have no commands of these names, and no common program has.
@@ -68,7 +71,10 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
             Lookup::Found(_) => found.push(invocation.name.as_str()),
             Lookup::Missing(manifest) => {
                 let meant = nearest(&invocation.name, &tasks.of(&manifest, invocation.runner).tasks);
-                missing.insert((invocation.runner, &invocation.name, &invocation.place), Missing { manifest, meant });
+                missing.insert(
+                    (invocation.runner, &invocation.name, &invocation.place),
+                    Missing { manifest, meant, severity: RULE.severity },
+                );
             }
             Lookup::Needs(_) | Lookup::Unknown => {}
         }
@@ -84,6 +90,15 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
             missing.meant.as_deref().is_some_and(|meant| words(meant).len() == words(name).len())
         });
     }
+    let is_general = Standpoint::of(file, paths) == Standpoint::Installed && has_only_usual;
+    let is_mostly_missing = found.len() < missing.len();
+    for ((_, _, place), missing) in &mut missing {
+        let is_above = ancestors(&file.path).any(|folder| folder == parent(&missing.manifest));
+        let is_far = **place == RunsIn::Unsaid && !is_above;
+        if is_general || (is_far && (is_mostly_missing || !file.describes_project())) {
+            missing.severity = Severity::Info;
+        }
+    }
     let expected = file.body.invocations.iter().filter(|it| it.expectation.should_exist() && must_be_task(it));
     let dead = expected.filter_map(|it| Some(missing.get(&(it.runner, &it.name, &it.place))?.finding(it)));
     dead.map(|finding| finding.shifted(file.body_start)).collect()
@@ -92,6 +107,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
 struct Missing {
     manifest: String,
     meant: Option<String>,
+    severity: Severity,
 }
 
 impl Missing {
@@ -104,7 +120,10 @@ impl Missing {
         let hint = self.meant.as_ref().map(|name| format!("; did you mean {}?", code(name))).unwrap_or_default();
         let message = format!("{} has no {noun} {}{hint}", code(&self.manifest), code(&invocation.name));
         let fix = |name: &String| Fix::guess(format!("Change to {}", code(name)), Edit::replace(invocation.span, name));
-        Finding::new(&RULE, invocation.span, message).about(&invocation.name).fixes(self.meant.as_ref().map(fix))
+        Finding::new(&RULE, invocation.span, message)
+            .severity(self.severity)
+            .about(&invocation.name)
+            .fixes(self.meant.as_ref().map(fix))
     }
 }
 
@@ -191,5 +210,14 @@ mod tests {
         let (project, _) = workspace("AGENTS.md", "`npm run dev`").load();
         let read = |path| project.tree.companions.contains_key(path);
         assert!(read("package.json") && !read("apps/web/package.json") && !read("Makefile"));
+    }
+
+    #[test]
+    fn a_command_that_may_be_for_another_project_gets_a_note() {
+        let far = |text| Case::new("AGENTS.md", text).and("tools/package.json", &package("tools", &["pack"]));
+        far("`npm run serve`").finds(&RULE).info("serve", "no script");
+        far("`npm run pack` `npm run serve`").finds(&RULE).warning("serve", "no script");
+        let agent = Case::new(".claude/agents/a.md", "---\nname: a\ndescription: d\n---\n`npm run type-check`");
+        agent.and("package.json", &package("root", &["typecheck"])).finds(&RULE).info("type-check", "did you mean");
     }
 }

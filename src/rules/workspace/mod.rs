@@ -73,7 +73,7 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 
 pub fn file_findings(file: &File, tree: &Tree) -> Vec<Finding> {
     let mut findings: Vec<Finding> = FILE_CHECKS.iter().flat_map(|(_, check)| check(file, tree)).collect();
-    out_of_place::report_once(&mut findings, file, tree);
+    out_of_place::weigh(&mut findings, file, tree);
     findings
 }
 

@@ -1,4 +1,4 @@
-//! A file whose paths and commands are mostly dead has one fault: it describes another tree.
+//! Dead paths and commands are no slips of their own in a file that describes another tree.
 
 use super::prelude::*;
 use super::{dead_command, dead_path};
@@ -8,13 +8,18 @@ use rustc_hash::FxHashSet;
 
 /// Fewer dead names than this are each a slip of their own.
 const MANY: usize = 4;
-/// This many reach the score's cap, so a file never scores better for having more dead names.
-const WARNINGS: usize = 5;
 
-/// Has the first dead path or command say so, and makes notes of all but the first few.
-pub fn report_once(findings: &mut [Finding], file: &File, tree: &Tree) {
+/// Makes notes of those that nobody here would correct, and of those that only repeat that the file is out of date.
+pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree) {
     let Some(paths) = tree.paths() else { return };
     let mut dead: Vec<&mut Finding> = findings.iter_mut().filter(|finding| is_dead_name(finding)).collect();
+    if dead.is_empty() {
+        return;
+    }
+    if !dead_path::is_kept_up(file, tree, paths) {
+        dead.iter_mut().for_each(|finding| finding.severity = Severity::Info);
+        return;
+    }
     let names: FxHashSet<&str> = dead.iter().map(|finding| finding.subject.as_str()).collect();
     let count = names.len();
     if count < MANY || !file.describes_project() || count <= live_names(file, tree, paths) {
@@ -24,7 +29,7 @@ pub fn report_once(findings: &mut [Finding], file: &File, tree: &Tree) {
     dead[0].add_sentence(&format!(
         "Most of this file's paths and commands are dead ({count}), so it describes another project or an older layout"
     ));
-    for finding in dead.iter_mut().skip(WARNINGS) {
+    for finding in dead.iter_mut().skip(1).filter(|finding| finding.fixes.is_empty()) {
         finding.severity = Severity::Info;
     }
 }
@@ -70,10 +75,10 @@ mod tests {
     }
 
     #[test]
-    fn a_file_for_another_project_says_so_and_gets_five_warnings() {
+    fn a_file_for_another_project_says_so_and_gets_one_warning() {
         let case = project(&format!("{DEAD}See [d](d.md) and [e](e.md).\n"));
         case.finds(&dead_command::RULE).warning("web:dev", "describes another project");
-        assert_eq!(path_severities(&case)[3..], [Severity::Warning, Severity::Info]);
+        assert_eq!(path_severities(&case), [Severity::Info; 5]);
     }
 
     #[test]
@@ -82,5 +87,19 @@ mod tests {
         let case = ["src/a.ts", "src/b.ts", "src/c.ts", "src/d.ts"].iter().fold(case, |case, path| case.and(path, "x"));
         assert_eq!(path_severities(&case), [Severity::Warning; 3]);
         assert!(!case.findings(&dead_command::RULE)[0].message.contains("another project"));
+    }
+
+    #[test]
+    fn a_text_that_nothing_loads_gets_notes() {
+        let plan = Case::new(".claude/plans/search.md", "See [it](../../src/gone.ts).\n").and("src/a.ts", "");
+        assert_eq!(path_severities(&plan), [Severity::Info]);
+        assert_eq!(path_severities(&plan.and("CLAUDE.md", "@.claude/plans/search.md\n")), [Severity::Warning]);
+    }
+
+    #[test]
+    fn an_installed_skill_with_a_licence_is_someone_elses() {
+        let skill = |path| Case::new(path, "---\nname: s\ndescription: d\nlicense: MIT\n---\nSee [a](a.md).\n");
+        assert_eq!(path_severities(&skill(".claude/skills/s/SKILL.md")), [Severity::Info]);
+        assert_eq!(path_severities(&skill("skills/s/SKILL.md")), [Severity::Warning]);
     }
 }

@@ -15,10 +15,12 @@ pub struct Referrer<'a> {
     pub paths: &'a Paths,
     pub kind: Kind,
     pub standpoint: Standpoint,
+    /// Whether it is a file such as `AGENTS.md`, which each project writes for itself.
+    pub is_main: bool,
     /// How many different paths that it names exist, and how many that should do not.
     pub present: usize,
     pub missing: usize,
-    /// Whether one of the existing ones suggests that it was written for this project.
+    /// Whether one of the existing ones lies outside its own skill, so that it was written for this project.
     pub names_project: bool,
 }
 
@@ -66,12 +68,13 @@ impl Referrer<'_> {
             return false;
         }
         // A general agent or skill names the files that any project might have, but no documents.
-        if !self.names_project {
+        let is_entry_page = file_name(self.from) == "SKILL.md" && self.present > 0;
+        if !self.names_project && !is_entry_page {
             return is_pointed
                 && (is_document(path) || self.kind == Kind::Command || self.suggestion(reference).is_some());
         }
         // Agents and commands often name the files that they produce.
-        let is_skill_of_tree = file_name(self.from) == "SKILL.md" && self.present > 2 * self.missing;
+        let is_skill_of_tree = is_entry_page && self.present > 2 * self.missing;
         reference.expectation <= Expectation::Listed || is_skill_of_tree
     }
 
@@ -112,7 +115,7 @@ impl Referrer<'_> {
     }
 
     /// Whether the path is one of a skill's own files.
-    fn is_bundled(&self, reference: &Reference) -> bool {
+    pub fn is_bundled(&self, reference: &Reference) -> bool {
         let Some(skill) = skill_folder(self.from, self.paths) else { return false };
         let path = reference.path.trim_start_matches("./");
         if reference.expectation != Expectation::Pointed {
@@ -152,7 +155,11 @@ impl Referrer<'_> {
         candidates.sort_by_key(|candidate| !self.paths.exists(parent(candidate)));
         let from_root = join("", reference.path.trim_start_matches("../")).filter(|path| self.paths.exists(path));
         let meant = from_root.as_deref().or_else(|| self.paths.likely_meant(candidates.first()?))?;
-        if meant == self.from {
+        // Another year or number is another file.
+        let without_digits = |path: &str| file_name(path).replace(|c: char| c.is_ascii_digit(), "");
+        let is_renumbered =
+            file_name(meant) != file_name(&reference.path) && without_digits(meant) == without_digits(&reference.path);
+        if meant == self.from || is_renumbered {
             return None;
         }
         let is_relative = reference.kind == ReferenceKind::Link || reference.path.starts_with("../");
@@ -167,7 +174,7 @@ pub fn is_in_own_skill(reference: &Reference, from: &str, paths: &Paths) -> bool
     candidates(reference, from).any(|path| below(&path, skill).is_some() && paths.exists(&path))
 }
 
-fn is_document(path: &str) -> bool {
+pub fn is_document(path: &str) -> bool {
     path.ends_with(".md") && !path.starts_with("../")
 }
 

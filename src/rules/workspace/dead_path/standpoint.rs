@@ -1,6 +1,7 @@
 //! Whether a file speaks of the tree that it lies in.
 
 use crate::model::{File, Paths, Tree};
+use crate::profile::Kind;
 use crate::text::path::{ancestors, file_name, join, parent};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,10 +34,30 @@ impl Standpoint {
 /// Where an installer lists the skills that it copied into the project.
 pub const SKILLS_LOCK: &str = "skills-lock.json";
 
-/// Whether the file belongs to someone else's skill, whose next update would undo an edit.
-pub fn is_vendored(path: &str, tree: &Tree, paths: &Paths) -> bool {
-    let (Some(lock), Some(skill)) = (tree.companions.get(SKILLS_LOCK), skill_folder(path, paths)) else { return false };
-    lock.contains(&format!("\"{}\":", file_name(skill)))
+/// Whether somebody here keeps the file true to the tree. A plan or a record tells of the tree as it will be or was.
+pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
+    let is_unread = file.effective().settings.placement.unread.is_some();
+    if file_name(&file.path) == "README.md" || is_unread {
+        return false;
+    }
+    match skill_folder(file.source(), paths) {
+        Some(skill) => !is_vendored(skill, tree, paths),
+        None if file.claim.is_material && file.kind() == Kind::Instructions => !tree.loadings(file).is_empty(),
+        None => true,
+    }
+}
+
+/// Whether it is someone else's skill, whose next update would undo an edit.
+fn is_vendored(skill: &str, tree: &Tree, paths: &Paths) -> bool {
+    let lock = tree.companions.get(SKILLS_LOCK);
+    if lock.is_some_and(|lock| lock.contains(&format!("\"{}\":", file_name(skill)))) {
+        return true;
+    }
+    // A project does not license its own skills to itself.
+    let is_installed = skill.split('/').any(|folder| folder.starts_with('.'));
+    let entry_page = join(skill, "SKILL.md").and_then(|path| tree.get(&path));
+    let names_licence = entry_page.is_some_and(|page| page.head.meant.entry("license").is_some());
+    is_installed && (names_licence || paths.children(skill).any(|path| file_name(path).starts_with("LICENSE")))
 }
 
 /// The folder of the skill that a file belongs to. A skill at the root is the whole project.

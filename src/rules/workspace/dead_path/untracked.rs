@@ -8,15 +8,20 @@ use ignore::gitignore::GitignoreBuilder;
 
 /// What is in these is built or installed.
 static FOLDERS: WordList = WordList::new(
-    "generated .git .idea .next .venv .vscode __pycache__ build coverage dist node_modules out target tmp vendor venv",
+    "generated .git .idea .next .venv .vscode pycache build coverage dist node_modules out target tmp vendor venv",
 );
 
 /// Whether a path, as it is written, has the name of something built, installed or personal.
 pub fn has_untracked_name(path: &str, paths: &Paths) -> bool {
     // A folder of such a name that holds instructions is one of sources.
-    let is_untracked = |folder: &str| FOLDERS.has(file_name(folder)) && !holds_instructions(folder, paths);
+    let is_untracked = |folder: &str| is_built(file_name(folder)) && !holds_instructions(folder, paths);
     let name = file_name(path);
     ancestors(path).chain([path]).any(is_untracked) || name.contains(".local.") || name.starts_with(".env")
+}
+
+/// Generators set their folders apart with underscores: `_generated`.
+fn is_built(name: &str) -> bool {
+    FOLDERS.has(name.trim_matches('_'))
 }
 
 fn holds_instructions(folder: &str, paths: &Paths) -> bool {

@@ -1,0 +1,146 @@
+//! Whether the tree shows that a missing path has gone stale, and is not planned, produced or an example.
+
+use super::resolve::candidates;
+use super::source::{Referrer, is_document, is_state};
+use super::standpoint::Standpoint;
+use crate::model::{Expectation, Reference, ReferenceKind};
+use crate::syntax::english::words::WordList;
+use crate::text::path::{file_name, parent};
+
+/// Programs write such files as often as people do.
+const DATA_ENDINGS: [&str; 3] = [".json", ".txt", ".lock"];
+
+/// Whether it is a folder that layouts provide for, whether or not anything has been put there yet.
+pub fn is_conventional(path: &str) -> bool {
+    static NAMES: WordList = WordList::new(
+        "adr archive assets common components config constants docs examples features fixtures helpers hooks layout
+         layouts lib models references resources scripts services shared styles test tests types ui utils",
+    );
+    NAMES.has(&file_name(path.trim_end_matches('/')).to_ascii_lowercase())
+}
+
+impl Referrer<'_> {
+    /// `moved_to` is the existing path that was likely meant.
+    pub fn shows_stale(&self, reference: &Reference, moved_to: Option<&str>) -> bool {
+        let has_moved = moved_to.is_some();
+        if self.standpoint != Standpoint::Project && (reference.kind.is_link() || self.is_bundled(reference)) {
+            return has_moved || self.is_whole();
+        }
+        // Packs of rules link to each other, and to the sources of the project that they come from.
+        if reference.kind == ReferenceKind::ProjectLink {
+            return has_moved || self.missing <= self.present;
+        }
+        if reference.kind == ReferenceKind::Link {
+            let is_among_rules = candidates(reference, self.from).any(|path| is_state(&path));
+            return self.is_about_this_tree() || !is_among_rules;
+        }
+        let is_pointed = reference.expectation == Expectation::Pointed;
+        if !self.is_about_this_tree() {
+            return is_pointed && is_document(&reference.path) && self.standpoint != Standpoint::Published;
+        }
+        if has_moved {
+            return true;
+        }
+        if DATA_ENDINGS.iter().any(|ending| reference.path.ends_with(ending)) || is_conventional(&reference.path) {
+            return false;
+        }
+        match (self.standpoint, reference.expectation) {
+            (Standpoint::Project, Expectation::Pointed | Expectation::Listed) => true,
+            (Standpoint::Project, Expectation::Plain) => self.has_parent(reference),
+            // Tasks show how to run a script by making one up.
+            (Standpoint::Installed, _) if reference.kind == ReferenceKind::Script => self.present > 2 * self.missing,
+            (Standpoint::Installed, expectation) => expectation <= Expectation::Plain,
+            // What a published text says of documents is meant for the project that uses it.
+            (Standpoint::Published, expectation) => expectation == Expectation::Listed && !is_document(&reference.path),
+            _ => false,
+        }
+    }
+
+    /// Rules, imported guides, agents and skills are shared between projects, so each has to name something of this one.
+    fn is_about_this_tree(&self) -> bool {
+        self.names_project || self.is_main
+    }
+
+    /// Whether it is more than a page that was copied without the files around it.
+    fn is_whole(&self) -> bool {
+        let is_authors_own = self.standpoint == Standpoint::Published && self.present > 0;
+        self.names_project || is_authors_own || self.missing == 1
+    }
+
+    fn has_parent(&self, reference: &Reference) -> bool {
+        candidates(reference, self.from).any(|path| self.paths.exists(parent(&path)))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::RULE;
+    use crate::finding::Severity;
+    use crate::testing::Case;
+
+    const SKILL: &str = "---\nname: s\ndescription: d\n---\n";
+
+    fn shop(path: &str, text: &str) -> Case {
+        Case::new(path, text).and("src/cart.ts", "").and("src/pay/card.ts", "").and("tests/test_cart.py", "")
+    }
+
+    #[test]
+    fn a_rule_has_to_name_something_of_this_project() {
+        let text = "A module at `src/card.ts` has its test beside it.";
+        shop(".claude/rules/a.md", text).finds(&RULE).info("src/card.ts", "does not exist");
+        let own = format!("{text} Totals are in `src/cart.ts`.");
+        shop(".claude/rules/a.md", &own).finds(&RULE).warning("src/card.ts", "did you mean");
+    }
+
+    #[test]
+    fn data_and_sentences_that_are_not_understood_get_notes() {
+        let project = |text: &str| shop("AGENTS.md", &format!("Totals are in `src/cart.ts`.\n\n{text}"));
+        project("Read `src/state.json`.").finds(&RULE).info("src/state.json", "");
+        project("Read `src/state.ts`.").finds(&RULE).warning("src/state.ts", "");
+        project("Die Datei `src/lager.ts` gibt es schon lange nicht mehr.").finds(&RULE).info("src/lager.ts", "");
+        project("Stock is kept by `src/stock/count.ts`.").finds(&RULE).info("src/stock/count.ts", "");
+    }
+
+    #[test]
+    fn a_general_command_makes_up_its_scripts() {
+        let command = shop(".claude/commands/a.md", "```sh\npytest tests/test_login.py\n```");
+        command.finds(&RULE).info("tests/test_login.py", "does not exist");
+    }
+
+    #[test]
+    fn a_skill_that_was_copied_without_its_files_gets_notes() {
+        let skill = |text: &str| shop(".claude/skills/s/SKILL.md", &format!("{SKILL}{text}"));
+        let severities = |text| Vec::from_iter(skill(text).findings(&RULE).iter().map(|finding| finding.severity));
+        assert_eq!(severities("See [a](api.md) and [b](faq.md)."), [Severity::Info; 2]);
+        assert_eq!(severities("See [a](api.md), [b](faq.md) and `src/cart.ts`."), [Severity::Warning; 2]);
+        assert_eq!(severities("See [a](api.md)."), [Severity::Warning]);
+    }
+
+    #[test]
+    fn a_folder_that_any_layout_provides_for_gets_a_note() {
+        let project = |text: &str| shop("AGENTS.md", &format!("- `src/cart.ts`: totals\n{text}"));
+        project("- `src/utils/`: helpers").finds(&RULE).info("src/utils/", "does not exist");
+        project("- `src/coupons/`: discounts").finds(&RULE).warning("src/coupons/", "does not exist");
+    }
+
+    #[test]
+    fn a_rule_whose_links_are_mostly_dead_comes_from_elsewhere() {
+        let rule = |text: &str| shop(".cursor/rules/a.mdc", &format!("---\nalwaysApply: true\n---\n{text}"));
+        rule("[a](mdc:src/agent.ts)").finds(&RULE).info("src/agent.ts", "does not exist");
+        rule("[a](mdc:src/agent.ts) [c](mdc:src/cart.ts)").finds(&RULE).warning("src/agent.ts", "does not exist");
+    }
+
+    #[test]
+    fn a_shared_text_is_not_about_this_project() {
+        let rule = shop(".claude/rules/go.md", "This builds on [the basics](../base/style.md).");
+        rule.finds(&RULE).info("../base/style.md", "does not exist");
+        let guide = shop("KIT.md", "Every flow lives in `src/flows.ts`.").and("CLAUDE.md", "@KIT.md\n");
+        guide.finds(&RULE).info("src/flows.ts", "does not exist");
+    }
+
+    #[test]
+    fn another_number_is_not_a_move() {
+        let rates = shop("AGENTS.md", "Read `src/rates-2031.ts`.").and("src/rates-2032.ts", "");
+        assert_eq!(rates.findings(&RULE)[0].message, "`src/rates-2031.ts` does not exist");
+    }
+}
