@@ -148,17 +148,12 @@ fn read_head(
     let fences = meant.fences;
     let detection = detect(claim, path, &meant, is_link)?;
     let source = ResolveInput { path, text, meant: &meant, detection: &detection, accepted: &policy.accepted };
-    let Judgement { effective, mut findings, mut prose } = judge(source);
+    let readers: Vec<Effective> =
+        claim.readers.iter().map(|reader| Effective::of(ResolveInput { detection: reader, ..source })).collect();
+    let Judgement { effective, mut findings, mut prose } = judge(source, &readers);
 
-    let mut readers = Vec::with_capacity(claim.readers.len());
-    for reader in &claim.readers {
-        let source = ResolveInput { detection: reader, ..source };
-        if !policy.runtimes.contains(&reader.profile.runtime.id) {
-            readers.push(Effective::of(source));
-            continue;
-        }
-        let Judgement { effective, findings: problems, .. } = judge(source);
-        readers.push(effective);
+    for reader in claim.readers.iter().filter(|reader| policy.runtimes.contains(&reader.profile.runtime.id)) {
+        let problems = judge(ResolveInput { detection: reader, ..source }, &[]).findings;
         // A fix for one reader could break the file for its home runtime.
         let problems = problems.into_iter().filter(|problem| problem.severity != Severity::Info);
         let is_new = |problem: &Finding| {
@@ -199,10 +194,10 @@ struct Judgement {
     prose: Vec<Span>,
 }
 
-fn judge(source: ResolveInput) -> Judgement {
+fn judge(source: ResolveInput, readers: &[Effective]) -> Judgement {
     let reading = Reading::of(source.detection.profile, source.text, source.meant);
     let resolved = Resolved::new(source, &reading);
-    let cx = Context { source, reading: &reading, resolved: &resolved };
+    let cx = Context { source, reading: &reading, resolved: &resolved, readers };
     let findings = [frontmatter::findings(&cx), invalid_syntax::check(&cx)].concat();
     let prose = resolved.instructions.iter().map(|node| node.inner_span(source.text)).collect();
     Judgement { effective: resolved.effective, findings, prose }

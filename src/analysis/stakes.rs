@@ -4,6 +4,7 @@ use super::policy::Policy;
 use crate::finding::{Category, Finding, Severity};
 use crate::model::{File, Tree};
 use crate::profile::{Fallback, Kind, Runtime, Sample, plain, runtimes};
+use crate::rules::installed;
 use crate::text::path::file_name;
 
 pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy) {
@@ -16,8 +17,12 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     if may_be_for_any_runtime(file) {
         weigh_by_use(findings, file, tree);
     }
-    if let Some(reader) = reader_that_still_loads(file) {
-        findings.iter_mut().for_each(|finding| weigh_as_partial_failure(finding, file, reader));
+    if findings.iter().any(is_for_the_packs_author) && installed::is_from_a_pack(file, tree) {
+        for finding in findings.iter_mut().filter(|finding| is_for_the_packs_author(finding)) {
+            finding.severity = Severity::Info;
+            finding.add_sentence("This is only a note, since an installer lists the file as its own");
+            finding.withdraw_safe_fixes();
+        }
     }
     if let Some(why) = why_only_notes(file, policy) {
         for finding in findings.iter_mut() {
@@ -28,6 +33,11 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
             finding.withdraw_safe_fixes();
         }
     }
+}
+
+/// A secret or a dangerous command is a reason to remove a pack, so it concerns whoever installed it.
+fn is_for_the_packs_author(finding: &Finding) -> bool {
+    finding.severity != Severity::Info && !matches!(finding.rule.category, Category::Secret | Category::Danger)
 }
 
 fn why_only_notes(file: &File, policy: &Policy) -> Option<&'static str> {
@@ -109,28 +119,7 @@ fn weigh_as_guess(finding: &mut Finding, file: &File) {
 fn is_plausible_guess(file: &File) -> bool {
     let meant = &file.head.meant;
     let loads_or_is_malformed = file.effective().loads == Some(true) || !meant.errors.is_empty();
-    file.kind() == Kind::Skill || (meant.entry("description").is_some() && loads_or_is_malformed)
-}
-
-/// Another client whose own folder this is too, if it loads a file that the first one drops.
-fn reader_that_still_loads(file: &File) -> Option<&'static Runtime> {
-    if file.effective().loads != Some(false) {
-        return None;
-    }
-    let mut joint = file.head.readers.iter().filter(|reader| reader.settings.placement.is_joint);
-    joint.find(|reader| reader.loads == Some(true)).map(|reader| reader.profile.runtime)
-}
-
-fn weigh_as_partial_failure(finding: &mut Finding, file: &File, reader: &Runtime) {
-    let home = file.profile().runtime.name;
-    let dropped = format!("{home} does not load this {}", file.kind().noun());
-    if !finding.message.contains(&dropped) {
-        return;
-    }
-    let in_part = format!("{home} CLI drops this {}, though {} loads it", file.kind().noun(), reader.name);
-    finding.message = finding.message.replace(&dropped, &in_part);
-    let target = file.head.meant.entry("target").and_then(|entry| entry.value.string());
-    finding.severity = if target == Some(reader.id) { Severity::Info } else { finding.severity.max(Severity::Warning) };
+    meant.entry("description").is_some() && loads_or_is_malformed
 }
 
 #[cfg(test)]
@@ -212,5 +201,21 @@ mod tests {
             .warning("---", "Copilot CLI drops this agent, though VS Code loads it");
         found(&agent("target: vscode"), "missing-key").info("---", "VS Code loads it");
         found(&COPILOT.with("disallowedTools: [bash]"), "ignored-restriction").error("disallowedTools", "");
+    }
+
+    #[test]
+    fn a_skill_among_sources_may_be_for_the_projects_own_loader() {
+        let nameless = |path| Case::new(path, "---\nname: import\n---\nText\n");
+        found(&nameless("src/assistant/import/SKILL.md"), "missing-key").info("---", "is a guess");
+        found(&nameless("skills/import/SKILL.md"), "missing-key").error("---", "does not load");
+    }
+
+    #[test]
+    fn a_file_that_an_installer_lists_gets_notes() {
+        let list = r#"{"files": ["agents/a.md", "C:\\work\\.claude\\agents\\b.md"]}"#;
+        let installed = |path| agent(path, "allowed-tools: Read").and(".claude/kit-manifest.json", list);
+        found(&installed(".claude/agents/a.md"), "misspelt-key").info("allowed-tools", "an installer lists");
+        found(&installed(".claude/agents/b.md"), "misspelt-key").info("allowed-tools", "an installer lists");
+        found(&installed(".claude/agents/own.md"), "misspelt-key").error("allowed-tools", "every tool");
     }
 }

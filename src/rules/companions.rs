@@ -1,5 +1,6 @@
 //! Which files without a profile have to be read, since rules do no I/O.
 
+use super::installed;
 use super::workspace::{broken_import, dead_command, dead_path};
 use crate::model::{Paths, Tree, project_of};
 use crate::text::path::join;
@@ -7,8 +8,15 @@ use std::collections::BTreeSet;
 
 type Wanted = fn(&Tree, &Paths) -> Vec<String>;
 
-static WANTED: &[Wanted] =
-    &[broken_import::companions, dead_command::companions, dead_path::companions, of_runtimes, of_hooks, of_plugins];
+static WANTED: &[Wanted] = &[
+    broken_import::companions,
+    dead_command::companions,
+    dead_path::companions,
+    installed::companions,
+    of_runtimes,
+    of_hooks,
+    of_plugins,
+];
 
 /// The paths for `Tree::companions`.
 pub fn wanted(tree: &Tree, paths: &Paths) -> BTreeSet<String> {

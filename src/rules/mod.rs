@@ -4,6 +4,7 @@ pub mod change;
 pub mod companions;
 pub mod frontmatter;
 pub mod input;
+pub mod installed;
 pub mod policy_violated;
 pub mod prose;
 pub mod settings;

@@ -3,7 +3,7 @@
 use crate::effective::{Alone, Effective, Item, KeyFault, Reading, ResolveInput, Resolved, SyntaxFault};
 use crate::finding::{Finding, Rule, Severity};
 use crate::profile::contrast::TOOL;
-use crate::profile::{Fact, Key, KeyMistakeKind, Kind, Outcome, Profile, Refers, Setting, Support, ToolList};
+use crate::profile::{Fact, Key, KeyMistakeKind, Kind, Outcome, Profile, Refers, Runtime, Setting, Support, ToolList};
 use crate::syntax::amend;
 use crate::text::{Span, code_list, line_around};
 
@@ -11,6 +11,8 @@ pub struct Context<'a> {
     pub source: ResolveInput<'a>,
     pub reading: &'a Reading,
     pub resolved: &'a Resolved<'a>,
+    /// What other runtimes that read the same folder apply.
+    pub readers: &'a [Effective],
 }
 
 /// What a fault costs, where the file still loads.
@@ -71,9 +73,24 @@ impl<'a> Context<'a> {
 
     /// An error if the file does not load or a permission is at stake, else a warning.
     pub fn severity(&self, outcome: Fact<Outcome>, stake: Stake) -> Severity {
+        if outcome.value == Outcome::Dropped
+            && let Some(reader) = self.reader_that_still_loads()
+        {
+            let target = self.source.meant.entry("target").and_then(|entry| entry.value.string());
+            return if target == Some(reader.id) { Severity::Info } else { Severity::Warning };
+        }
         let is_grave =
             stake == Stake::Permission || outcome.value.stops_loading() || outcome.value == Outcome::FailsAtStart;
         self.profile().capped(if is_grave { Severity::Error } else { Severity::Warning }, outcome.evidence)
+    }
+
+    /// Another client whose own folder this is too, if it loads a file that this one drops.
+    fn reader_that_still_loads(&self) -> Option<&'static Runtime> {
+        if self.effective().loads != Some(false) {
+            return None;
+        }
+        let mut joint = self.readers.iter().filter(|reader| reader.settings.placement.is_joint);
+        joint.find(|reader| reader.loads == Some(true)).map(|reader| reader.profile.runtime)
     }
 
     /// The applied value of a top-level key, or the default of a nested one.
@@ -116,7 +133,10 @@ impl<'a> Context<'a> {
             Outcome::Dropped if self.profile().kind == Kind::Settings => {
                 self.profile().skipping(&self.source.meant.entries)
             }
-            Outcome::Dropped => format!("{runtime} does not load this {kind}"),
+            Outcome::Dropped => match self.reader_that_still_loads() {
+                Some(reader) => format!("{runtime} CLI drops this {kind}, though {} loads it", reader.name),
+                None => format!("{runtime} does not load this {kind}"),
+            },
             Outcome::ConfigRejected => format!("{runtime} refuses its whole configuration, so no agent runs"),
             Outcome::Unknown => format!("What {runtime} does with {it} is unknown"),
         }

@@ -55,7 +55,7 @@ fn cut(cx: &Context) -> (String, Severity) {
     let lost = cx.resolved.altered.iter().filter_map(|(entry, _)| cx.profile().key(&entry.key));
     match cx.losses(lost) {
         _ if cx.effective().loads == Some(false) => {
-            (cx.consequence(crate::profile::Outcome::Dropped, ""), Severity::Error)
+            cx.failure(cx.profile().evidence.shows(crate::profile::Outcome::Dropped))
         }
         (instead, Some(severity)) => (format!("{} reads the rest as text, so {instead}", cx.runtime()), severity),
         _ => (format!("{} reads the rest as text", cx.runtime()), Severity::Warning),
