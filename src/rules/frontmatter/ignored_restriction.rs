@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::profile::{Kind, restricts};
+use crate::profile::{Job, Kind, PROFILES, restricts};
 use crate::text::spelling::fold;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "A key that restricts agents in another runtime restricts nothing here.",
     "Copilot has no `disallowedTools`, Cursor has no `tools`, and Claude Code has no `readonly`. The key is \
      ignored, so the file looks safer than it is. Use this runtime's own permission keys, which the message \
-     names.",
+     names. It is a note for a list with a writing tool in a runtime that has no lists of tools.",
 );
 
 pub fn covers(cx: &Context, fault: &KeyFault) -> bool {
@@ -30,9 +30,24 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             cx.profile().id,
             instead.join(" and ")
         );
-        Finding::new(&RULE, fault.span, message).severity(cx.severity(fault.outcome, Stake::Permission)).about(key)
+        let severity =
+            if has_no_equivalent(cx, fault) { Severity::Info } else { cx.severity(fault.outcome, Stake::Permission) };
+        Finding::new(&RULE, fault.span, message).severity(severity).about(key)
     });
     findings.collect()
+}
+
+/// A runtime without tool lists can only make an agent read-only, which a list with a writing tool does not ask for.
+fn has_no_equivalent(cx: &Context, fault: &KeyFault) -> bool {
+    let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
+    if cx.profile().vocabulary.is_some() || entry.key != "tools" {
+        return false;
+    }
+    let mut names = entry.value.span.of(cx.text()).split(|c: char| !c.is_alphanumeric() && c != '_');
+    names.any(|name| {
+        let vocabularies = PROFILES.iter().filter_map(|profile| profile.vocabulary);
+        vocabularies.flat_map(|known| known.resolve(name)).any(|tool| matches!(tool.job, Job::Write | Job::Edit))
+    })
 }
 
 #[cfg(test)]
@@ -56,5 +71,11 @@ mod tests {
     #[test]
     fn a_key_that_asks_for_nothing_is_silent() {
         CLAUDE.with("readonly: false").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_list_that_the_runtime_could_not_express_is_a_note() {
+        let agent = Case::new(".cursor/agents/a.md", "---\ntools: [Read, Edit]\n---\nText\n");
+        agent.finds(&RULE).info("tools", "restricts nothing");
     }
 }

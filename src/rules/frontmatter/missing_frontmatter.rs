@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule::frontmatter(
     "A file that needs frontmatter has none.",
     "Most runtimes drop the file. Claude Code loads any Markdown file in a plugin's `agents/` folder as an agent \
      with every tool, a `README.md` too. Cursor never attaches a rule that has none, and no runtime reads \
-     TOML between `+++` lines. Add YAML frontmatter, or move the file.",
+     TOML between `+++` lines. Add YAML frontmatter, or move the file. It is a note for a `README.md` that does not \
+     load, and for a `SKILL.md` outside any runtime's folder.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
@@ -46,7 +47,7 @@ fn never_attached(cx: &Context) -> Option<Finding> {
     let message = format!("The rule has no frontmatter, so {} applies it only when it is mentioned", cx.runtime());
     let switch = cx.profile().keys.iter().find(|key| key.role == Role::Scope && matches!(key.shape, Shape::Bool(_)));
     let fix = switch.and_then(|key| addition(cx, &[format!("{}: true", key.name)]));
-    let severity = if is_a_note(cx) { Severity::Info } else { Severity::Warning };
+    let severity = if is_page_for_people(cx.source.path) { Severity::Info } else { Severity::Warning };
     Some(Finding::new(&RULE, cx.top(), message).severity(severity).fixes(fix))
 }
 
@@ -59,10 +60,10 @@ fn needed(cx: &Context, outcome: Fact<Outcome>) -> Finding {
     }
     // Outside a runtime's folder, a `SKILL.md` may be only a text that another file points to.
     if cx.profile().kind == Kind::Skill && cx.source.detection.placement.below == 0 {
-        severity = severity.max(Severity::Warning);
+        severity = Severity::Info;
     }
     let finding = Finding::new(&RULE, cx.top(), format!("{problem}. {consequence}"));
-    if is_a_note(cx) || is_an_agents_material(cx) {
+    if is_page_for_people(cx.source.path) || is_an_agents_material(cx) {
         // Nobody wants a README to load.
         return finding.severity(if outcome.value.stops_loading() { Severity::Info } else { severity });
     }
@@ -72,8 +73,8 @@ fn needed(cx: &Context, outcome: Fact<Outcome>) -> Finding {
 }
 
 /// A file with a name in capitals, such as `README.md`.
-fn is_a_note(cx: &Context) -> bool {
-    let stem = file_name(cx.source.path).split('.').next().unwrap_or_default();
+pub fn is_page_for_people(path: &str) -> bool {
+    let stem = file_name(path).split('.').next().unwrap_or_default();
     stem != "SKILL" && !stem.contains(char::is_lowercase) && stem.contains(char::is_uppercase)
 }
 
@@ -123,5 +124,10 @@ mod tests {
     #[test]
     fn a_claude_rule_needs_none() {
         Case::new(".claude/rules/a.md", "Text\n").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_skill_outside_any_runtimes_folder_may_be_only_a_text() {
+        Case::new("skills/setup/SKILL.md", "# Setup\n").finds(&RULE).info("# Setup", "no frontmatter");
     }
 }

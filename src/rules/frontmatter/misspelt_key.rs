@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "A key is a misspelling of a real one, so the default applies.",
     "Runtimes match keys exactly. Another case or separator, a slip, a plural, a shortened name or another \
      runtime's name for the same thing is ignored, and the default applies: `inherit_mcp: false` leaves \
-     `inheritMcp` true. It is an error if the key governs permissions or the file does not load, else a warning, \
+     `inheritMcp` true. It is an error if the key restricts permissions or the file does not load, else a warning, \
      and a note where the default is what was asked for. Rename the key.",
 );
 
@@ -50,7 +50,11 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
         let is_beside_the_point = twin.is_some() && is_unfit;
         cx.severity(
             fault.outcome,
-            if is_beside_the_point || !key.is_supported() { Stake::Other } else { Stake::of(key) },
+            if is_beside_the_point || !key.is_supported() || key.pre_approves() {
+                Stake::Other
+            } else {
+                Stake::of(key)
+            },
         )
     };
     let finding = Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(&entry.key));
@@ -126,6 +130,7 @@ mod tests {
     fn severity_follows_what_is_lost() {
         SKILL.with("user_invocable: true").finds(&RULE).info("user_invocable", "`true`");
         SKILL.with("user_invocable: false").finds(&RULE).warning("user_invocable", "`true`");
+        SKILL.with("allowed_tools: Read").finds(&RULE).warning("allowed_tools", "nothing is pre-approved");
         SKILL.with("tools: Read").finds(&RULE).info("tools", "never restricts");
     }
 

@@ -12,7 +12,7 @@ mod invalid_value;
 mod invalid_yaml;
 pub mod limit_exceeded;
 mod misplaced_fence;
-mod missing_frontmatter;
+pub mod missing_frontmatter;
 pub mod missing_key;
 mod misspelt_key;
 mod never_applies;

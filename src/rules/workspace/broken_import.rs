@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule::unscored(
     "An `@` import does not resolve, or lies too deep to be loaded.",
     "Paths count from the importing file. Claude Code skips a missing file without a word and follows four hops. \
      Gemini CLI takes every `@word` outside code for an import and reports an error at start-up: put such a word \
-     in backticks.",
+     in backticks. The first such word of a file is a warning, and the others are notes.",
 );
 
 /// The `.gitignore` files that can excuse a missing import.
@@ -43,7 +43,12 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
             }
         }
     }
-    findings.into_values().collect()
+    let mut findings: Vec<Finding> = findings.into_values().collect();
+    // Words that are taken for imports lose no file, and one warning tells their author of the habit.
+    for word in findings.iter_mut().filter(|finding| is_word(&finding.subject)).skip(1) {
+        word.severity = Severity::Info;
+    }
+    findings
 }
 
 /// An import is judged by the runtime that its file was written for, if that one has imports.
@@ -77,9 +82,8 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
         Why::Missing if is_path(&via.written) => {
             let finding = found(&format!("loads nothing for {written}: there is no {}", code(&skipped.path)));
             if let Some(fix) = from_the_root(via, tree) {
-                // A pointer to a rule that loads by itself loses nothing.
-                let is_rule = tree.get(&via.written).is_some_and(|meant| meant.kind() == Kind::Rule);
-                return Some(if is_rule { finding.severity(Severity::Info) } else { finding.fixes([fix]) });
+                let loses_nothing = tree.get(&via.written).is_some_and(|meant| loads_by_itself(meant, runtime, tree));
+                return Some(if loses_nothing { finding.severity(Severity::Info) } else { finding.fixes([fix]) });
             }
             // A personal or generated file, or one in a submodule, is there in other checkouts.
             let may_be_elsewhere = untracked::is_ignored(&skipped.path, tree)
@@ -94,6 +98,11 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
         }
         _ => None,
     }
+}
+
+fn loads_by_itself(file: &File, runtime: &Runtime, tree: &Tree) -> bool {
+    let mut fates = tree.fates(file).filter(|fate| fate.runtime().id == runtime.id);
+    file.kind() == Kind::Rule || fates.any(|fate| fate.sent().next().is_some())
 }
 
 const PUNCTUATION: [char; 7] = ['.', ',', ';', ':', '!', '?', ')'];
@@ -115,6 +124,10 @@ fn from_the_root(via: &Via, tree: &Tree) -> Option<Fix> {
     }
     let meant = format!("@{}", relative_to(parent(&via.path), &path));
     Some(Fix::guess(format!("Change to {}", code(&meant)), Edit::replace(via.span, meant)))
+}
+
+fn is_word(target: &str) -> bool {
+    !is_path(target.trim_end_matches(PUNCTUATION))
 }
 
 /// Tells `@docs/style.md` from `@scope/package`, `@example.com` and `@deprecated`.
@@ -182,5 +195,19 @@ mod tests {
             .finds(&RULE)
             .warning("@deprecated.", "does not exist")
             .fixed_safely("`@deprecated`.");
+    }
+
+    #[test]
+    fn only_the_first_such_word_is_a_warning() {
+        let findings = Case::new("GEMINI.md", "Use @Valid and @Size here.\n\n@gone.md\n").findings(&RULE);
+        let severities: Vec<&str> = findings.iter().map(|finding| finding.severity.name()).collect();
+        assert_eq!(severities, ["warning", "info", "warning"]);
+    }
+
+    #[test]
+    fn a_pointer_to_a_file_that_loads_anyway_is_a_note() {
+        let pointer = |path| Case::new(path, "@AGENTS.md\n").and("AGENTS.md", "Use tabs.");
+        pointer(".github/copilot-instructions.md").finds(&RULE).info("@AGENTS.md", "there is no");
+        pointer(".claude/CLAUDE.md").finds(&RULE).warning("@AGENTS.md", "there is no");
     }
 }

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule {
     penalty: 30,
     summary: "A file holds no instructions",
     description: "The file looks like guidance, yet the agent gets none from it. Write the instructions, or delete the \
-        file.",
+        file. It is an error if no other file has instructions, and otherwise a note.",
 };
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
@@ -17,14 +17,9 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     }
     let message =
         if file.body_start == 0 { "The file is empty" } else { "There are no instructions after the frontmatter" };
-    let severity = if works_by_its_keys(file) {
-        Severity::Info
-    } else if tree.files().any(|other| !other.body.blank && !other.is_data()) {
-        // A placeholder beside real instructions leaves no agent without guidance.
-        Severity::Warning
-    } else {
-        Severity::Error
-    };
+    // A placeholder beside real instructions leaves no agent without guidance.
+    let is_harmless = works_by_its_keys(file) || tree.files().any(|other| !other.body.blank && !other.is_data());
+    let severity = if is_harmless { Severity::Info } else { Severity::Error };
     vec![Finding::new(&RULE, file.first_line(), message).severity(severity)]
 }
 
@@ -48,7 +43,7 @@ mod tests {
             .finds(&RULE)
             .error("---", "after the frontmatter");
         Case::new(".github/prompts/a.prompt.md", "---\nagent: plan\n---\n").finds(&RULE).info("---", "after");
-        Case::new("AGENTS.md", "").and("CLAUDE.md", "Use tabs.").finds(&RULE).warning("", "is empty");
+        Case::new("AGENTS.md", "").and("CLAUDE.md", "Use tabs.").finds(&RULE).info("", "is empty");
         Case::new("CLAUDE.md", "@AGENTS.md").lacks(&RULE);
     }
 }

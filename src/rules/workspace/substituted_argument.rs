@@ -8,13 +8,16 @@ pub static RULE: Rule = Rule::frontmatter(
     "A `$1` that belongs to a piece of code is replaced by an argument.",
     "Claude Code puts the arguments of a skill or command in place of `$0`, `$1` and so on, in code too, so another \
      program runs than the one that is written. It spares only an awk program that just prints fields. Write `\\$1`. \
-     For a shell function or a sample in another language, this is a note unless the file asks for arguments.",
+     It is a warning if the file asks for arguments, or if a quoted program is one of its few steps. In a shell \
+     function, in another language and in a long list of recipes it is otherwise a note.",
 );
 
 const SHELLS: [&str; 7] = ["", "sh", "bash", "zsh", "shell", "console", "fish"];
 const NOT_PROGRAMS: [&str; 5] = ["text", "txt", "md", "markdown", "plaintext"];
 /// Commands whose quoted argument is a program with a `$1` of its own.
 const INTERPRETERS: [&str; 5] = ["awk", "gawk", "mawk", "perl", "ruby"];
+/// A text with more blocks of code is a reference to look things up in, which nobody calls with arguments.
+const MOST_STEPS: usize = 5;
 const MAX_SLOTS: usize = 200;
 /// How far before a slot its program or function may start.
 const REACH_BYTES: usize = 2000;
@@ -44,7 +47,9 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
     let settings = &file.effective().settings;
     let takes_arguments =
         body.contains("$ARGUMENTS") || !settings.is_absent("argument-hint") || !settings.is_absent("arguments");
-    let severity = if owner == Owner::QuotedProgram || takes_arguments { Severity::Warning } else { Severity::Info };
+    let is_step = document.blocks.iter().filter(|block| block.is_code()).count() <= MOST_STEPS;
+    let severity =
+        if takes_arguments || (owner == Owner::QuotedProgram && is_step) { Severity::Warning } else { Severity::Info };
     let message = format!(
         "{} replaces this {} when the {} is given arguments, which changes the code",
         file.profile().runtime.name,
@@ -159,5 +164,11 @@ mod tests {
             skill("argument-hint: <n>", code).lacks(&RULE);
         }
         Case::new(".gemini/skills/a/SKILL.md", "---\nname: a\ndescription: d\n---\n`awk '$1 > 3'`\n").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_recipe_among_many_gets_a_note() {
+        let recipes = format!("{}sh\nawk '$1 > 3'", "sh\nls\n```\n\n```".repeat(5));
+        skill("", &recipes).finds(&RULE).info("$1", "changes the code");
     }
 }

@@ -1,13 +1,17 @@
 use super::prelude::*;
-use crate::profile::Files;
-use crate::text::path::{ancestors, join};
+use crate::model::project_of;
+use crate::profile::{Files, Refers, Shape, Words, plain};
+use crate::rules::frontmatter::missing_frontmatter::is_page_for_people;
+use crate::text::path::{ancestors, below, join};
 
 pub static RULE: Rule = Rule::frontmatter(
     "unread-file",
     Severity::Error,
     "A file lies in a runtime's folder, but the runtime never reads it.",
     "The name's ending or case is wrong, or the file lies too deep: Cursor reads only `.mdc` rules, Gemini CLI \
-     skips subfolders and symbolic links, and Claude Code wants `skills/NAME/SKILL.md`. Rename or move the file.",
+     skips subfolders and symbolic links, and Claude Code wants `skills/NAME/SKILL.md`. Rename or move the file. \
+     It is a warning if the file has no frontmatter, and a note for a page such as `SUMMARY.md`, for a leftover copy, \
+     for a file that the project's instructions point to, and for a rule whose one pattern matches no file anyway.",
 );
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
@@ -20,6 +24,8 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     }
     let severity = match file.head.meant.fences {
         _ if unread.deliberate || is_leftover(file, tree) || is_loaded_otherwise(file, tree) => Severity::Info,
+        _ if is_for_no_file(file, tree) || is_pointed_to(file, tree) => Severity::Info,
+        None if file.kind() == Kind::Rule && is_page_for_people(&file.path) => Severity::Info,
         None => Severity::Warning,
         Some(_) => profile.capped(Severity::Error, profile.evidence),
     };
@@ -62,6 +68,31 @@ fn is_leftover(file: &File, tree: &Tree) -> bool {
             members.all(|member| theirs.is_some_and(|theirs| theirs.value.get(&member.key).is_some()))
         })
     })
+}
+
+/// Whether the project's instructions send the agent to it, so that it is read on demand.
+fn is_pointed_to(file: &File, tree: &Tree) -> bool {
+    if matches!(file.kind(), Kind::Settings | Kind::Instructions) {
+        return false;
+    }
+    let project = project_of(file);
+    let inside = below(&file.path, project).unwrap_or(&file.path);
+    let mut instructions = plain::all_files().filter_map(|(_, plain)| tree.get(&join(project, plain.name)?));
+    instructions.any(|other| other.text.contains(inside))
+}
+
+/// Whether it is a rule that would not apply if it were read.
+fn is_for_no_file(file: &File, tree: &Tree) -> bool {
+    let scope = file.profile().keys.iter().find_map(|key| match key.shape {
+        Shape::Words(Words { refers: Refers::Globs(style), .. }) => Some((*style, file.head.meant.entry(key.name)?)),
+        _ => None,
+    });
+    let (Some((style, entry)), Some(paths)) = (scope, tree.paths()) else { return false };
+    let is_always_on = file.head.meant.entries.iter().any(|entry| entry.value.boolean() == Some(true));
+    let Some(glob) = entry.value.string().filter(|glob| !glob.is_empty() && !glob.contains(',')) else { return false };
+    let globs = [glob.to_owned()];
+    let matching = paths.search().matching(style, project_of(file), &globs);
+    !is_always_on && matching.is_some_and(|mut matching| matching.next().is_none())
 }
 
 /// Whether a link lets a runtime load the same text from another place.
@@ -108,5 +139,19 @@ mod tests {
         let text = "---\nname: a\ndescription: d\n---\nText\n";
         Case::new(".claude/skills/a/example/SKILL.md", text).and(".claude/skills/a/SKILL.md", text).lacks(&RULE);
         Case::new(".claude/skills/a/reference.md", text).lacks(&RULE);
+    }
+
+    #[test]
+    fn nothing_is_lost_with_a_page_for_people_or_a_rule_for_no_file() {
+        Case::new(".cursor/rules/SUMMARY.md", "# Rules\n").finds(&RULE).info("# Rules", "ending");
+        let rule = Case::new(".github/instructions/a.instruction.md", "---\napplyTo: '**/*.go'\n---\nText\n");
+        rule.finds(&RULE).info("---", "ending");
+        rule.and("main.go", "").finds(&RULE).error("---", "ending");
+    }
+
+    #[test]
+    fn a_file_that_the_instructions_point_to_is_read_on_demand() {
+        let guide = Case::new("web/.cursor/rules/forms.md", "---\ndescription: d\n---\nText\n");
+        guide.and("web/AGENTS.md", "For forms, read `.cursor/rules/forms.md`.").finds(&RULE).info("---", "ending");
     }
 }
