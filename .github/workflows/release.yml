@@ -55,7 +55,12 @@ jobs:
         run: |
           rustup toolchain install stable --profile minimal --target "$TARGET" --no-self-update
           options=(--release --target "$TARGET" --out dist)
-          [[ $RUNNER_OS != Linux ]] || options+=(--compatibility manylinux2014 musllinux_1_1)
+          if [[ $RUNNER_OS == Linux ]]; then
+            # The allocator is written in C.
+            sudo apt-get update && sudo apt-get install --yes musl-tools
+            export "CC_${TARGET//-/_}=musl-gcc"
+            options+=(--compatibility manylinux2014 musllinux_1_1)
+          fi
           pipx run "$MATURIN" build "${options[@]}"
 
       - name: Pack the binary for npm
