@@ -2,17 +2,17 @@
 
 use super::node::{Data, Entry, Node};
 use crate::text::Span;
-use regex::Regex;
+use regex::bytes::Regex;
 use std::borrow::Cow;
 use std::sync::LazyLock;
 
 /// Stands for a credential in a parsed value. It is no `*`, which a permission rule would read as a wildcard.
 pub const MASK: &str = "••••••••";
 
-/// Each alternative captures the credential alone.
+/// Each alternative captures the credential alone, between ASCII marks. Unicode classes would be slow to compile.
 const PATTERN: &str = concat!(
     // "API_KEY": "…"
-    r#"(?i)(?:^|[\s{,."'])[a-z0-9_-]*(?:[_-]key|apikey|accesskey|token|secret|password|passwd|authorization|cookie|[_-]pat|[_-]pass|[_-]pwd)["']?[ \t]*[:=][ \t]*(?:"((?:[^"\\\n]|\\.){6,})"|'([^'\n]{6,})')"#,
+    r#"(?i-u)(?:^|[\s{,."'])[a-z0-9_-]*(?:[_-]key|apikey|accesskey|token|secret|password|passwd|authorization|cookie|[_-]pat|[_-]pass|[_-]pwd)["']?[ \t]*[:=][ \t]*(?:"((?:[^"\\\n]|\\.){6,})"|'([^'\n]{6,})')"#,
     // key=…, "--token", "…" and Bearer …
     r#"|(?:(?:key|token|secret|password)(?:=|: )(?:\\?["'])?|--[a-z-]*(?:key|token|secret|password)(?:",\s*"| )|(?:bearer|basic) )([a-z0-9_.+/~=-]{12,})"#,
     // scheme://user:…@host
@@ -24,16 +24,22 @@ pub fn spans(text: &str) -> Vec<Span> {
     if !may_hold_one(text) {
         return Vec::new();
     }
-    let found = CREDENTIAL.captures_iter(text).filter_map(|groups| groups.iter().skip(1).flatten().next());
-    found.filter(|value| !is_reference(value.as_str())).map(|value| Span::from(value.range())).collect()
+    let found = CREDENTIAL.captures_iter(text.as_bytes()).filter_map(|groups| groups.iter().skip(1).flatten().next());
+    found.map(|value| Span::from(value.range())).filter(|value| !is_reference(value.of(text))).collect()
 }
 
 /// Most files have none of the words, and need no regular expression.
 fn may_hold_one(text: &str) -> bool {
-    const HINTS: [&str; 11] =
-        ["key", "token", "secret", "pass", "authorization", "cookie", "pat\"", "pwd", "bearer ", "basic ", "@"];
+    const NAMES: [&str; 10] =
+        ["key", "token", "secret", "password", "passwd", "pass", "authorization", "cookie", "pat", "pwd"];
     let text = text.to_ascii_lowercase();
-    HINTS.iter().any(|hint| text.contains(hint))
+    let ends_a_name = |(at, name): (usize, &str)| text[at + name.len()..].starts_with(['"', '\'', ':', '=', ' ', '\t']);
+    let has_name = |name: &&str| text.contains(name) && text.match_indices(name).any(ends_a_name);
+    let has_user = |address: &str| address.split(['"', ' ', '/']).next().is_some_and(|host| host.contains('@'));
+    NAMES.iter().any(has_name)
+        || text.contains("bearer ")
+        || text.contains("basic ")
+        || (text.contains('@') && text.split("://").skip(1).any(has_user))
 }
 
 /// Whether the value only says where the credential is kept.

@@ -4,7 +4,7 @@ use super::credentials;
 use super::fence::{Fences, key_of};
 use super::format::Format;
 use super::node::{Data, Entry, Node, Parsed, Style, SyntaxError};
-use super::yaml;
+use super::{flat_yaml, yaml};
 use crate::text::{Span, line_around, lines};
 
 pub const MAX_FRONTMATTER_BYTES: usize = 256 * 1024;
@@ -50,6 +50,9 @@ impl Frontmatter {
         if block.len() > MAX_FRONTMATTER_BYTES {
             frontmatter.errors.push(too_large(open));
             return frontmatter;
+        }
+        if let Some(entries) = flat_yaml::entries(text, block) {
+            return Self { entries, ..frontmatter };
         }
         match parse_span(text, block) {
             Ok(Node { data: Data::Map(entries), .. }) => frontmatter.entries = entries,

@@ -5,6 +5,7 @@ pub mod command_line;
 pub mod credentials;
 pub mod english;
 pub mod fence;
+mod flat_yaml;
 pub mod format;
 pub mod frontmatter;
 pub mod json;

@@ -196,6 +196,9 @@ impl Node {
 /// Each entry that repeats a key of its map, after the earlier entry, at any depth.
 pub fn duplicates(entries: &[Entry]) -> Vec<(&Entry, &Entry)> {
     fn collect<'a>(entries: &'a [Entry], found: &mut Vec<(&'a Entry, &'a Entry)>) {
+        if entries.len() < 2 {
+            return;
+        }
         let mut by_key: Vec<&Entry> = entries.iter().collect();
         by_key.sort_by_key(|entry| &entry.key);
         found.extend(by_key.windows(2).filter(|pair| pair[0].key == pair[1].key).map(|pair| (pair[0], pair[1])));
