@@ -127,7 +127,7 @@ fn every_range_lies_in_its_document() {
         let mut spans: Vec<Span> = found.iter().filter_map(|finding| finding.span).collect();
         spans.extend(found.iter().flat_map(|finding| &finding.related).map(|related| related.span));
         spans.extend(found.iter().flat_map(|finding| &finding.fixes).flat_map(|fix| &fix.edits).map(|edit| edit.span));
-        spans.extend(view.file.effective().settings.all.iter().filter_map(|setting| setting.span));
+        spans.extend(view.file.effective().settings.all().filter_map(|setting| setting.span));
         spans.extend(ide::hints::hints(view).iter().map(|hint| Span::at(hint.offset, 0)));
         spans.extend(ide::navigation::links(view).iter().map(|link| link.span));
         spans.extend(ide::symbols::outline(view.file).iter().flat_map(|symbol| [symbol.span, symbol.name_span]));

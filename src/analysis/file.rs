@@ -9,7 +9,7 @@ use crate::profile::{Grants, Placement, Unread, plain};
 use crate::rules::frontmatter::{self, Context, limit_exceeded};
 use crate::rules::input::{not_instructions, not_utf8};
 
-use crate::model::{File, Head};
+use crate::model::{Body, EarlierBody, File, Head};
 use crate::rules::prose::{danger_findings, read_body_among, secret_findings};
 use crate::rules::settings::{invalid_syntax, literal_secret};
 use crate::rules::workspace::dead_path;
@@ -94,16 +94,21 @@ pub fn analyze_among(input: Input, policy: &Policy, previous: Option<&File>, pat
             let exists = |reference: &_| {
                 paths.is_some_and(|paths| dead_path::exists(reference, link.as_ref().unwrap_or(&path), paths))
             };
-            Arc::new(read_body_among(&text[body_start..], &exists))
+            let earlier = previous.map(|old| EarlierBody { text: old.body_text(), body: &old.body });
+            Arc::new(Body::in_parts(&text[body_start..], earlier, |part| read_body_among(part, &exists)))
         }
     };
     Some(File { path, text, claim, head, body, body_start, link, graded_fixes: OnceLock::new() })
 }
 
-/// A file that no profile claims: one that was named on the command line, or a configuration file.
-pub fn unchecked(path: String, text: String, was_named: bool) -> File {
-    let findings = if was_named { vec![not_instructions::finding()] } else { Vec::new() };
-    stand_in(path, text, Claim::default(), findings)
+/// A file that only holds findings from elsewhere, such as a configuration file.
+pub fn unchecked(path: String, text: String) -> File {
+    stand_in(path, text, Claim::default(), Vec::new())
+}
+
+/// A file that was named on the command line, and that no profile claims.
+pub fn unclaimed(path: String) -> File {
+    stand_in(path, String::new(), Claim::default(), vec![not_instructions::finding()])
 }
 
 fn stand_in(path: String, text: String, claim: Claim, findings: Vec<Finding>) -> File {
@@ -115,7 +120,16 @@ fn stand_in(path: String, text: String, claim: Claim, findings: Vec<Finding>) ->
         ResolveInput { path: &path, text: "", meant: &meant, detection: &detection, accepted: &Default::default() };
     let loads = if is_claimed { None } else { Some(false) };
     let effective = Effective { loads, grants: Grants::default(), ..Effective::of(source) };
-    let head = Arc::new(Head { reach: 0, meant, effective, readers: Vec::new(), findings, is_claimed, is_read: false });
+    let head = Arc::new(Head {
+        reach: 0,
+        meant,
+        effective,
+        readers: OnceLock::new(),
+        accepted: Arc::default(),
+        findings,
+        is_claimed,
+        is_read: false,
+    });
     File { path, text, claim, head, body: Arc::default(), body_start: 0, link: None, graded_fixes: OnceLock::new() }
 }
 
@@ -148,9 +162,7 @@ fn read_head(
     let fences = meant.fences;
     let detection = detect(claim, path, &meant, is_link)?;
     let source = ResolveInput { path, text, meant: &meant, detection: &detection, accepted: &policy.accepted };
-    let readers: Vec<Effective> =
-        claim.readers.iter().map(|reader| Effective::of(ResolveInput { detection: reader, ..source })).collect();
-    let Judgement { effective, mut findings, mut prose } = judge(source, &readers);
+    let Judgement { effective, mut findings, mut prose } = judge(source, &claim.readers);
 
     for reader in claim.readers.iter().filter(|reader| policy.runtimes.contains(&reader.profile.runtime.id)) {
         let problems = judge(ResolveInput { detection: reader, ..source }, &[]).findings;
@@ -183,7 +195,16 @@ fn read_head(
     for span in prose.into_iter().filter(in_head) {
         findings.extend(danger_findings(span.of(text)).into_iter().map(|finding| finding.shifted(span.start)));
     }
-    Some(Head { reach: text.len(), effective, readers, findings, is_claimed: true, is_read: true, meant })
+    Some(Head {
+        reach: text.len(),
+        effective,
+        readers: OnceLock::new(),
+        accepted: policy.accepted.clone(),
+        findings,
+        is_claimed: true,
+        is_read: true,
+        meant,
+    })
 }
 
 /// What one profile makes of a file's keys.
@@ -194,7 +215,7 @@ struct Judgement {
     prose: Vec<Span>,
 }
 
-fn judge(source: ResolveInput, readers: &[Effective]) -> Judgement {
+fn judge(source: ResolveInput, readers: &[Detection]) -> Judgement {
     let reading = Reading::of(source.detection.profile, source.text, source.meant);
     let resolved = Resolved::new(source, &reading);
     let cx = Context { source, reading: &reading, resolved: &resolved, readers };

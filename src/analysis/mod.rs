@@ -17,6 +17,6 @@ pub mod score;
 mod stakes;
 pub mod summary;
 
-pub use file::{Input, MAX_FILE_BYTES, Refusal, analyze, analyze_among, unchecked};
+pub use file::{Input, MAX_FILE_BYTES, Refusal, analyze, analyze_among, unchecked, unclaimed};
 pub use findings::findings;
 pub use report::{Located, Report};

@@ -6,6 +6,7 @@ use crate::profile::{Profile, configured_glob_matches};
 pub use crate::rules::policy_violated::Limit;
 use crate::text::Span;
 use crate::text::path::ancestors;
+use std::sync::Arc;
 
 pub const CONFIG_FILE: &str = ".agentmd.yaml";
 
@@ -16,7 +17,7 @@ pub struct Policy {
     pub profiles: Vec<(PathPattern, &'static Profile)>,
     /// `None` switches a rule off.
     pub severities: Vec<(&'static str, Option<Severity>)>,
-    pub accepted: Accepted,
+    pub accepted: Arc<Accepted>,
     pub runtimes: Vec<&'static str>,
     pub suppressions: Vec<Suppression>,
     /// The entries of `policy`.

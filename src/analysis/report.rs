@@ -104,7 +104,7 @@ fn unchecked_sources(tree: &Tree, policy: &Policy, only: &[String]) -> Vec<Locat
     let mut found = Vec::new();
     for source in tree.unchecked.iter().filter(|source| is_within(&source.path, only)) {
         let Some(finding) = policy.adjust(unchecked_source::finding(source)) else { continue };
-        found.push(Located { file: Some(Arc::new(unchecked(source.path.clone(), String::new(), false))), finding });
+        found.push(Located { file: Some(Arc::new(unchecked(source.path.clone(), String::new()))), finding });
     }
     found
 }
@@ -116,7 +116,7 @@ fn violations(tree: &Tree, policy: &Policy, only: &[String]) -> Vec<Located> {
         return Vec::new();
     }
     let source = policy.sources.iter().find(|(path, _)| *path == CONFIG_FILE);
-    let config = source.map(|(path, text)| Arc::new(unchecked((*path).to_owned(), text.clone(), false)));
+    let config = source.map(|(path, text)| Arc::new(unchecked((*path).to_owned(), text.clone())));
     let located = found.into_iter().filter_map(|violation| {
         let file = violation.path.map_or(config.as_ref(), |path| tree.get(&path))?;
         Some(Located { file: Some(file.clone()), finding: policy.adjust(violation.finding)? })
@@ -127,7 +127,7 @@ fn violations(tree: &Tree, policy: &Policy, only: &[String]) -> Vec<Located> {
 fn stale_suppressions(policy: &Policy, is_used: &[bool]) -> Vec<Located> {
     let mut stale = Vec::new();
     for (path, text) in &policy.sources {
-        let file = Arc::new(unchecked((*path).to_owned(), text.clone(), false));
+        let file = Arc::new(unchecked((*path).to_owned(), text.clone()));
         for (suppression, _) in
             policy.suppressions.iter().zip(is_used).filter(|(s, is_used)| s.source.0 == *path && !**is_used)
         {

@@ -62,7 +62,7 @@ fn is_for_another_runtime(file: &File, policy: &Policy) -> bool {
         return !readers.is_empty() && !readers.into_iter().any(is_listed);
     }
     let home = file.profile().runtime;
-    let has_listed_reader = file.head.readers.iter().any(|reader| is_listed(reader.profile.runtime));
+    let has_listed_reader = file.claim.readers.iter().any(|reader| is_listed(reader.profile.runtime));
     // A specification stands for no one product, so `runtimes` cannot leave it out.
     let is_a_vendors = home.is_product || file.profile().has_unknown_keys();
     is_a_vendors && !is_listed(home) && !has_listed_reader

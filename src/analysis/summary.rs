@@ -31,7 +31,7 @@ impl<'a> Summary<'a> {
     /// The file's own reading with these `abilities`, unless a runtime that shares its folder permits more.
     pub fn widest(file: &'a File, abilities: Abilities) -> Self {
         let mut widest = Self { effective: file.effective(), abilities };
-        for reader in file.head.readers.iter().filter(|reader| reader.settings.placement.is_joint) {
+        for reader in file.joint_readers() {
             let other = Self::as_written(reader);
             if other.risk() > widest.risk() {
                 widest = other;
@@ -169,7 +169,7 @@ pub fn permission_settings(effective: &Effective) -> impl Iterator<Item = &Setti
     let is_telling = |setting: &&Setting| {
         setting.origin != Origin::Absent || (setting.value.is_set() && setting.value.to_string() != "[]")
     };
-    effective.settings.all.iter().filter(|setting| setting.key.permission.is_some()).filter(is_telling)
+    effective.settings.all().filter(|setting| setting.key.permission.is_some()).filter(is_telling)
 }
 
 /// Further sentences on a file: what it reaches by delegating, how many files it matches, and who else reads it.
@@ -183,7 +183,7 @@ pub fn notes(file: &File, tree: &Tree) -> Vec<String> {
         notes.push("An agent that it starts has its own tools, whatever is listed here.".to_owned());
     }
     notes.extend(matching(file, tree));
-    notes.extend(file.head.readers.iter().map(|reader| {
+    notes.extend(file.readers().iter().map(|reader| {
         let tools = reader
             .grants
             .tools

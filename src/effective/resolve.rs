@@ -70,7 +70,7 @@ impl Effective {
     }
 
     pub fn name(&self) -> Option<&Setting> {
-        self.settings.all.iter().find(|setting| setting.key.role == Role::Name)
+        self.settings.get(self.profile.keys.iter().find(|key| key.role == Role::Name)?.name)
     }
 }
 
@@ -81,15 +81,16 @@ impl<'a> Resolved<'a> {
         let (profile, failure) = (source.detection.profile, reading.failure());
         let altered = altered(profile, source.meant, reading);
         let mut validator = Validator::new(profile, source.text, source.accepted);
-        let mut all = settle_all(&mut validator, source, reading, &altered);
+        let mut written = settle_all(&mut validator, source, reading, &altered);
         let is_refused = validator.faults.iter().any(|fault| fault.outcome.value.stops_loading())
             || validator.items.iter().any(|item| refuses_tool(profile, item, source.accepted));
-        mark_lost(&mut all, &mut validator, source, reading, &altered);
-        mark_misspelt(&mut all, &validator.faults);
+        mark_lost(&mut written, &mut validator, source, reading, &altered);
+        mark_misspelt(&mut written, &validator.faults, source);
 
         let has_too_many_permissions = validator.permission_entries > MAX_PERMISSION_ENTRIES;
-        let lacks_required_key = all.iter().any(|s| s.origin == Origin::Lost && s.key.default == Fallback::Required);
-        let mut settings = Settings { all, placement: source.detection.placement.clone() };
+        let lacks_required_key =
+            written.iter().any(|s| s.origin == Origin::Lost && s.key.default == Fallback::Required);
+        let mut settings = Settings::new(profile, written, source.detection.placement.clone(), source.path);
         let mut grants =
             if has_too_many_permissions { Grants::default() } else { (profile.grants)(&mut settings, source.path) };
         let loads = match failure.map(|(_, outcome)| outcome.value) {
@@ -158,11 +159,11 @@ fn settle_all<'a>(
             settle(validator, key, entries, path);
         }
     }
-    keys.iter().map(|key| settle(validator, key, entries, path)).collect()
+    keys.iter().filter_map(|key| settle(validator, key, entries, path)).collect()
 }
 
 fn mark_lost<'a>(
-    settings: &mut [Setting],
+    settings: &mut Vec<Setting>,
     validator: &mut Validator<'a>,
     source: ResolveInput<'a>,
     reading: &Reading,
@@ -172,15 +173,19 @@ fn mark_lost<'a>(
     if !has_failed && altered.is_empty() {
         return;
     }
-    for setting in settings {
-        let Some(entry) = Validator::entry_of(setting.key, &source.meant.entries) else { continue };
+    for key in source.detection.profile.keys {
+        let Some(entry) = Validator::entry_of(key, &source.meant.entries) else { continue };
         let is_cut_off = altered.iter().any(|(meant, read)| read.is_none() && meant.key_span == entry.key_span);
         if is_cut_off {
-            settle(validator, setting.key, &source.meant.entries, source.path);
+            settle(validator, key, &source.meant.entries, source.path);
         }
         if has_failed || is_cut_off {
-            *setting =
-                Setting { origin: Origin::Lost, span: Some(entry.span()), ..Setting::absent(setting.key, source.path) };
+            settings.retain(|setting| setting.key.name != key.name);
+            settings.push(Setting {
+                origin: Origin::Lost,
+                span: Some(entry.span()),
+                ..Setting::absent(key, source.path)
+            });
         }
     }
 }
@@ -190,8 +195,9 @@ fn leaves_scope_unknown(fault: &KeyFault) -> bool {
         && matches!(fault.kind, KeyFaultKind::Invalid { key, .. } if key.role == Role::Scope)
 }
 
-fn settle<'a>(validator: &mut Validator<'a>, key: &'static Key, entries: &'a [Entry], path: &str) -> Setting {
-    let Some(entry) = validator.written(key, entries) else { return Setting::absent(key, path) };
+/// `None` for a key that is not written.
+fn settle<'a>(validator: &mut Validator<'a>, key: &'static Key, entries: &'a [Entry], path: &str) -> Option<Setting> {
+    let entry = validator.written(key, entries)?;
     let (origin, value) = if key.is_supported() {
         match validator.read_key(key, entry) {
             Ok(value) => (Origin::Written, Some(value)),
@@ -206,15 +212,16 @@ fn settle<'a>(validator: &mut Validator<'a>, key: &'static Key, entries: &'a [En
         validator.unsupported(key, entry);
         (Origin::Ignored, None)
     };
-    Setting { key, value: value.unwrap_or_else(|| key.default.value(path)), origin, span: Some(entry.span()) }
+    Some(Setting { key, value: value.unwrap_or_else(|| key.default.value(path)), origin, span: Some(entry.span()) })
 }
 
-fn mark_misspelt(settings: &mut [Setting], faults: &[KeyFault]) {
+fn mark_misspelt(settings: &mut Vec<Setting>, faults: &[KeyFault], source: ResolveInput) {
     for fault in faults.iter().filter(|fault| fault.parent.is_none()) {
         let KeyFaultKind::UnknownKey { entry, meant: Some(meant), .. } = fault.kind else { continue };
-        if let Some(setting) = settings.iter_mut().find(|s| s.key.name == meant.key.name && s.origin == Origin::Absent)
-        {
-            (setting.origin, setting.span) = (Origin::Misspelt, Some(entry.span()));
+        let Some(key) = source.detection.profile.keys.iter().find(|key| key.name == meant.key.name) else { continue };
+        if !settings.iter().any(|setting| setting.key.name == key.name) {
+            let span = Some(entry.span());
+            settings.push(Setting { origin: Origin::Misspelt, span, ..Setting::absent(key, source.path) });
         }
     }
 }

@@ -119,7 +119,7 @@ fn write_defaults(view: View) -> Option<Action> {
         let is_absent = setting.origin == Origin::Absent && file.head.meant.entry(key.name).is_none();
         is_absent && key.permission.is_some() && key.is_supported()
     };
-    let lines: Vec<String> = effective.settings.all.iter().filter(is_unwritten).filter_map(default_as_line).collect();
+    let lines: Vec<String> = effective.settings.all().filter(is_unwritten).filter_map(default_as_line).collect();
     if lines.is_empty() {
         return None;
     }
@@ -147,7 +147,7 @@ fn default_as_line(setting: &Setting) -> Option<String> {
 }
 
 fn unsupported_keys(view: View) -> Vec<&'static str> {
-    let settings = view.file.effective().settings.all.iter();
+    let settings = view.file.effective().settings.all();
     settings.filter(|setting| setting.origin == Origin::Ignored).map(|setting| setting.key.name).collect()
 }
 
@@ -192,7 +192,7 @@ fn free_path(view: View, folder: &str) -> Option<String> {
 /// A plugin's agent may leave out what a project's needs.
 fn lines_to_stand_alone(View { file, .. }: View) -> Vec<String> {
     let mut lines = Vec::new();
-    for setting in file.effective().settings.all.iter().filter(|it| file.head.meant.entry(it.key.name).is_none()) {
+    for setting in file.effective().settings.all().filter(|it| file.head.meant.entry(it.key.name).is_none()) {
         let value = match setting.key.role {
             Role::Name => amend::flow_item(name_by_place(&file.path)),
             Role::Description => yaml::quote(setting.value.text().unwrap_or("A local override")),

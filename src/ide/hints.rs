@@ -36,7 +36,7 @@ pub fn hints(View { file, .. }: View) -> Vec<Hint> {
             vec![Hint::new(opener.end, Summary::as_written(effective).verdict(), "Nothing in this file applies.")]
         }
         Some(true) => {
-            let differences = effective.settings.all.iter().filter_map(|setting| difference(file, setting));
+            let differences = effective.settings.all().filter_map(|setting| difference(file, setting));
             differences.chain(defaults(file)).collect()
         }
     }
@@ -97,7 +97,7 @@ fn is_altered(file: &File, setting: &Setting) -> bool {
 /// One hint on the closing fence, with as many defaults as fit. Its tooltip has them all.
 fn defaults(file: &File) -> Option<Hint> {
     let fences = file.head.meant.fences?;
-    let absent = file.effective().settings.all.iter().filter(|setting| setting.origin == Origin::Absent);
+    let absent = file.effective().settings.all().filter(|setting| setting.origin == Origin::Absent);
     let mut notable: Vec<&Setting> = absent.filter(|setting| weight_of(setting.key).is_some()).collect();
     notable.sort_by_key(|setting| weight_of(setting.key));
 

@@ -76,7 +76,7 @@ fn whole_file(view: View, summary: &Summary) -> String {
     parts.extend(summary.abilities.tools.as_ref().map(|tools| format!("Tools: {}", code(&tools.describe()))));
     // A settings file has too many keys to list the absent ones.
     let is_listed = |setting: &&Setting| profile.kind != Kind::Settings || setting.origin != Origin::Absent;
-    let mut settings: Vec<&Setting> = effective.settings.all.iter().filter(is_listed).collect();
+    let mut settings: Vec<&Setting> = effective.settings.all().filter(is_listed).collect();
     settings.sort_by_key(|setting| setting.key.permission.is_none());
     if !settings.is_empty() {
         let rows: String = settings.into_iter().map(table_row).collect();
@@ -203,7 +203,7 @@ fn on_key(view: View, key: &'static Key, entry: &Entry, parent: Option<&Key>) ->
     }
     let mut facts = facts_of(key, profile);
     if parent.is_none() {
-        facts.extend(file.head.readers.iter().map(|reader| treatment_by(reader, &entry.key)));
+        facts.extend(file.readers().iter().map(|reader| treatment_by(reader, &entry.key)));
     }
     parts.push(facts);
     parts.join("\n\n")
@@ -242,9 +242,9 @@ fn treatment_by(reader: &Effective, key: &str) -> String {
 
 /// A nested key applies if a field of some applied value comes from its entry.
 fn nested_setting(view: View, key: &'static Key, entry: &Entry) -> Setting {
-    let settings = &view.file.effective().settings.all;
+    let settings = &view.file.effective().settings;
     let absent = Setting::absent(key, &view.file.path);
-    let outer = settings.iter().find(|setting| setting.span.is_some_and(|span| span.meets(entry.key_span)));
+    let outer = settings.all().find(|setting| setting.span.is_some_and(|span| span.meets(entry.key_span)));
     match (outer.and_then(|outer| outer.value.written_at(entry.span())), outer.map(|outer| outer.origin)) {
         (Some(value), _) => Setting { value: value.clone(), origin: Origin::Written, ..absent },
         _ if is_misspelt(entry, key) => Setting { origin: Origin::Misspelt, ..absent },

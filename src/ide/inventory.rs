@@ -112,7 +112,7 @@ pub fn approval_place(file: &File, summary: &Summary) -> Option<Place> {
     let settings = &file.effective().settings;
     let mode = match file.profile().unapproved_mcp.first() {
         Some(combination) => settings.get(combination.waiver),
-        None => settings.all.iter().find(|setting| setting.key.permission == Some(Breadth::Ranked)),
+        None => settings.all().find(|setting| setting.key.permission == Some(Breadth::Ranked)),
     };
     Some(own_place(file, mode?.span?))
 }
@@ -120,7 +120,7 @@ pub fn approval_place(file: &File, summary: &Summary) -> Option<Place> {
 /// Whether its permissions are a map of rules, in which only the runtime's own steps can find the deciding one.
 fn has_rules(file: &File) -> bool {
     let is_map = |setting: &Setting| matches!(setting.key.shape, Shape::Either(Shape::Choice(_), _) | Shape::MapOf(_));
-    let mut written = file.effective().settings.all.iter().filter(|setting| setting.origin == Origin::Written);
+    let mut written = file.effective().settings.all().filter(|setting| setting.origin == Origin::Written);
     written.any(|setting| setting.key.permission == Some(Breadth::Granted) && is_map(setting))
 }
 
@@ -168,7 +168,7 @@ fn deciding_key<'a>(file: &'a File, probe: &Probe) -> Option<&'a Setting> {
         Some(_) => profile.vocabulary.is_none(),
         None => false,
     };
-    let mut candidates = settings.all.iter().filter(decides).filter(|setting| setting.span.is_some());
+    let mut candidates = settings.all().filter(decides).filter(|setting| setting.span.is_some());
     let went_wrong = |setting: &&Setting| !matches!(setting.origin, Origin::Written | Origin::Absent | Origin::Ignored);
     candidates.clone().find(went_wrong).or_else(|| candidates.next())
 }

@@ -154,7 +154,7 @@ mod tests {
     #[test]
     fn findings_follow_an_edit_unless_it_touches_them() {
         let at = |start| stale_suppression::finding(Span::at(start, 3), "sudo", None);
-        let file = Arc::new(unchecked("a".into(), "one two six".into(), false));
+        let file = Arc::new(unchecked("a".into(), "one two six".into()));
         let sheet = Sheet { file, findings: vec![at(0), at(4), at(8)] };
         let text = "one téwo six";
         let marked: Vec<&str> = sheet.findings_in(text).iter().map(|finding| finding.span.unwrap().of(text)).collect();

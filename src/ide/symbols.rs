@@ -3,6 +3,7 @@
 use crate::model::{File, Tree};
 use crate::profile::Kind;
 use crate::rules::prose::redact;
+use crate::syntax::markdown::{self, Document};
 use crate::text::path::name_by_place;
 use crate::text::spelling::fold;
 use crate::text::{Span, line_around, shorten};
@@ -54,17 +55,21 @@ pub fn outline(file: &File) -> Vec<Outline> {
 
 /// Each heading holds the text, and the deeper headings, up to the next one of its level.
 fn headings(file: &File) -> Vec<Outline> {
+    // The headings after this one that have no parent yet, with their levels. The nearest is last.
     let mut later: Vec<(u8, Outline)> = Vec::new();
-    for heading in file.body.headings.iter().rev() {
-        let children =
-            std::iter::from_fn(|| later.pop_if(|(level, _)| *level > heading.level)).map(|(_, child)| child).collect();
+    for heading in Document::parse(file.body_text()).blocks.iter().rev() {
+        let markdown::Kind::Heading(level) = heading.kind else { continue };
+        let mut children = Vec::new();
+        while let Some((_, child)) = later.pop_if(|(deeper, _)| *deeper > level) {
+            children.push(child);
+        }
         let name_span = heading.span.shifted(file.body_start);
         let end = later.last().map_or(file.text.len(), |(_, next)| next.span.start).max(name_span.end);
         let span = Span::new(line_around(&file.text, name_span.start).start, end);
         later.push((
-            heading.level,
+            level,
             Outline {
-                name: shown(&heading.title),
+                name: shown(name_span.of(&file.text)),
                 detail: String::new(),
                 kind: OutlineKind::Heading,
                 span,

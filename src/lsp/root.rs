@@ -259,7 +259,7 @@ fn analyse_text(buffer: &mut Buffer, text: Result<String, Refusal>, project: &mu
     let Role::Claimed { path, claim } = &buffer.role else {
         let text = text.unwrap_or_default();
         let findings = if buffer.path == config::FILE { ide::config::findings(&text) } else { Vec::new() };
-        buffer.file = Some(Arc::new(unchecked(buffer.path.clone(), text, false)));
+        buffer.file = Some(Arc::new(unchecked(buffer.path.clone(), text)));
         return buffer.show(findings);
     };
     let link = if buffer.stored_at() == path { None } else { Some(buffer.stored_at().to_owned()) };

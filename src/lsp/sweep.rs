@@ -192,7 +192,7 @@ fn add_refused_sources(problems: &mut Problems, project: &Project, policy: &Poli
             continue;
         }
         if let Some(finding) = policy.adjust(unsafe_source::finding(&why.to_string())) {
-            problems.add(&Arc::new(unchecked(path.clone(), String::new(), false)), finding);
+            problems.add(&Arc::new(unchecked(path.clone(), String::new())), finding);
         }
     }
 }
@@ -209,7 +209,7 @@ fn add_config_error(problems: &mut Problems, source: &Overlay, error: &Error) {
         findings.push(ide::config::unusable(&message));
     }
     // What the last good configuration's own findings point at is no longer there.
-    problems.replace(Sheet { file: Arc::new(unchecked(path.to_owned(), text, false)), findings });
+    problems.replace(Sheet { file: Arc::new(unchecked(path.to_owned(), text)), findings });
 }
 
 fn swept(draft: &Draft, saved: &Saved, source: &Overlay, view: TreeView, problems: &mut Problems) -> Swept {

@@ -1,7 +1,7 @@
 //! All that is known of one file by itself.
 
 use super::Body;
-use crate::effective::Effective;
+use crate::effective::{Accepted, Effective, ResolveInput};
 use crate::finding::{Finding, GradedFixes};
 use crate::profile::detect::Claim;
 use crate::profile::{Activation, Kind, Location, Placement, Profile, Runtime};
@@ -34,8 +34,10 @@ pub struct Head {
     pub reach: usize,
     pub meant: Frontmatter,
     pub effective: Effective,
-    /// What other runtimes that read the same folder apply.
-    pub readers: Vec<Effective>,
+    /// What other runtimes that read the same folder apply. Most are never asked about, so `File::readers` fills it.
+    pub readers: OnceLock<Box<[Effective]>>,
+    /// The names that the configuration vouches for.
+    pub accepted: Arc<Accepted>,
     pub findings: Vec<Finding>,
     /// Whether some profile claims the file. If not, it is here only because it was named or could not be read.
     pub is_claimed: bool,
@@ -89,7 +91,8 @@ impl File {
         effective.settings.placement = Placement::default();
         let head = Head {
             effective,
-            readers: Vec::new(),
+            readers: OnceLock::new(),
+            accepted: self.head.accepted.clone(),
             meant: Frontmatter::default(),
             findings: self.head.findings.clone(),
             ..*self.head
@@ -109,8 +112,29 @@ impl File {
 
     /// What a runtime applies, as its home or as another reader.
     pub fn reading_by(&self, runtime: &Runtime) -> Option<&Effective> {
-        let mut readings = std::iter::once(self.effective()).chain(&self.head.readers);
-        readings.find(|reading| reading.profile.runtime.id == runtime.id)
+        if self.profile().runtime.id == runtime.id {
+            return Some(self.effective());
+        }
+        let position = self.claim.readers.iter().position(|reader| reader.profile.runtime.id == runtime.id)?;
+        self.readers().get(position)
+    }
+
+    /// What the other runtimes that read its folder apply, in the order of `claim.readers`.
+    pub fn readers(&self) -> &[Effective] {
+        let Head { reach, meant, accepted, readers, is_read, .. } = &*self.head;
+        if !is_read {
+            return &[];
+        }
+        let (path, text) = (self.path.as_str(), &self.text[..*reach]);
+        let read = |detection| Effective::of(ResolveInput { path, text, meant, detection, accepted });
+        readers.get_or_init(|| self.claim.readers.iter().map(read).collect())
+    }
+
+    /// Those that own the folder as much as its home runtime does.
+    pub fn joint_readers(&self) -> impl Iterator<Item = &Effective> {
+        let has_any = self.claim.readers.iter().any(|reader| reader.placement.is_joint);
+        let readers = if has_any { self.readers() } else { &[] };
+        readers.iter().filter(|reader| reader.settings.placement.is_joint)
     }
 
     pub fn is_loaded_by(&self, runtime: &Runtime) -> bool {

@@ -17,21 +17,29 @@ pub enum Landmark {
 }
 
 #[derive(Debug, Default, PartialEq, Hash)]
-pub struct Landmarks(BTreeMap<String, Landmark>);
+pub struct Landmarks {
+    by_path: BTreeMap<String, Landmark>,
+    /// Most trees have none, and then no path has to be followed.
+    has_links: bool,
+}
 
 impl FromIterator<(String, Landmark)> for Landmarks {
     fn from_iter<I: IntoIterator<Item = (String, Landmark)>>(landmarks: I) -> Self {
-        Self(landmarks.into_iter().collect())
+        let by_path = BTreeMap::from_iter(landmarks);
+        Self { has_links: by_path.values().any(|landmark| matches!(landmark, Landmark::Link(_))), by_path }
     }
 }
 
 impl Landmarks {
     pub fn at(&self, path: &str) -> Option<&Landmark> {
-        self.0.get(path)
+        self.by_path.get(path)
     }
 
     /// Where a path leads, if it is a link or goes through one.
     pub fn follow(&self, path: &str) -> Option<String> {
+        if !self.has_links {
+            return None;
+        }
         std::iter::successors(self.step(path), |path| self.step(path)).take(MAX_LINKS).last()
     }
 
@@ -48,7 +56,7 @@ impl Landmarks {
     pub fn is_target(&self, path: &str) -> bool {
         self.hides(path)
             && self
-                .0
+                .by_path
                 .values()
                 .any(|landmark| matches!(landmark, Landmark::Link(target) if is_at_or_below(path, target)))
     }

@@ -15,7 +15,9 @@ pub mod tasks;
 mod tree;
 mod unchecked;
 
-pub use body::{Body, Diagram, Directive, Expectation, Invocation, Reference, ReferenceKind, Runner, RunsIn, is_usual};
+pub use body::{
+    Body, Diagram, Directive, EarlierBody, Expectation, Invocation, Reference, ReferenceKind, Runner, RunsIn, is_usual,
+};
 pub use file::{File, Head, project_of};
 pub use landmarks::Landmark;
 pub use paths::Paths;

@@ -56,7 +56,7 @@ struct Agent {
 impl Agent {
     fn of(file: &Applied) -> Self {
         let written = |breadth: Option<Breadth>| {
-            let governing = file.settings.all.iter().filter(|setting| setting.key.permission.is_some());
+            let governing = file.settings.all().filter(|setting| setting.key.permission.is_some());
             let mut wanted = governing.filter(|setting| breadth.is_none() || setting.key.permission == breadth);
             wanted.find_map(|setting| setting.span).map(|span| file.place(span))
         };
@@ -143,7 +143,7 @@ struct Skill {
 impl Skill {
     fn of(file: &Applied) -> Self {
         let mut pre_approved = Vec::new();
-        for setting in file.settings.all.iter().filter(|setting| setting.key.pre_approves()) {
+        for setting in file.settings.all().filter(|setting| setting.key.pre_approves()) {
             let place = file.place(setting.span.unwrap_or_default());
             let entries = setting.value.texts().filter(|entry| *entry != "*");
             pre_approved.extend(entries.flat_map(patterns_of).map(|pattern| (pattern, place.clone())));

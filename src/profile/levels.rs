@@ -10,7 +10,7 @@ const SETUP: [&str; 3] = ["cwd", "env", "headers"];
 
 pub fn add(file: &Applied, permissions: &mut Permissions) {
     let mut collector = Collector { file, permissions };
-    for setting in &file.settings.all {
+    for setting in file.settings.all() {
         let written = Written { subject: setting.key.name, value: &setting.value, span: setting.span };
         collector.key(setting.key, written);
     }

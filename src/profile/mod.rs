@@ -22,7 +22,7 @@ mod location;
 mod manifest;
 mod masked;
 pub mod matcher;
-mod memo;
+pub mod memo;
 mod mistake;
 pub mod plain;
 mod registry;

@@ -1,6 +1,8 @@
-use super::{Fallback, Key, Placement, Value};
+use super::memo::Memo;
+use super::{Fallback, Key, Placement, Profile, Value};
 use crate::text::{Span, code};
 use serde::Serialize;
+use std::sync::LazyLock;
 
 /// Why a key has the value that it has.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -62,16 +64,36 @@ impl Setting {
     }
 }
 
-/// Every key of a profile, in the profile's order.
+/// A value for every key of a profile.
 #[derive(Clone, Debug)]
 pub struct Settings {
-    pub all: Vec<Setting>,
+    /// In the profile's order. All files of the profile share them.
+    defaults: &'static [Setting],
+    /// Those in which this file differs.
+    own: Vec<Setting>,
     pub placement: Placement,
 }
 
 impl Settings {
+    /// `written` has the keys that the file sets, or tries to.
+    pub fn new(profile: &'static Profile, mut written: Vec<Setting>, placement: Placement, path: &str) -> Self {
+        for key in profile.keys.iter().filter(|key| matches!(key.default, Fallback::FileName | Fallback::FolderName)) {
+            if !written.iter().any(|setting| setting.key.name == key.name) {
+                written.push(Setting::absent(key, path));
+            }
+        }
+        written.shrink_to_fit();
+        Self { defaults: defaults_of(profile), own: written, placement }
+    }
+
+    /// In the profile's order.
+    pub fn all(&self) -> impl Iterator<Item = &Setting> + Clone {
+        let own = |key: &Key| self.own.iter().find(|setting| std::ptr::eq(setting.key, key));
+        self.defaults.iter().map(move |default| own(default.key).unwrap_or(default))
+    }
+
     pub fn get(&self, name: &str) -> Option<&Setting> {
-        self.all.iter().find(|setting| setting.key.name == name)
+        self.own.iter().chain(self.defaults).find(|setting| setting.key.name == name)
     }
 
     pub fn value(&self, name: &str) -> &Value {
@@ -93,8 +115,27 @@ impl Settings {
 
     /// Replaces the value of a key that no written value has set.
     pub fn set_default(&mut self, name: &str, value: Value) {
-        if let Some(setting) = self.all.iter_mut().find(|s| s.key.name == name && s.origin != Origin::Written) {
-            setting.value = value;
+        if self.get(name).is_some_and(|setting| setting.origin != Origin::Written) {
+            self.replace(name, value);
         }
     }
+
+    /// Replaces the value of a key, and leaves its origin.
+    pub fn replace(&mut self, name: &str, value: Value) {
+        let is_named = |setting: &Setting| setting.key.name == name;
+        if let Some(own) = self.own.iter_mut().find(|setting| is_named(setting)) {
+            own.value = value;
+        } else if let Some(default) = self.defaults.iter().find(|setting| is_named(setting)) {
+            self.own.reserve_exact(1);
+            self.own.push(Setting { value, ..*default });
+        }
+    }
+}
+
+fn defaults_of(profile: &'static Profile) -> &'static [Setting] {
+    static BY_KEYS: LazyLock<Memo<(usize, usize), &'static [Setting]>> = LazyLock::new(Memo::default);
+    // The variants of a profile share its id, so its keys are known by where they lie.
+    BY_KEYS.get_or((profile.keys.as_ptr().addr(), profile.keys.len()), || {
+        Vec::from_iter(profile.keys.iter().map(|key| Setting::absent(key, ""))).leak()
+    })
 }

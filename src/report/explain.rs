@@ -22,7 +22,7 @@ pub fn write(out: &mut dyn Write, file: &File, tree: &Tree, findings: &[Located]
         writeln!(out, "Tools: {}", inert(&tools.describe()))?;
     }
     let pre_approval =
-        effective.settings.all.iter().find(|setting| setting.key.pre_approves() && setting.key.is_supported());
+        effective.settings.all().find(|setting| setting.key.pre_approves() && setting.key.is_supported());
     if let Some(setting) = pre_approval {
         writeln!(out, "`{}`: {}", setting.key.name, setting.key.doc)?;
     }
@@ -30,7 +30,7 @@ pub fn write(out: &mut dyn Write, file: &File, tree: &Tree, findings: &[Located]
         writeln!(out, "{}", inert(&note))?;
     }
     writeln!(out)?;
-    if !effective.settings.all.is_empty() {
+    if !effective.profile.keys.is_empty() {
         settings(out, file)?;
     }
     text::findings(out, tree, findings.iter())
@@ -43,8 +43,7 @@ fn settings(out: &mut dyn Write, file: &File) -> io::Result<()> {
         vec![["Key", "Applied", "Why", "Support", "Evidence"].map(|title| format!("{DIM}{title}{RESET}")).to_vec()];
     // A settings file has a great many keys, and most of them are preferences.
     let is_shown = |setting: &&Setting| !file.is_data() || setting.span.is_some() || setting.key.permission.is_some();
-    let all = &file.effective().settings.all;
-    for setting in all.iter().filter(is_shown) {
+    for setting in file.effective().settings.all().filter(is_shown) {
         let evidence = file.profile().evidence_for(setting.key);
         let number = sources.iter().position(|known| *known == evidence).unwrap_or_else(|| {
             sources.push(evidence);
@@ -63,7 +62,7 @@ fn settings(out: &mut dyn Write, file: &File) -> io::Result<()> {
         ]);
     }
     text::table(out, &rows)?;
-    let left_out = all.len() - all.iter().filter(is_shown).count();
+    let left_out = file.profile().keys.len() - file.effective().settings.all().filter(is_shown).count();
     if left_out > 0 {
         writeln!(out, "{DIM}Other keys, none of them set: {left_out}. `--format json` lists them.{RESET}")?;
     }

@@ -239,7 +239,7 @@ struct SettingJson<'a> {
 impl Serialize for SettingsJson<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (lines, has_secret) = (LineIndex::new(&self.file.text[..self.file.head.reach]), self.file.has_secret());
-        serializer.collect_map(self.effective.settings.all.iter().map(|setting| {
+        serializer.collect_map(self.effective.settings.all().map(|setting| {
             let json = SettingJson {
                 value: if has_secret {
                     Cow::Owned(setting.value.map_text(&|text| redact(text).into_owned()))
@@ -277,8 +277,7 @@ impl<'a> ExplanationJson<'a> {
             reason: file.effective().settings.placement.reason,
             matching_files: tree.matching(file).map(Iterator::count),
             readers: file
-                .head
-                .readers
+                .readers()
                 .iter()
                 .map(|reader| FileJson::new(file, Summary::as_written(reader)).with_evidence())
                 .collect(),

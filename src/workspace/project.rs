@@ -5,7 +5,7 @@ use super::error::{Error, Unsafe};
 use super::reader::{Cache, Read, Reader};
 use super::source::{Content, Source};
 use crate::analysis::policy::{PathPattern, Policy};
-use crate::analysis::{parallel, unchecked};
+use crate::analysis::{parallel, unclaimed};
 use crate::model::{Paths, Tree, Unchecked};
 use crate::profile::detect::{Claim, Layout, may_hold_instructions};
 use crate::profile::loading::When;
@@ -216,7 +216,7 @@ impl Project {
             let has_failed =
                 self.errors.iter().any(|error| matches!(error, Error::Source { path: at, .. } if at == path));
             if !has_failed && self.tree.aliases(path).next().is_none() {
-                self.tree.insert(Arc::new(unchecked(path.clone(), String::new(), true)));
+                self.tree.insert(Arc::new(unclaimed(path.clone())));
             }
         }
     }

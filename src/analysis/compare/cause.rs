@@ -193,7 +193,7 @@ fn changed_key(versions: Versions, change: &Change) -> Option<Line> {
     }
     let has_changed = |setting: &&Setting| *before.settings.value(setting.key.name) != setting.value;
     let governs = |setting: &&Setting| setting.key.permission.is_some() || setting.origin != Origin::Absent;
-    let changed = after.settings.all.iter().filter(governs).filter(has_changed);
+    let changed = after.settings.all().filter(governs).filter(has_changed);
     let lines = changed.filter_map(|setting| Some((setting, line_of(setting, before, after)?)));
     let likeliest = lines.min_by_key(|(setting, _)| {
         let is_own = change.subject.split('.').next() == Some(setting.key.name);

@@ -4,6 +4,7 @@ use super::cause::Versions;
 use super::pairing::Pairing;
 use super::sides::Sides;
 use crate::model::{File, Session, Tree};
+use crate::profile::detect::Detection;
 use crate::profile::{Kind, Runtime, Sample};
 use crate::text::path::name_by_place;
 use std::sync::Arc;
@@ -121,11 +122,11 @@ fn of_definition<'a>(trees: Sides<&'a Tree>, files: Versions<'a>, role: Role) ->
 fn runtimes_of(file: &File, tree: &Tree, files: Versions) -> Vec<&'static Runtime> {
     let loads_at_home =
         [files.before, files.after].into_iter().flatten().any(|file| file.effective().loads != Some(false));
-    let counts = |reader: &&crate::effective::Effective| {
+    let counts = |reader: &&Detection| {
         let runtime = reader.profile.runtime;
-        tree.lists(runtime) || reader.settings.placement.is_joint || (!loads_at_home && tree.is_in_use(runtime))
+        tree.lists(runtime) || reader.placement.is_joint || (!loads_at_home && tree.is_in_use(runtime))
     };
-    let readers = file.head.readers.iter().filter(counts).map(|reader| reader.profile.runtime);
+    let readers = file.claim.readers.iter().filter(counts).map(|reader| reader.profile.runtime);
     std::iter::once(file.profile().runtime).chain(readers).collect()
 }
 

@@ -28,7 +28,7 @@ pub fn parse(text: &str, today: &str) -> Result<Policy, Vec<Mistake>> {
         exclude: settings.globs("exclude"),
         profiles: settings.entries("profiles").iter().filter_map(profile_by_glob).collect(),
         severities: settings.entries("rules").iter().filter_map(severity_by_rule).collect(),
-        accepted: Accepted { keys: settings.texts("extra_keys"), tools: settings.texts("extra_tools") },
+        accepted: Accepted { keys: settings.texts("extra_keys"), tools: settings.texts("extra_tools") }.into(),
         runtimes: settings.texts("runtimes").iter().filter_map(|name| Names::Runtime.find(name)).collect(),
         suppressions: settings.items("suppressions").iter().filter_map(|item| suppression(item, today)).collect(),
         limits: settings.items("policy").iter().filter_map(limit).collect(),

@@ -75,7 +75,7 @@ impl Reader<'_> {
         }
         let mut rest = source.trim_start_matches([' ', '\t', '$', '(']);
         loop {
-            let end = rest.find("&&").unwrap_or(rest.len());
+            let end = rest.as_bytes().windows(2).position(|pair| pair == b"&&").unwrap_or(rest.len());
             self.read_command(Span::at(line.end - rest.len(), end));
             if end == rest.len() || rest[..end].contains(['#', '"', '\'']) {
                 return;

@@ -4,41 +4,37 @@ mod commands;
 mod diagram;
 mod expectation;
 mod mentions;
+mod parts;
 mod reference;
 mod runners;
 
 pub use mentions::is_usual;
+pub use parts::EarlierBody;
 pub use reference::{Diagram, Expectation, Invocation, Reference, ReferenceKind, Runner, RunsIn};
 
 use crate::finding::Finding;
 use crate::syntax::markdown::{Document, Kind};
-use crate::text::{Span, shorten, tokens};
+use crate::text::{Span, tokens};
 use mentions::PendingReference;
-
-const TITLE_CHARACTERS: usize = 200;
+use rustc_hash::FxHashSet;
 
 /// Spans are relative to the body's text.
 #[derive(Clone, Debug, Default)]
 pub struct Body {
     pub findings: Vec<Finding>,
     pub has_h1: bool,
-    pub headings: Vec<Heading>,
     pub references: Vec<Reference>,
     pub diagrams: Vec<Diagram>,
     pub invocations: Vec<Invocation>,
     pub directives: Vec<Directive>,
+    /// Whether two of its directives say the opposite.
+    pub has_opposites: bool,
     /// An estimate.
     pub tokens: usize,
     /// Whether it holds nothing but white space.
     pub blank: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Heading {
-    pub level: u8,
-    /// The title, without its `#` marks.
-    pub span: Span,
-    pub title: String,
+    /// Empty unless it is huge.
+    parts: Vec<parts::Part>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,25 +53,30 @@ pub struct Directive {
 impl Body {
     /// What needs no rule. `exists` can tell that a path is not dead, which saves reading the words around it.
     pub fn of(document: &Document, exists: &dyn Fn(&Reference) -> bool) -> Body {
-        let headings = headings(document);
         let commands = commands::read(document);
         let mentions = mentions::read(document).into_iter().chain(commands.scripts);
         Body {
             findings: Vec::new(),
-            has_h1: headings.iter().any(|heading| heading.level == 1),
-            headings: fitted(headings),
+            has_h1: document.blocks.iter().any(|block| block.kind == Kind::Heading(1)),
             references: fitted(references(document, mentions, exists)),
             diagrams: fitted(diagram::read(document)),
             invocations: fitted(commands.invocations),
             directives: Vec::new(),
+            has_opposites: false,
             tokens: tokens(document.text),
             blank: document.text.trim_start_matches('\u{feff}').trim_start().is_empty(),
+            parts: Vec::new(),
         }
     }
 
     /// Adds what the rules on prose found in the same text.
     pub fn with(self, findings: Vec<Finding>, directives: Vec<Directive>) -> Body {
-        Body { findings: fitted(findings), directives: fitted(directives), ..self }
+        Body {
+            findings: fitted(findings),
+            has_opposites: has_opposites(&directives),
+            directives: fitted(directives),
+            ..self
+        }
     }
 
     #[cfg(test)]
@@ -104,12 +105,10 @@ fn references(
     references
 }
 
-fn headings(document: &Document) -> Vec<Heading> {
-    let headings = document.blocks.iter().filter_map(|block| {
-        let Kind::Heading(level) = block.kind else { return None };
-        Some(Heading { level, span: block.span, title: shorten(block.span.of(document.text), TITLE_CHARACTERS).into() })
-    });
-    headings.collect()
+fn has_opposites(directives: &[Directive]) -> bool {
+    let with_polarity = |positive| directives.iter().filter(move |directive| directive.positive == positive);
+    let required: FxHashSet<(&str, u64)> = with_polarity(true).map(|it| (it.body.as_str(), it.scope)).collect();
+    with_polarity(false).any(|it| required.contains(&(it.body.as_str(), it.scope)))
 }
 
 /// Bodies stay in memory by the hundred thousand.
@@ -123,10 +122,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn headings_are_those_outside_code() {
-        let body = Body::read("```\n# no\n```\n## Two *b*\n\nOne\n===");
-        let found: Vec<_> = body.headings.iter().map(|heading| (heading.level, heading.title.as_str())).collect();
-        assert_eq!(found, [(2, "Two *b*"), (1, "One")]);
+    fn a_title_is_a_first_level_heading_outside_code() {
+        assert!(!Body::read("```\n# no\n```\n## Two").has_h1);
+        let body = Body::read("## Two\n\nOne\n===");
         assert!(body.has_h1 && !body.blank);
         assert!(Body::read("\u{feff} \r\n").blank);
     }

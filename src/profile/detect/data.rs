@@ -2,7 +2,7 @@
 
 use super::{Detection, Layout};
 use crate::profile::{Location, PROFILES, Placement, Profile};
-use crate::text::path::{ancestors, parent};
+use crate::text::path::ancestors;
 
 const ENDINGS: [&str; 4] = [".json", ".jsonc", ".toml", ".rules"];
 
@@ -15,10 +15,12 @@ pub fn placements(layout: &Layout, full: &str) -> Vec<Detection> {
     if let Some(listed) = layout.settings_listing(full) {
         return vec![listed];
     }
+    let folders: Vec<&str> = ancestors(full).collect();
     let mut found = Vec::new();
     for &profile in PROFILES.iter().filter(|profile| !profile.format.is_frontmatter()) {
         for location in profile.locations {
-            let placements = location.folders.iter().filter_map(|name| place(layout, full, profile, location, name));
+            let placements =
+                location.folders.iter().filter_map(|name| place(layout, full, &folders, profile, location, name));
             found.extend(placements.map(|placement| Detection { profile, placement }));
         }
     }
@@ -30,14 +32,20 @@ pub fn placements(layout: &Layout, full: &str) -> Vec<Detection> {
     found
 }
 
-fn place(layout: &Layout, full: &str, profile: &Profile, location: &Location, name: &'static str) -> Option<Placement> {
+/// `folders` are those above the file, nearest first.
+fn place(
+    layout: &Layout,
+    full: &str,
+    folders: &[&str],
+    profile: &Profile,
+    location: &Location,
+    name: &'static str,
+) -> Option<Placement> {
     let (folder, owner) = if name == Location::HERE {
-        (parent(full), parent(full))
-    } else if full.contains(name) {
-        let folder = ancestors(full).find(|folder| super::ends_with_folder(folder, name))?;
-        (folder, folder[..folder.len() - name.len()].trim_end_matches('/'))
+        (folders[0], folders[0])
     } else {
-        return None;
+        let folder = *folders.iter().find(|folder| super::ends_with_folder(folder, name))?;
+        (folder, folder[..folder.len() - name.len()].trim_end_matches('/'))
     };
     let below = full[folder.len()..].trim_start_matches('/');
     let unread = location.files.read(below)?.err();

@@ -3,13 +3,15 @@
 mod content;
 mod data;
 mod layout;
+mod locations;
 mod loose;
 mod sample;
 
 pub use layout::{Layout, Plugin, manifest_at};
+pub use locations::is_runtime_folder;
 
 use super::runtimes::agent_skill;
-use super::{Activation, Kind, Location, PROFILES, Placement, Profile, Unread, plain};
+use super::{Activation, Kind, Placement, Profile, Unread, plain};
 use crate::syntax::format::Format;
 use crate::syntax::frontmatter::Frontmatter;
 use crate::text::path::{ancestors, below, file_name, parent};
@@ -84,6 +86,7 @@ impl Claim {
         if homes.is_empty() && loose.is_none() && plain.is_none() {
             return None;
         }
+        homes.shrink_to_fit();
         let is_on_demand = plain.as_ref().is_some_and(|placement| placement.activation == Some(Activation::Manual));
         let is_material = is_on_demand && !is_prompt(&full);
         Some(Self { homes, loose, plain, readers, plugin, is_material, ..Self::default() })
@@ -217,13 +220,11 @@ fn yields_to_listing(home: &Detection, listed: &Detection) -> bool {
 fn placements(layout: &Layout, full: &str) -> (Vec<Detection>, Vec<Detection>) {
     let (mut homes, mut readers) = (Vec::new(), Vec::new());
     for folder in ancestors(full).filter(|folder| !folder.is_empty()) {
-        let owners = layout.plugin_runtimes(parent(folder));
-        // Each runtime's folder lies at most two levels below a hidden one.
-        if owners.is_empty() && !folder.rsplit('/').take(3).any(|name| name.starts_with(['.', '_'])) {
-            continue;
-        }
         let rest = &full[folder.len() + 1..];
-        for (profile, location) in all_locations().filter(|(p, at)| !at.in_plugin || owners.contains(&p.runtime.id)) {
+        for &(profile, location) in locations::ending_in(file_name(folder)) {
+            if location.in_plugin && !layout.plugin_runtimes(parent(folder)).contains(&profile.runtime.id) {
+                continue;
+            }
             let Some(&matched) = location.folders.iter().find(|known| ends_with_folder(folder, known)) else {
                 continue;
             };
@@ -240,24 +241,12 @@ fn placements(layout: &Layout, full: &str) -> (Vec<Detection>, Vec<Detection>) {
             if location.shared { &mut readers } else { &mut homes }.push(Detection { profile, placement });
         }
     }
+    readers.shrink_to_fit();
     (homes, readers)
-}
-
-/// Those of Markdown files.
-fn all_locations() -> impl Iterator<Item = (&'static Profile, &'static Location)> {
-    let profiles = PROFILES.iter().filter(|profile| profile.format.is_frontmatter());
-    profiles.flat_map(|&profile| profile.locations.iter().map(move |location| (profile, location)))
 }
 
 fn ends_with_folder(path: &str, folder: &str) -> bool {
     path.strip_suffix(folder).is_some_and(|above| above.is_empty() || above.ends_with('/'))
-}
-
-/// Whether a folder of this name is some runtime's own, such as `.claude`.
-pub fn is_runtime_folder(name: &str) -> bool {
-    let mut folders =
-        all_locations().filter(|(_, location)| !location.in_plugin).flat_map(|(_, location)| location.folders);
-    name.starts_with(['.', '_']) && name != ".config" && folders.any(|folder| folder.split('/').next() == Some(name))
 }
 
 fn is_prompt(full: &str) -> bool {

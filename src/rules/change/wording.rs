@@ -179,7 +179,7 @@ pub fn cause(entry: &PlanEntry) -> Option<String> {
         Line::Whole => return None,
     };
     let effective = file.effective();
-    let setting = effective.settings.all.iter().find(|setting| setting.span == Some(span));
+    let setting = effective.settings.all().find(|setting| setting.span == Some(span));
     let remark = match setting.map(|setting| setting.origin) {
         _ if effective.broken_at == Some(span) => " (a parse fault)".to_owned(),
         _ if file.head.is_claimed && effective.loads == Some(false) => " (the file no longer loads)".to_owned(),

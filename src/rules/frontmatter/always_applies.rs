@@ -13,7 +13,7 @@ pub fn covers(cx: &Context, fault: &KeyFault) -> bool {
     let KeyFaultKind::UnknownKey { entry, meant: None, .. } = fault.kind else { return false };
     let effective = cx.effective();
     // A misspelt scope has the better finding.
-    let is_unscoped = || effective.settings.all.iter().all(|s| s.key.role != Role::Scope || s.origin == Origin::Absent);
+    let is_unscoped = || effective.settings.all().all(|s| s.key.role != Role::Scope || s.origin == Origin::Absent);
     effective.grants.activation == Some(Activation::Always)
         && limits_scope(&entry.key, entry.value.scalar().unwrap_or_default())
         && is_unscoped()

@@ -3,6 +3,7 @@
 use crate::effective::{Alone, Effective, Item, KeyFault, Reading, ResolveInput, Resolved, SyntaxFault};
 use crate::finding::{Finding, Rule, Severity};
 use crate::profile::contrast::TOOL;
+use crate::profile::detect::Detection;
 use crate::profile::{Fact, Key, KeyMistakeKind, Kind, Outcome, Profile, Refers, Runtime, Setting, Support, ToolList};
 use crate::syntax::amend;
 use crate::text::{Span, code_list, line_around};
@@ -11,8 +12,8 @@ pub struct Context<'a> {
     pub source: ResolveInput<'a>,
     pub reading: &'a Reading,
     pub resolved: &'a Resolved<'a>,
-    /// What other runtimes that read the same folder apply.
-    pub readers: &'a [Effective],
+    /// The other runtimes that read the same folder.
+    pub readers: &'a [Detection],
 }
 
 /// What a fault costs, where the file still loads.
@@ -89,8 +90,10 @@ impl<'a> Context<'a> {
         if self.effective().loads != Some(false) {
             return None;
         }
-        let mut joint = self.readers.iter().filter(|reader| reader.settings.placement.is_joint);
-        joint.find(|reader| reader.loads == Some(true)).map(|reader| reader.profile.runtime)
+        let mut joint = self.readers.iter().filter(|reader| reader.placement.is_joint);
+        let loads =
+            |detection: &&Detection| Effective::of(ResolveInput { detection, ..self.source }).loads == Some(true);
+        joint.find(loads).map(|reader| reader.profile.runtime)
     }
 
     /// The applied value of a top-level key, or the default of a nested one.

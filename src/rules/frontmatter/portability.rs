@@ -17,8 +17,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     let written = cx
         .effective()
         .settings
-        .all
-        .iter()
+        .all()
         .filter(|setting| setting.origin == Origin::Written && setting.key.permission.is_some());
     findings.extend(written.filter_map(|setting| {
         let (caveat, entry) = (setting.key.caveat?, cx.source.meant.entry(setting.key.name)?);

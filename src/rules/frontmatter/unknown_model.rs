@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
-    let written = cx.effective().settings.all.iter().filter(|setting| setting.origin == Origin::Written);
+    let written = cx.effective().settings.all().filter(|setting| setting.origin == Origin::Written);
     written.filter_map(|setting| slip(cx, setting)).collect()
 }
 

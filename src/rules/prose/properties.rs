@@ -18,7 +18,6 @@ fn every_span_is_a_slice_of_the_text() {
         let text: String = (0..random.usize(..24)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         let body = std::panic::catch_unwind(|| read_body(&text)).unwrap_or_else(|_| panic!("on {text:?}"));
         let spans = (body.findings.iter().filter_map(|finding| finding.span))
-            .chain(body.headings.iter().map(|heading| heading.span))
             .chain(body.references.iter().map(|reference| reference.span))
             .chain(body.invocations.iter().map(|invocation| invocation.span))
             .chain(body.diagrams.iter().flat_map(|diagram| &diagram.entries).map(|entry| entry.span))

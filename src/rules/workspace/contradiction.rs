@@ -19,8 +19,7 @@ const FILES_TRIED: usize = 32;
 /// Reports each contradiction once, at its later side.
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let directives = &file.body.directives;
-    let is_mixed = directives.iter().any(|directive| directive.positive != directives[0].positive);
-    if !is_mixed && !file.is_always_loaded() {
+    if !file.body.has_opposites && !file.is_always_loaded() {
         return Vec::new();
     }
     let mut earlier: FxHashMap<_, &Directive> = FxHashMap::default();

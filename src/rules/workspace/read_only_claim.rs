@@ -55,7 +55,7 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
     // A reviewer is given a shell on purpose, to read diffs and run tests.
     let severity = if can.write == Some(true) && holds_main_writer(file) { Severity::Warning } else { Severity::Info };
     let mut finding = Finding::new(&RULE, claim, message).severity(severity);
-    let mut permissions = file.effective().settings.all.iter().filter(|setting| setting.key.permission.is_some());
+    let mut permissions = file.effective().settings.all().filter(|setting| setting.key.permission.is_some());
     if let Some((span, cause)) = permissions.find_map(|setting| Some((setting.span?, setting))) {
         finding = finding.related(None, span, cause.statement());
     }
@@ -98,6 +98,9 @@ fn claim(file: &File) -> Option<Span> {
 /// The first "read-only" that passes the test, which gets the other words of its clause, nearest first.
 fn mention(text: &str, is_claim: fn(&[&str], &[&str]) -> bool) -> Option<Span> {
     let lower = crate::text::prefix(text, 4 * OPENING_BYTES).to_ascii_lowercase();
+    if !lower.contains("only") {
+        return None;
+    }
     let ends_clause = |c: char| ".;:!?()[]\n—".contains(c);
     let separates = |c: char| !(c.is_alphanumeric() || c == '\'');
     lower.match_indices("only").find_map(|(at, _)| {

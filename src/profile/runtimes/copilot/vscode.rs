@@ -199,7 +199,7 @@ mod tests {
     fn in_vs_code(keys: &str) -> Capabilities {
         let case = Case::new(".github/agents/a.agent.md", &format!("---\n{keys}\n---\nText\n"));
         let (project, _) = case.load();
-        let reader = &project.tree.get(&case.path).unwrap().head.readers[0];
+        let reader = &project.tree.get(&case.path).unwrap().readers()[0];
         assert_eq!((reader.profile.id, reader.loads), ("vscode-agent", Some(true)));
         reader.grants.capabilities.unwrap()
     }

@@ -173,8 +173,10 @@ fn is_remote(frontmatter: &Frontmatter) -> bool {
 }
 
 fn grants(settings: &mut Settings, _path: &str) -> Grants {
-    if settings.text("model").is_empty() {
-        settings.all.iter_mut().filter(|s| s.key.name == "model").for_each(|s| s.value = s.key.default.value(""));
+    if let Some(model) = settings.get("model")
+        && settings.text("model").is_empty()
+    {
+        settings.replace("model", model.key.default.value(""));
     }
     let listed = settings.value("tools");
     let tools = if !listed.is_set() || listed.texts().any(|name| name == "*") {

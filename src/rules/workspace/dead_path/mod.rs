@@ -94,6 +94,9 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
             && (reference.kind.is_link() || !created.contains(reference.path.as_str()))
             && !untracked::has_untracked_name(&reference.path, paths)
     });
+    if missing.is_empty() {
+        return Vec::new();
+    }
     // Any project has a `README.md`, and rules that were copied from another one bring each other along.
     present.retain(|reference| reference.kind != ReferenceKind::Name && !source::is_state(&reference.path));
     let distinct = |references: &[&Reference]| references.iter().map(|it| &it.path).collect::<FxHashSet<_>>().len();

@@ -1,6 +1,7 @@
 //! Paths on a model disk. Where the project and the home folder really lie is not known, so they lie apart, under
 //! names that no rule spells.
 
+use crate::syntax::english::words::WordList;
 use crate::text::path::{below, parent};
 
 const PROJECT: &str = "\u{1}/\u{1}/\u{1}/\u{1}/\u{1}/\u{2}";
@@ -9,11 +10,13 @@ const HOME: &str = "\u{3}/\u{3}";
 const PROTECTED_FOLDERS: &[&str] =
     &[".git", ".claude", ".vscode", ".idea", ".husky", ".devcontainer", ".cargo", ".yarn", ".mvn"];
 const MEMORY_FOLDERS: &[&str] = &[".claude/agent-memory", ".claude/agent-memory-local", "~/.claude/agent-memory"];
-const PROTECTED_FILES: &str = ".mcp.json .claude.json .gitconfig .gitmodules .bashrc .bash_profile .bash_login \
+static PROTECTED_FILES: WordList = WordList::new(
+    ".mcp.json .claude.json .gitconfig .gitmodules .bashrc .bash_profile .bash_login \
     .bash_aliases .bash_logout .zshrc .zprofile .zshenv .zlogin .zlogout .profile .envrc .npmrc .yarnrc .yarnrc.yml \
     .pnp.cjs .pnp.loader.mjs .pnpmfile.cjs bunfig.toml .bunfig.toml .bazelrc .bazelversion .bazeliskrc .ripgreprc \
     .pre-commit-config.yaml lefthook.yml lefthook.yaml .lefthook.yml .lefthook.yaml pyrightconfig.json \
-    gradle-wrapper.properties maven-wrapper.properties .devcontainer.json";
+    gradle-wrapper.properties maven-wrapper.properties .devcontainer.json",
+);
 
 /// From the root, and in lower case, since rules match in any case.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,7 +44,10 @@ impl DiskPath {
     }
 
     pub fn join(&self, path: &str) -> Self {
-        let mut joined = if path.starts_with('/') { String::new() } else { self.0.clone() };
+        let mut joined = String::with_capacity(self.0.len() + 1 + path.len());
+        if !path.starts_with('/') {
+            joined.push_str(&self.0);
+        }
         for name in path.to_lowercase().split('/') {
             match name {
                 "" | "." => {}
@@ -86,7 +92,7 @@ impl DiskPath {
             let is_protected = match (name, names.peek()) {
                 (".claude", Some(next)) => *next != "worktrees",
                 (".config", Some(next)) => *next == "git",
-                (_, None) if PROTECTED_FILES.split(' ').any(|file| file == name) => true,
+                (_, None) if PROTECTED_FILES.has(name) => true,
                 _ => PROTECTED_FOLDERS.contains(&name),
             };
             if is_protected {
