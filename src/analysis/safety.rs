@@ -3,28 +3,36 @@
 use super::file::effective_of;
 use super::intent::keeps_working;
 use super::policy::Policy;
-use crate::effective::Alone;
+use crate::effective::{Alone, Effective};
 use crate::finding::{Finding, Fix};
 use crate::model::File;
+use crate::profile::memo::Memo;
+use crate::profile::{Kind, Role};
+use crate::syntax::frontmatter::Frontmatter;
 use crate::text::apply_edits;
+use std::cell::OnceCell;
+use std::sync::LazyLock;
 
 /// Grading a fix parses the head again. Past this many bytes, a file's remaining fixes count as unsafe.
 const GRADING_BYTES: usize = 256 * 1024;
+/// So they do once this many pairs of a settings file's patterns have met, which takes a few tenths of a second.
+const GRADING_PAIRS: usize = 1_000_000;
 
 /// Withdraws `safe` from each fix after which the file would permit more, or work less often.
 pub fn grade(findings: &mut [Finding], file: &File, policy: &Policy) {
+    let grader = Grader { file, policy, unfixed: OnceCell::new() };
     let mut budget = GRADING_BYTES.max(2 * file.head.reach);
     let fixes = findings.iter_mut().flat_map(|finding| &mut finding.fixes);
-    for fix in fixes.filter(|fix| fix.safe && is_in_head(fix, file)) {
+    for (graded, fix) in fixes.filter(|fix| fix.safe && is_in_head(fix, file)).enumerate() {
         let end = fix.edits.iter().map(|edit| edit.span.end).fold(file.head.reach, usize::max);
         // A file that starts to load also starts the commands in its body.
         let end = if file.effective().loads == Some(true) { end } else { file.text.len() };
-        if end > budget {
+        if end > budget || (graded > 0 && graded * grader.pairs_per_fix() > GRADING_PAIRS) {
             fix.safe = false;
             continue;
         }
         budget -= end;
-        let effect = effect_of(file, &apply_edits(&file.text[..end], &fix.edits), policy);
+        let effect = grader.effect_of(&apply_edits(&file.text[..end], &fix.edits));
         fix.safe = effect == Effect::Within;
         if effect == Effect::Widens {
             fix.title += " (widens permissions)";
@@ -38,7 +46,7 @@ pub fn is_in_head(fix: &Fix, file: &File) -> bool {
 
 /// Whether `fixed`, in the place of `file`, permits no more than it does.
 pub fn keeps_within(file: &File, fixed: &str, policy: &Policy) -> bool {
-    effect_of(file, fixed, policy) == Effect::Within
+    Grader { file, policy, unfixed: OnceCell::new() }.effect_of(fixed) == Effect::Within
 }
 
 #[derive(PartialEq)]
@@ -49,23 +57,82 @@ enum Effect {
     WorksLessOften,
 }
 
-fn effect_of(file: &File, fixed: &str, policy: &Policy) -> Effect {
-    let Some((meant, after)) = effective_of(file, fixed, policy) else { return Effect::StopsLoading };
-    let before = file.effective();
-    if after.loads != Some(true) {
-        return if before.loads == Some(true) { Effect::StopsLoading } else { Effect::Within };
+struct Grader<'a> {
+    file: &'a File,
+    policy: &'a Policy,
+    unfixed: OnceCell<Alone>,
+}
+
+impl Grader<'_> {
+    fn unfixed(&self) -> &Alone {
+        let file = self.file;
+        self.unfixed.get_or_init(|| Alone::new(file.effective(), &file.path, &file.text, &file.head.meant))
     }
-    // An agent that did nothing before may be brought to life only if it can do no harm.
-    if before.loads != Some(true)
-        && let Some(can) = after.grants.capabilities
-        && (can.mutates() != Some(false) || can.mcp != Some(false))
+
+    fn pairs_per_fix(&self) -> usize {
+        if self.file.kind() == Kind::Settings { self.unfixed().count_patterns().pow(2) } else { 0 }
+    }
+
+    fn effect_of(&self, fixed: &str) -> Effect {
+        let Some((meant, after)) = effective_of(self.file, fixed, self.policy) else { return Effect::StopsLoading };
+        let before = self.file.effective();
+        if after.loads != Some(true) {
+            return if before.loads == Some(true) { Effect::StopsLoading } else { Effect::Within };
+        }
+        // An agent that did nothing before may be brought to life only if it can do no harm.
+        if before.loads != Some(true)
+            && let Some(can) = after.grants.capabilities
+            && (can.mutates() != Some(false) || can.mcp != Some(false))
+        {
+            return Effect::Widens;
+        }
+        if self.widens(&after, fixed, &meant) {
+            return Effect::Widens;
+        }
+        if keeps_working(before, &after) { Effect::Within } else { Effect::WorksLessOften }
+    }
+
+    /// The answer for an agent is remembered, since each keystroke in its description or body asks the same again.
+    fn widens(&self, after: &Effective, fixed: &str, meant: &Frontmatter) -> bool {
+        static KNOWN: LazyLock<Memo<String, bool>> = LazyLock::new(Memo::default);
+        let file = self.file;
+        let compare = || !self.unfixed().widenings(&Alone::new(after, &file.path, fixed, meant)).is_empty();
+        if file.kind() != Kind::Agent || file.is_data() || file.effective().loads != Some(true) {
+            return compare();
+        }
+        let (was, is) = (terms(file.effective(), &file.head.meant, &file.text), terms(after, meant, fixed));
+        KNOWN.get_or([file.path.as_str(), &was, &is].join("\0"), compare)
+    }
+}
+
+/// All that an agent's permissions follow from: each key but the description, as it is written and as it applies.
+fn terms(agent: &Effective, meant: &Frontmatter, text: &str) -> String {
+    let mut terms = format!("{} {}", agent.profile.id, agent.settings.placement.in_plugin);
+    let is_description = |name: &str| agent.profile.key(name).is_some_and(|key| key.role == Role::Description);
+    for entry in meant.entries.iter().filter(|entry| !is_description(&entry.key)) {
+        terms.extend(["\0", entry.span().of(text)]);
+    }
+    for setting in
+        agent.settings.all().filter(|setting| setting.span.is_some() && setting.key.role != Role::Description)
     {
-        return Effect::Widens;
+        terms += &format!("\0{:?} {}", setting.origin, setting.value);
     }
-    let earlier = Alone::new(before, &file.path, &file.text, &file.head.meant);
-    let widenings = earlier.widenings(&Alone::new(&after, &file.path, fixed, &meant));
-    if !widenings.is_empty() {
-        return Effect::Widens;
+    terms
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Case;
+
+    #[test]
+    fn a_remembered_grade_holds_only_for_the_same_keys() {
+        let rule = crate::rules::by_id("invalid-value").unwrap();
+        let is_safe_with = |tools: &str| {
+            let text = format!("---\nname: a\ndescription: d\ntools: {tools}\nmemory: projekt\n---\nText\n");
+            Case::new(".claude/agents/a.md", &text).findings(rule)[0].fixes[0].safe
+        };
+        // A memory brings the tools for reading and writing it.
+        assert!(is_safe_with("Read, Write, Edit"));
+        assert!(!is_safe_with("Read"));
     }
-    if keeps_working(before, &after) { Effect::Within } else { Effect::WorksLessOften }
 }

@@ -1,10 +1,12 @@
 //! One file's permissions with no session around it, for grading fixes and severities.
 
 use super::Effective;
-use crate::permission::{Change, Direction};
+use crate::permission::{Change, Comparer, Direction};
 use crate::profile::contrast::Contrast;
-use crate::profile::{Actor, Kind, Runtime, Scene};
+use crate::profile::memo::Memo;
+use crate::profile::{Actor, Applied, Kind, Runtime, Scene};
 use crate::syntax::frontmatter::Frontmatter;
+use std::sync::{Arc, LazyLock};
 
 /// The actors that one file makes, the main session first.
 pub struct Alone {
@@ -16,15 +18,14 @@ pub struct Alone {
 
 impl Alone {
     pub fn new(effective: &Effective, path: &str, text: &str, meant: &Frontmatter) -> Self {
-        let files = vec![effective.applied(path, text, meant)];
-        let scene = Scene { project: "", files, sees_home: false, exists: &|_| None, text_of: &|_| None };
         let runtime = effective.profile.runtime;
-        Self { runtime, is_settings: effective.profile.kind == Kind::Settings, actors: scene.actors(runtime) }
+        let actors = actors_of(vec![effective.applied(path, text, meant)], runtime);
+        Self { runtime, is_settings: effective.profile.kind == Kind::Settings, actors }
     }
 
     /// What `after` permits beyond this. An actor that only `after` has is held against the main session.
     pub fn widenings(&self, after: &Self) -> Vec<Change> {
-        let contrast = Contrast::new(after.runtime, &self.actors, &after.actors);
+        let contrast = Contrast::using(self.comparer(after), after.runtime, &self.actors, &after.actors);
         let mut changes = Vec::new();
         for actor in after.actors.iter().filter(|actor| after.is_settings || actor.place.is_some()) {
             match self.counterpart(actor) {
@@ -36,6 +37,22 @@ impl Alone {
         changes
     }
 
+    fn comparer(&self, after: &Self) -> Arc<Comparer> {
+        let (main_before, main_after) = (&self.actors[0].permissions, &after.actors[0].permissions);
+        if !self.is_settings && self.runtime.id == after.runtime.id {
+            let usual = comparer_without_settings(after.runtime);
+            if usual.covers(main_before) && usual.covers(main_after) {
+                return usual;
+            }
+        }
+        Arc::new(Comparer::for_small_edit(main_before, main_after))
+    }
+
+    /// A comparison puts the calls of each of these patterns to all of them.
+    pub fn count_patterns(&self) -> usize {
+        self.actors[0].permissions.steps.shared_patterns().len()
+    }
+
     /// The actor of the same name or, since a fix may mend a name, the only one of its kind that the file defines.
     fn counterpart(&self, actor: &Actor) -> Option<&Actor> {
         let mut defined = self.actors.iter().filter(|other| other.kind == actor.kind && other.place.is_some());
@@ -44,4 +61,17 @@ impl Alone {
             _ => self.actors.iter().find(|other| other.identity() == actor.identity()),
         }
     }
+}
+
+fn actors_of(files: Vec<Applied>, runtime: &'static Runtime) -> Vec<Actor> {
+    Scene { project: "", files, sees_home: false, exists: &|_| None, text_of: &|_| None }.actors(runtime)
+}
+
+/// Making one is half the cost of grading a fix.
+fn comparer_without_settings(runtime: &'static Runtime) -> Arc<Comparer> {
+    static BY_RUNTIME: LazyLock<Memo<&str, Arc<Comparer>>> = LazyLock::new(Memo::default);
+    BY_RUNTIME.get_or(runtime.id, || {
+        let main = &actors_of(Vec::new(), runtime)[0].permissions;
+        Arc::new(Comparer::new(main, main))
+    })
 }

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 /// Stands for any text that no rule mentions.
 const FILLER: &str = "xyz";
 /// Each overlap is put to every rule, so their number is limited.
-const MAX_OVERLAPS: usize = 20_000;
+pub const MAX_OVERLAPS: usize = 20_000;
 
 #[derive(Clone, Debug)]
 pub struct Candidate {
@@ -109,7 +109,7 @@ fn subject_of(pattern: &Call, call: &Call) -> String {
 }
 
 /// The patterns in which one of `some` crosses one of `all`, such as `git *` and `* --force`. `None` past the limit.
-pub fn overlaps(some: &[Call], all: &[Call]) -> Option<Vec<Call>> {
+pub fn overlaps(some: &[Call], all: &[Call], limit: usize) -> Option<Vec<Call>> {
     // Patterns that only end in `*` are either apart or one inside the other.
     let is_prefix = |pattern: &Call| !pattern.input().trim_end_matches('*').contains('*');
     let has_wildcard = |pattern: &&Call| pattern.input().contains('*') && pattern.input() != "*";
@@ -121,7 +121,7 @@ pub fn overlaps(some: &[Call], all: &[Call]) -> Option<Vec<Call>> {
         for other in partners.iter().filter(|other| **other != one && are_comparable(one, other)) {
             let shared = overlap(&one.input(), &other.input()).into_iter().map(|input| one.with_input(input));
             found.extend(shared.filter(|pattern| seen.insert(pattern.clone())));
-            if found.len() > MAX_OVERLAPS {
+            if found.len() > limit {
                 return None;
             }
         }

@@ -2,10 +2,12 @@
 //!
 //! It does not reason about keys. It puts the same calls to both sides, and a call whose answer rises is the witness.
 
-use super::candidates::{self, Candidate};
+use super::candidates::{self, Candidate, MAX_OVERLAPS};
 use super::change::UNKNOWN;
 use super::{Answer, Call, Change, Decision, Direction, Matter, Permissions, State, compare_standing};
 use rustc_hash::FxHashSet;
+
+const FEW_OVERLAPS: usize = 200;
 
 /// Compares the actors of two sessions. What the sessions' settings have in common is worked out once.
 pub struct Comparer {
@@ -16,11 +18,21 @@ pub struct Comparer {
 
 impl Comparer {
     pub fn new(main_before: &Permissions, main_after: &Permissions) -> Self {
+        Self::within(MAX_OVERLAPS, main_before, main_after)
+    }
+
+    /// For a fix, of which one file may have many.
+    pub fn for_small_edit(main_before: &Permissions, main_after: &Permissions) -> Self {
+        Self::within(FEW_OVERLAPS, main_before, main_after)
+    }
+
+    /// If the patterns have more overlaps than `limit`, only those of the edited patterns are tried.
+    fn within(limit: usize, main_before: &Permissions, main_after: &Permissions) -> Self {
         let (old, new) = (main_before.steps.shared_patterns(), main_after.steps.shared_patterns());
         let edited = difference(&old, &new);
         let shared_patterns = distinct(edited.iter().cloned().chain(widest_first(new)).chain(old));
-        let crossings = candidates::overlaps(&shared_patterns, &shared_patterns)
-            .or_else(|| candidates::overlaps(&edited, &shared_patterns));
+        let crossings = candidates::overlaps(&shared_patterns, &shared_patterns, limit)
+            .or_else(|| candidates::overlaps(&edited, &shared_patterns, MAX_OVERLAPS));
         let Some(crossings) = crossings else { return Self { shared_patterns, shared_candidates: None } };
 
         // An edited rule can matter to an agent although the main session lacks the tool.
@@ -36,6 +48,12 @@ impl Comparer {
             }
         }
         Self { shared_patterns, shared_candidates: Some(kept) }
+    }
+
+    /// Whether it knows every pattern of a main session.
+    pub fn covers(&self, main: &Permissions) -> bool {
+        let known: FxHashSet<&Call> = self.shared_patterns.iter().collect();
+        main.steps.shared_patterns().iter().all(|pattern| known.contains(pattern))
     }
 
     /// `first` are tried before the calls that the rules suggest, and `last` after them.
@@ -91,7 +109,8 @@ impl Comparer {
         if !own_patterns.iter().any(|pattern| pattern.input().contains('*')) {
             return Some(Vec::new());
         }
-        let mut found = candidates::overlaps(own_patterns, &[own_patterns, &self.shared_patterns].concat())?;
+        let mut found =
+            candidates::overlaps(own_patterns, &[own_patterns, &self.shared_patterns].concat(), MAX_OVERLAPS)?;
         let is_inside = |shared: &&Call| own_patterns.iter().any(|own| super::covers(own, shared));
         found.extend(self.shared_patterns.iter().filter(is_inside).cloned());
         Some(found)

@@ -4,6 +4,7 @@ use super::{Actor, ActorKind, Class, Job, Runtime, ToolSet, Vocabulary};
 use crate::permission::{Call, Candidate, Change, Comparer, Direction, LaunchKind, Matter, Permissions, State};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 /// The subject of a change starts so if a tool was gained or lost.
 pub const TOOL: &str = "tool ";
@@ -16,7 +17,7 @@ const SAMPLE_NAMES: usize = 2;
 
 /// Two casts of one runtime, each with its main session first.
 pub struct Contrast<'a> {
-    comparer: Comparer,
+    comparer: Arc<Comparer>,
     vocabulary: Option<&'static Vocabulary>,
     main_after: &'a Actor,
     /// That a new agent or skill can be called is no widening: what it can do is compared instead.
@@ -27,6 +28,11 @@ pub struct Contrast<'a> {
 
 impl<'a> Contrast<'a> {
     pub fn new(runtime: &Runtime, before: &'a [Actor], after: &'a [Actor]) -> Self {
+        Self::using(Arc::new(Comparer::new(&before[0].permissions, &after[0].permissions)), runtime, before, after)
+    }
+
+    /// `comparer` has to know the patterns of both main sessions.
+    pub fn using(comparer: Arc<Comparer>, runtime: &Runtime, before: &'a [Actor], after: &'a [Actor]) -> Self {
         let earlier: FxHashSet<_> = before.iter().map(Actor::identity).collect();
         let lasting: Vec<_> = after.iter().filter(|actor| earlier.contains(&actor.identity())).collect();
         let new_agents =
@@ -40,7 +46,7 @@ impl<'a> Contrast<'a> {
         let samples = sample(ActorKind::Agent, Call::Agent).chain(sample(ActorKind::Skill, Call::Skill)).collect();
         let mut profiles = super::PROFILES.iter().filter(|profile| profile.runtime.id == runtime.id);
         Self {
-            comparer: Comparer::new(&before[0].permissions, &after[0].permissions),
+            comparer,
             vocabulary: profiles.find_map(|profile| profile.vocabulary),
             main_after: &after[0],
             lasting: lasting.into_iter().map(|actor| (actor.identity(), actor)).collect(),

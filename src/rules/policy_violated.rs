@@ -2,7 +2,7 @@
 
 use crate::finding::{Finding, Rule, Severity};
 use crate::model::{Roster, Session, Tree, can_start, delegates_worth_trying};
-use crate::permission::{Answer, Call, Decision, Place, covers, instances, overlaps, wildcard_matches};
+use crate::permission::{Answer, Call, Decision, MAX_OVERLAPS, Place, covers, instances, overlaps, wildcard_matches};
 use crate::profile::{Actor, ActorKind};
 use crate::text::{Span, code};
 use rustc_hash::FxHashSet;
@@ -150,7 +150,7 @@ fn describe(actor: &Actor) -> String {
 /// Calls of the limit's pattern that stand for all others, given the rules that could tell them apart.
 fn calls_within(limit: &Call, rules: &[Call]) -> Vec<Call> {
     let own = std::slice::from_ref(limit);
-    let crossings = overlaps(own, rules).unwrap_or_default();
+    let crossings = overlaps(own, rules, MAX_OVERLAPS).unwrap_or_default();
     let as_limit = |rule: &Call| {
         if rule.is_on_path() && limit.is_on_path() { limit.with_input(rule.input().into()) } else { rule.clone() }
     };

@@ -4,6 +4,20 @@ const WRITTEN: &str =
     "\u{feff}---\r\nmodel: é # note\r\ninherit_mcp:   false\r\ncommandPolicy: allow\r\n---\r\n# Title";
 
 #[test]
+fn among_very_many_rules_only_the_first_fixes_are_graded_and_the_rest_count_as_unsafe() {
+    let safety_among = |rules: usize| -> Vec<bool> {
+        let deny = Vec::from_iter((0..rules).map(|number| format!("Read(secrets-{number}/**)")));
+        let allow = ["Read(**)", "Grep(**)", "Glob(**)"];
+        let settings = serde_json::json!({ "permissions": { "allow": allow, "deny": deny } });
+        let report = Project::new(&[(".claude/settings.json", &format!("{settings:#}"))]).json(&["check"]);
+        let findings = report["findings"].as_array().unwrap().iter();
+        findings.filter_map(|finding| finding["fixes"][0]["safe"].as_bool()).collect()
+    };
+    assert_eq!(safety_among(3), [true, true]);
+    assert_eq!(safety_among(300), [true, false]);
+}
+
+#[test]
 fn fix_changes_only_what_widens_nothing() {
     let project = Project::new(&[("agent.md", WRITTEN)]);
     let diff = project.run(&["check", "--diff"]);
