@@ -126,7 +126,7 @@ mod tests {
 
     #[test]
     fn a_remembered_grade_holds_only_for_the_same_keys() {
-        let rule = crate::rules::by_id("invalid-value").unwrap();
+        let rule = crate::rules::all().find(|rule| rule.id == "invalid-value").unwrap();
         let is_safe_with = |tools: &str| {
             let text = format!("---\nname: a\ndescription: d\ntools: {tools}\nmemory: projekt\n---\nText\n");
             Case::new(".claude/agents/a.md", &text).findings(rule)[0].fixes[0].safe
