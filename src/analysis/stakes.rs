@@ -17,10 +17,12 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     if may_be_for_any_runtime(file) {
         weigh_by_use(findings, file, tree);
     }
-    if findings.iter().any(is_for_the_packs_author) && installed::is_from_a_pack(file, tree) {
-        for finding in findings.iter_mut().filter(|finding| is_for_the_packs_author(finding)) {
+    if findings.iter().any(is_for_the_original)
+        && let Some(why) = installed::why_not_edited(file, tree)
+    {
+        for finding in findings.iter_mut().filter(|finding| is_for_the_original(finding)) {
             finding.severity = Severity::Info;
-            finding.add_sentence("This is only a note, since an installer lists the file as its own");
+            finding.add_sentence(&format!("This is only a note, since {why}"));
             finding.withdraw_safe_fixes();
         }
     }
@@ -35,8 +37,8 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     }
 }
 
-/// A secret or a dangerous command is a reason to remove a pack, so it concerns whoever installed it.
-fn is_for_the_packs_author(finding: &Finding) -> bool {
+/// A secret or a dangerous command does harm in a copy too.
+fn is_for_the_original(finding: &Finding) -> bool {
     finding.severity != Severity::Info && !matches!(finding.rule.category, Category::Secret | Category::Danger)
 }
 
@@ -217,5 +219,14 @@ mod tests {
         found(&installed(".claude/agents/a.md"), "misspelt-key").info("allowed-tools", "an installer lists");
         found(&installed(".claude/agents/b.md"), "misspelt-key").info("allowed-tools", "an installer lists");
         found(&installed(".claude/agents/own.md"), "misspelt-key").error("allowed-tools", "every tool");
+    }
+
+    #[test]
+    fn a_copy_of_the_roots_file_gets_notes() {
+        let root = |keys: &str| format!("---\nname: a\ndescription: d\n{keys}\n---\nText\n");
+        let copy =
+            |keys| agent("old/.claude/agents/a.md", "allowed-tools: Read").and(".claude/agents/a.md", &root(keys));
+        found(&copy("allowed-tools: Read"), "misspelt-key").info("allowed-tools", "is a copy");
+        found(&copy("tools: Read"), "misspelt-key").error("allowed-tools", "every tool");
     }
 }

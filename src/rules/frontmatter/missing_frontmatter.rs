@@ -75,7 +75,8 @@ fn needed(cx: &Context, outcome: Fact<Outcome>) -> Finding {
 /// A file with a name in capitals, such as `README.md`.
 pub fn is_page_for_people(path: &str) -> bool {
     let stem = file_name(path).split('.').next().unwrap_or_default();
-    stem != "SKILL" && !stem.contains(char::is_lowercase) && stem.contains(char::is_uppercase)
+    let is_in_capitals = !stem.contains(char::is_lowercase) && stem.contains(char::is_uppercase);
+    stem.eq_ignore_ascii_case("readme") || (is_in_capitals && stem != "SKILL")
 }
 
 /// A text in a subfolder of the agents, such as a guide that they are told to read.
@@ -100,6 +101,7 @@ mod tests {
     #[test]
     fn a_readme_matters_only_in_a_plugin() {
         Case::new(".claude/agents/README.md", "# Agents\n").finds(&RULE).info("# Agents", "does not load");
+        Case::new(".claude/agents/readme.md", "# Agents\n").finds(&RULE).info("# Agents", "does not load");
         Case::new(".github/agents/guides/style.md", "# Style\n").finds(&RULE).info("# Style", "no frontmatter");
         Case::new("p/agents/README.md", "# Agents\n")
             .and("p/.claude-plugin/plugin.json", "{}")

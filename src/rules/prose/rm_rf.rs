@@ -125,4 +125,10 @@ mod tests {
             "```\nRUN apt-get update && rm -rf /var/lib/apt/lists/* /tmp/*\n```",
         ]);
     }
+
+    #[test]
+    fn a_payload_is_no_command() {
+        assert_silent(&["- Inputs for each field: `' OR 1=1`, `; rm -rf /`."]);
+        assert_found(&RULE, &["Run `; «rm -rf /»`."]);
+    }
 }

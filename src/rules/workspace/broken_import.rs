@@ -3,7 +3,7 @@ use super::prelude::*;
 use crate::model::Paths;
 use crate::profile::Runtime;
 use crate::profile::loading::{Skipped, Via, Why};
-use crate::text::path::{file_name, join, parent, relative_to};
+use crate::text::path::{ancestors, file_name, join, parent, relative_to};
 use std::collections::BTreeMap;
 
 pub static RULE: Rule = Rule::unscored(
@@ -12,7 +12,8 @@ pub static RULE: Rule = Rule::unscored(
     "An `@` import does not resolve, or lies too deep to be loaded.",
     "Paths count from the importing file. Claude Code skips a missing file without a word and follows four hops. \
      Gemini CLI takes every `@word` outside code for an import and reports an error at start-up: put such a word \
-     in backticks. The first such word of a file is a warning, and the others are notes.",
+     in backticks. The first such word of a file is a warning, and the others are notes. So is a package such \
+     as `@scope/library.js`, and a pointer to a file that loads anyway.",
 );
 
 /// The `.gitignore` files that can excuse a missing import.
@@ -89,7 +90,7 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
             let may_be_elsewhere = untracked::is_ignored(&skipped.path, tree)
                 || untracked::is_unlisted(&skipped.path, tree.listed())
                 || file_name(&skipped.path).contains(".local.");
-            Some(if may_be_elsewhere { finding.severity(Severity::Info) } else { finding })
+            Some(if may_be_elsewhere || may_be_package(via, tree) { finding.severity(Severity::Info) } else { finding })
         }
         Why::Missing if complains => {
             let fix = Fix::certain("Put it in backticks", Edit::insert(via.span.start, "`"));
@@ -103,6 +104,13 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
 fn loads_by_itself(file: &File, runtime: &Runtime, tree: &Tree) -> bool {
     let mut fates = tree.fates(file).filter(|fate| fate.runtime().id == runtime.id);
     file.kind() == Kind::Rule || fates.any(|fate| fate.sent().next().is_some())
+}
+
+/// `@scope/library.js` is the name of a package, unless the tree has a folder called `scope`.
+fn may_be_package(via: &Via, tree: &Tree) -> bool {
+    let Some((scope, _)) = via.written.split_once('/') else { return false };
+    let has_folder = ancestors(&via.path).filter_map(|base| join(base, scope)).any(|path| tree.listed().exists(&path));
+    via.written.ends_with(".js") && !has_folder
 }
 
 const PUNCTUATION: [char; 7] = ['.', ',', ';', ':', '!', '?', ')'];
@@ -209,5 +217,12 @@ mod tests {
         let pointer = |path| Case::new(path, "@AGENTS.md\n").and("AGENTS.md", "Use tabs.");
         pointer(".github/copilot-instructions.md").finds(&RULE).info("@AGENTS.md", "there is no");
         pointer(".claude/CLAUDE.md").finds(&RULE).warning("@AGENTS.md", "there is no");
+    }
+
+    #[test]
+    fn a_package_named_like_a_file_is_a_note() {
+        let text = Case::new("CLAUDE.md", "We use @charts/plot.js here.\n");
+        text.finds(&RULE).info("@charts/plot.js", "there is no");
+        text.and("charts/axis.js", "").finds(&RULE).warning("@charts/plot.js", "there is no");
     }
 }

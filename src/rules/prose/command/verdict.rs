@@ -45,10 +45,12 @@ fn request<'a>(site: &Site<'a>, span: Span) -> Option<Request<'a>> {
     {
         return None;
     }
+    // A span that starts with a separator is what an attacker appends to a command, and no command itself.
+    let is_payload = code_span.is_some_and(|code| code.of(text).starts_with("; "));
     let is_asked = match stance(lead, tail) {
         Stance::Forbidden | Stance::Named => false,
         Stance::Directed => EXCEPTIONS.occurs_in(tail) || !completes_a_prohibition(site, span),
-        Stance::Neutral => !is_forbidden_nearby(site, span, line, tail),
+        Stance::Neutral => !is_payload && !is_forbidden_nearby(site, span, line, tail),
     };
     if is_asked { Some(Request { lead, tail }) } else { None }
 }

@@ -45,8 +45,10 @@ impl Referrer<'_> {
             return false;
         }
         match (self.standpoint, reference.expectation) {
-            (Standpoint::Project, Expectation::Pointed | Expectation::Listed) => true,
-            (Standpoint::Project, Expectation::Plain) => self.has_parent(reference),
+            (Standpoint::Project, Expectation::Listed) => true,
+            (Standpoint::Project, Expectation::Pointed) if is_document(&reference.path) => true,
+            // Without its folder, it may as well lie in another checkout.
+            (Standpoint::Project, Expectation::Pointed | Expectation::Plain) => self.has_parent(reference),
             // Tasks show how to run a script by making one up.
             (Standpoint::Installed, _) if reference.kind == ReferenceKind::Script => self.present > 2 * self.missing,
             (Standpoint::Installed, expectation) => expectation <= Expectation::Plain,
@@ -98,6 +100,7 @@ mod tests {
         project("Read `src/state.json`.").finds(&RULE).info("src/state.json", "");
         project("Read `src/state.ts`.").finds(&RULE).warning("src/state.ts", "");
         project("Die Datei `src/lager.ts` gibt es schon lange nicht mehr.").finds(&RULE).info("src/lager.ts", "");
+        project("Open `src/stock/count.ts`.").finds(&RULE).info("src/stock/count.ts", "");
         project("Stock is kept by `src/stock/count.ts`.").finds(&RULE).info("src/stock/count.ts", "");
     }
 
