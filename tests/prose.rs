@@ -58,3 +58,14 @@ fn a_link_is_no_second_copy() {
     let rules: Vec<&Value> = report["findings"].as_array().unwrap().iter().map(|finding| &finding["rule"]).collect();
     assert_eq!(rules, ["context-large"]);
 }
+
+#[test]
+fn a_record_that_cannot_be_decoded_gets_a_note() {
+    for (folder, severity) in [(".claude/plans", "info"), (".claude/agents", "error")] {
+        let root = with_instructions("# Shop\n\nUse tabs.\n");
+        fs::create_dir_all(root.path().join(folder)).unwrap();
+        fs::write(root.path().join(folder).join("search.md"), b"caf\xe9").unwrap();
+        let finding = &report(root.path())["findings"][0];
+        assert_eq!([&finding["rule"], &finding["severity"]], ["not-utf8", severity]);
+    }
+}

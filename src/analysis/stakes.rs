@@ -4,7 +4,7 @@ use super::policy::Policy;
 use crate::finding::{Category, Finding, Severity};
 use crate::model::{File, Tree};
 use crate::profile::{Fallback, Kind, Runtime, Sample, plain, runtimes};
-use crate::rules::installed;
+use crate::rules::{input::not_utf8, installed};
 use crate::text::path::file_name;
 
 pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy) {
@@ -24,6 +24,12 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
             finding.severity = Severity::Info;
             finding.add_sentence(&format!("This is only a note, since {why}"));
             finding.withdraw_safe_fixes();
+        }
+    }
+    // A plan or a record that cannot be decoded is no part of any prompt.
+    if file.claim.is_material {
+        for finding in findings.iter_mut().filter(|finding| finding.rule.id == not_utf8::RULE.id) {
+            finding.severity = Severity::Info;
         }
     }
     if let Some(why) = why_only_notes(file, policy) {

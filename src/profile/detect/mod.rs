@@ -88,7 +88,8 @@ impl Claim {
         }
         homes.shrink_to_fit();
         let is_on_demand = plain.as_ref().is_some_and(|placement| placement.activation == Some(Activation::Manual));
-        let is_material = is_on_demand && !is_prompt(&full);
+        let is_read = homes.iter().any(|home| home.placement.unread.is_none());
+        let is_material = is_on_demand && !is_read && !is_prompt(&full);
         Some(Self { homes, loose, plain, readers, plugin, is_material, ..Self::default() })
     }
 

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::profile::matcher::Match;
-use crate::profile::{Activation, Fit, Key, Kind, Role, Support, Value};
+use crate::profile::{Activation, Fit, Key, Kind, Refers, Role, Shape, Support, Value, Words};
 use crate::syntax::node::Entry;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "Runtimes match keys exactly. Another case or separator, a slip, a plural, a shortened name or another \
      runtime's name for the same thing is ignored, and the default applies: `inherit_mcp: false` leaves \
      `inheritMcp` true. It is an error if the key restricts permissions or the file does not load, else a warning, \
-     and a note where the default is what was asked for. Rename the key.",
+     and a note where the default is what was asked for, or a list stands under the plural of a key for one name. Rename the key.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
@@ -39,7 +39,11 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
         message += &format!(". Note that `{}` only pre-approves tools, and never restricts", key.name);
     }
     let is_redundant = twin.is_some_and(|twin| Value::of(&twin.value) == Value::of(&entry.value));
-    let is_harmless = is_redundant || (twin.is_none() && asks_for_the_default(cx, entry, key));
+    // A list under the plural of a key that takes one name is the author's own record.
+    let is_own_list = entry.key.strip_suffix('s') == Some(key.name)
+        && entry.value.items().len() > 1
+        && matches!(key.shape, Shape::Words(Words { refers: Refers::Named { .. }, .. }));
+    let is_harmless = is_redundant || is_own_list || (twin.is_none() && asks_for_the_default(cx, entry, key));
     let severity = if fault.outcome.value.stops_loading() {
         cx.severity(fault.outcome, Stake::Permission)
     } else if is_harmless || (key.pre_approves() && !(key.is_supported() && meant.is_respelling)) {
@@ -149,5 +153,10 @@ mod tests {
         CLAUDE
             .with("memo: project\nowner: x\nversion: 1\nmode: fast\ndescription-en: d\ntools_required: [Read]")
             .lacks(&RULE);
+    }
+
+    #[test]
+    fn a_list_under_the_plural_of_a_key_for_one_name_is_a_note() {
+        SKILL.with("agents: [planner, tester]").finds(&RULE).info("agents", "`agent`");
     }
 }

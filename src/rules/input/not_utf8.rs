@@ -6,7 +6,8 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Error,
     "A file is not UTF-8, so it could not be checked.",
     "Runtimes read instruction files as UTF-8. A file saved as UTF-16 or in a Windows code page reaches the model \
-     garbled, or not at all. Save it as UTF-8.",
+     garbled, or not at all. Save it as UTF-8. For a plan or another text that merely lies in a runtime's folder, \
+     it is a note.",
 );
 
 pub fn finding() -> Finding {

@@ -8,6 +8,8 @@ use rustc_hash::FxHashSet;
 
 /// Fewer dead names than this are each a slip of their own.
 const MANY: usize = 4;
+/// This many reach the score's cap, so a file never scores better for having more dead names.
+const WARNINGS: usize = 5;
 
 /// Makes notes of those that nobody here would correct, and of those that only repeat that the file is out of date.
 pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree) {
@@ -29,7 +31,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree) {
     dead[0].add_sentence(&format!(
         "Most of this file's paths and commands are dead ({count}), so it describes another project or an older layout"
     ));
-    for finding in dead.iter_mut().skip(1).filter(|finding| finding.fixes.is_empty()) {
+    for finding in dead.iter_mut().skip(WARNINGS) {
         finding.severity = Severity::Info;
     }
 }
@@ -75,10 +77,10 @@ mod tests {
     }
 
     #[test]
-    fn a_file_for_another_project_says_so_and_gets_one_warning() {
+    fn a_file_for_another_project_says_so_and_gets_five_warnings() {
         let case = project(&format!("{DEAD}See [d](d.md) and [e](e.md).\n"));
         case.finds(&dead_command::RULE).warning("web:dev", "describes another project");
-        assert_eq!(path_severities(&case), [Severity::Info; 5]);
+        assert_eq!(path_severities(&case)[3..], [Severity::Warning, Severity::Info]);
     }
 
     #[test]

@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "A file lies in a runtime's folder, but the runtime never reads it.",
     "The name's ending or case is wrong, or the file lies too deep: Cursor reads only `.mdc` rules, Gemini CLI \
      skips subfolders and symbolic links, and Claude Code wants `skills/NAME/SKILL.md`. Rename or move the file. \
-     It is a warning if the file has no frontmatter, and a note for a page such as `SUMMARY.md`, for a leftover copy, \
+     It is a warning if the file has no frontmatter, and a note for a page such as `SUMMARY.md`, for a leftover beside one that loads, \
      for a file that the project's instructions point to, and for a rule whose one pattern matches no file anyway.",
 );
 
@@ -25,6 +25,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let severity = match file.head.meant.fences {
         _ if unread.deliberate || is_leftover(file, tree) || is_loaded_otherwise(file, tree) => Severity::Info,
         _ if is_for_no_file(file, tree) || is_pointed_to(file, tree) => Severity::Info,
+        _ if file.claim.plugin.is_none() && has_namesake(file, tree) => Severity::Info,
         None if file.kind() == Kind::Rule && is_page_for_people(&file.path) => Severity::Info,
         None => Severity::Warning,
         Some(_) => profile.capped(Severity::Error, profile.evidence),
@@ -79,6 +80,16 @@ fn is_pointed_to(file: &File, tree: &Tree) -> bool {
     let inside = below(&file.path, project).unwrap_or(&file.path);
     let mut instructions = plain::all_files().filter_map(|(_, plain)| tree.get(&join(project, plain.name)?));
     instructions.any(|other| other.text.contains(inside))
+}
+
+/// Whether an agent or skill of its name does load, so that this one was left behind or tried first.
+fn has_namesake(file: &File, tree: &Tree) -> bool {
+    let Some(name) = file.head.meant.entry("name").and_then(|entry| entry.value.string()) else { return false };
+    let mut namesakes = tree.named(Kind::Agent, name).chain(tree.named(Kind::Skill, name));
+    namesakes.any(|other| {
+        let is_same_runtime = other.profile().runtime.id == file.profile().runtime.id;
+        is_same_runtime && project_of(other) == project_of(file) && other.effective().loads == Some(true)
+    })
 }
 
 /// Whether it is a rule that would not apply if it were read.
@@ -153,5 +164,13 @@ mod tests {
     fn a_file_that_the_instructions_point_to_is_read_on_demand() {
         let guide = Case::new("web/.cursor/rules/forms.md", "---\ndescription: d\n---\nText\n");
         guide.and("web/AGENTS.md", "For forms, read `.cursor/rules/forms.md`.").finds(&RULE).info("---", "ending");
+    }
+
+    #[test]
+    fn a_flat_skill_beside_its_working_namesake_is_a_leftover() {
+        let text = "---\nname: audit\ndescription: d\n---\nText\n";
+        let flat = Case::new(".claude/skills/audit.md", text);
+        flat.finds(&RULE).error("---", "folder");
+        flat.and(".claude/skills/audit/SKILL.md", text).finds(&RULE).info("---", "folder");
     }
 }

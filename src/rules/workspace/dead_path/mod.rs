@@ -32,7 +32,7 @@ pub static RULE: Rule = Rule {
         gaps or outside the project's main file, a \
         sentence in another language than English, and a rule, agent or skill that names nothing else of this \
         project. Plans and records that no runtime loads, and skills that were installed from elsewhere, get notes. \
-        A file whose paths are mostly dead gets one warning, and one more for each path that has moved.",
+        A file whose paths are mostly dead gets five warnings, and notes for the rest.",
 };
 
 /// The files that can excuse a missing path.

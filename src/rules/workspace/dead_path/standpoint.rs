@@ -1,7 +1,6 @@
 //! Whether a file speaks of the tree that it lies in.
 
 use crate::model::{File, Paths, Tree};
-use crate::profile::Kind;
 use crate::text::path::{ancestors, file_name, join, parent};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,7 +41,7 @@ pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
     }
     match skill_folder(file.source(), paths) {
         Some(skill) => !is_vendored(skill, tree, paths),
-        None if file.claim.is_material && file.kind() == Kind::Instructions => !tree.loadings(file).is_empty(),
+        None if file.claim.is_material => !tree.loadings(file).is_empty(),
         None => true,
     }
 }
