@@ -17,6 +17,8 @@ use std::sync::LazyLock;
 const GRADING_BYTES: usize = 256 * 1024;
 /// So they do once this many pairs of a settings file's patterns have met, which takes a few tenths of a second.
 const GRADING_PAIRS: usize = 1_000_000;
+/// Enough for the file that is being typed in. Each holds a copy of its keys, for as long as the server runs.
+const REMEMBERED_GRADES: usize = 16;
 
 /// Withdraws `safe` from each fix after which the file would permit more, or work less often.
 pub fn grade(findings: &mut [Finding], file: &File, policy: &Policy) {
@@ -94,7 +96,7 @@ impl Grader<'_> {
 
     /// The answer for an agent is remembered, since each keystroke in its description or body asks the same again.
     fn widens(&self, after: &Effective, fixed: &str, meant: &Frontmatter) -> bool {
-        static KNOWN: LazyLock<Memo<String, bool>> = LazyLock::new(Memo::default);
+        static KNOWN: LazyLock<Memo<String, bool, REMEMBERED_GRADES>> = LazyLock::new(Memo::default);
         let file = self.file;
         let compare = || !self.unfixed().widenings(&Alone::new(after, &file.path, fixed, meant)).is_empty();
         if file.kind() != Kind::Agent || file.is_data() || file.effective().loads != Some(true) {

@@ -4,17 +4,16 @@ use rustc_hash::FxHashMap;
 use std::hash::Hash;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-const CAPACITY: usize = 8_192;
+/// It starts afresh once it holds `CAPACITY` answers.
+pub struct Memo<K, V, const CAPACITY: usize = 8_192>(Mutex<FxHashMap<K, V>>);
 
-pub struct Memo<K, V>(Mutex<FxHashMap<K, V>>);
-
-impl<K, V> Default for Memo<K, V> {
+impl<K, V, const CAPACITY: usize> Default for Memo<K, V, CAPACITY> {
     fn default() -> Self {
         Self(Mutex::default())
     }
 }
 
-impl<K: Hash + Eq, V: Clone> Memo<K, V> {
+impl<K: Hash + Eq, V: Clone, const CAPACITY: usize> Memo<K, V, CAPACITY> {
     pub fn get_or(&self, key: K, compute: impl FnOnce() -> V) -> V {
         if let Some(known) = self.lock().get(&key) {
             return known.clone();

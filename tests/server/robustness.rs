@@ -142,8 +142,7 @@ fn a_burst_is_published_in_order() {
     assert!(versions.is_sorted(), "{versions:?}");
 }
 
-// Resident memory follows live memory only with the system's allocator: see `main.rs`.
-#[cfg(all(target_os = "linux", debug_assertions))]
+#[cfg(target_os = "linux")]
 #[test]
 fn a_long_session_does_not_grow() {
     let project = Project::new(&[]);
