@@ -66,4 +66,16 @@ mod tests {
         }
         assert!(read > 300, "only {read} blocks were flat");
     }
+
+    #[test]
+    fn any_two_characters_in_a_value_are_read_alike() {
+        let characters = || ('\0'..='\u{7f}').map(String::from);
+        for pair in characters().flat_map(|first| characters().map(move |second| first.clone() + &second)) {
+            for text in [format!("a: {pair}\n"), format!("a: b{pair}\nc: d\n"), format!("a: b {pair} c\n")] {
+                let Some(flat) = entries(&text, Span::at(0, text.len())) else { continue };
+                let parsed = yaml::parse(&text, &|at| at).unwrap_or_else(|error| panic!("{text:?}: {error:?}"));
+                assert_eq!(flat, parsed.entries(), "{text:?}");
+            }
+        }
+    }
 }
