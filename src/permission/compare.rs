@@ -6,7 +6,10 @@ use super::candidates::{self, Candidate, MAX_OVERLAPS};
 use super::change::UNKNOWN;
 use super::{Answer, Call, Change, Decision, Direction, Matter, Permissions, State, compare_standing};
 use rustc_hash::FxHashSet;
+use similar::utils::diff_slices;
+use similar::{Algorithm, ChangeTag};
 
+/// Up to this many, a small edit tries the overlaps of all patterns.
 const FEW_OVERLAPS: usize = 200;
 
 /// Compares the actors of two sessions. What the sessions' settings have in common is worked out once.
@@ -26,13 +29,13 @@ impl Comparer {
         Self::within(FEW_OVERLAPS, main_before, main_after)
     }
 
-    /// If the patterns have more overlaps than `limit`, only those of the edited patterns are tried.
+    /// If the patterns have more overlaps than `limit`, only those of the edited and the moved patterns are tried.
     fn within(limit: usize, main_before: &Permissions, main_after: &Permissions) -> Self {
         let (old, new) = (main_before.steps.shared_patterns(), main_after.steps.shared_patterns());
         let edited = difference(&old, &new);
-        let shared_patterns = distinct(edited.iter().cloned().chain(widest_first(new)).chain(old));
+        let shared_patterns = distinct([edited.clone(), widest_first(new.clone()), old.clone()].into_iter().flatten());
         let crossings = candidates::overlaps(&shared_patterns, &shared_patterns, limit)
-            .or_else(|| candidates::overlaps(&edited, &shared_patterns, MAX_OVERLAPS));
+            .or_else(|| candidates::overlaps(&displaced(&old, &new), &shared_patterns, MAX_OVERLAPS));
         let Some(crossings) = crossings else { return Self { shared_patterns, shared_candidates: None } };
 
         // An edited rule can matter to an agent although the main session lacks the tool.
@@ -152,6 +155,12 @@ fn difference(old: &[Call], new: &[Call]) -> Vec<Call> {
     [widest_first(added), widest_first(removed)].concat()
 }
 
+/// The patterns that were added, removed or moved. Where order decides, a move shows only in an overlap.
+fn displaced(old: &[Call], new: &[Call]) -> Vec<Call> {
+    let runs = diff_slices(Algorithm::Myers, old, new).into_iter().filter(|(tag, _)| *tag != ChangeTag::Equal);
+    distinct(runs.flat_map(|(_, patterns)| patterns).cloned())
+}
+
 /// Of the patterns of one rule, the widest names it best.
 fn widest_first(mut patterns: Vec<Call>) -> Vec<Call> {
     patterns.sort_by_key(|pattern| !pattern.input().ends_with('*'));
@@ -235,5 +244,21 @@ mod tests {
             }
         }
         assert!(widenings > 50, "only {widenings} cases widen");
+    }
+
+    #[test]
+    fn rules_that_change_places_are_crossed_among_many_overlaps() {
+        let rule = |pattern: &str, decision| (pattern.to_owned(), decision);
+        let mut rules: Vec<_> = (0..20).map(|n| rule(&format!("make * {n} *"), Decision::Allow)).collect();
+        rules.extend([rule("git *", Decision::Allow), rule("* --force", Decision::Deny)]);
+        let old = Ordered { shared: rules.len(), rules };
+        let mut new = old.clone();
+        new.rules.swap(20, 21);
+        let (old, new) = (Permissions::new(old), Permissions::new(new));
+        let changes = Comparer::for_small_edit(&old, &new).compare(&old, &new, &[], &[], &|_| true);
+        assert_eq!(
+            Vec::from_iter(changes.iter().map(|change| change.subject.as_str())),
+            ["calls of Bash(git * --force)"]
+        );
     }
 }
