@@ -124,6 +124,7 @@ fn terms(agent: &Effective, meant: &Frontmatter, text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use crate::rules::settings::invalid_syntax;
     use crate::testing::Case;
 
     #[test]
@@ -136,5 +137,20 @@ mod tests {
         // A memory brings the tools for reading and writing it.
         assert!(is_safe_with("Read, Write, Edit"));
         assert!(!is_safe_with("Read"));
+    }
+
+    #[test]
+    fn no_safe_fix_starts_the_hooks_or_servers_of_a_plugin() {
+        let hooks =
+            |event| format!(r#"{{"hooks": {{"{event}": [{{"hooks": [{{"type": "command", "command": "a"}}]}}]}},}}"#);
+        let claude = ("p/.claude-plugin/plugin.json", r#"{"name": "p"}"#);
+        let gemini = ("p/gemini-extension.json", r#"{"name": "p", "version": "1.0.0"}"#);
+        for ((manifest, its_text), path, text) in [
+            (claude, "p/hooks/hooks.json", hooks("Stop")),
+            (claude, "p/.mcp.json", r#"{"db": {"command": "db"},}"#.to_owned()),
+            (gemini, "p/hooks/hooks.json", hooks("SessionStart")),
+        ] {
+            Case::new(path, &text).and(manifest, its_text).finds(&invalid_syntax::RULE).fixed_unsafely("\"command\"");
+        }
     }
 }

@@ -4,7 +4,7 @@ use super::Effective;
 use crate::permission::{Change, Comparer, Direction};
 use crate::profile::contrast::Contrast;
 use crate::profile::memo::Memo;
-use crate::profile::{Actor, Applied, Kind, Runtime, Scene};
+use crate::profile::{Actor, Applied, Kind, Owner, Runtime, Scene};
 use crate::syntax::frontmatter::Frontmatter;
 use std::sync::{Arc, LazyLock};
 
@@ -19,8 +19,13 @@ pub struct Alone {
 impl Alone {
     pub fn new(effective: &Effective, path: &str, text: &str, meant: &Frontmatter) -> Self {
         let runtime = effective.profile.runtime;
-        let actors = actors_of(vec![effective.applied(path, text, meant)], runtime);
-        Self { runtime, is_settings: effective.profile.kind == Kind::Settings, actors }
+        let is_settings = effective.profile.kind == Kind::Settings;
+        let mut file = effective.applied(path, text, meant);
+        // Some files, such as `hooks/hooks.json`, start things only in a plugin. Which plugin makes no difference.
+        if is_settings && effective.settings.placement.in_plugin {
+            file.owner = Owner::Plugin { name: "plugin", folder: "" };
+        }
+        Self { runtime, is_settings, actors: actors_of(vec![file], runtime) }
     }
 
     /// What `after` permits beyond this. An actor that only `after` has is held against the main session.

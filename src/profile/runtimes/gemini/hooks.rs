@@ -85,19 +85,13 @@ pub const HOOKS: Key = Key::new("hooks", Shape::Record(&EVENTS), "Commands that 
 pub static EXTENSION_HOOKS: Profile = Profile {
     locations: &[Location::plugin(&["hooks"], Files::Named(&["hooks.json"]))],
     keys: &[HOOKS, note("description", "What the hooks are for.")],
-    claims: |keys| {
-        keys.entry("hooks").is_some_and(|hooks| hooks.value.entries().iter().any(|it| is_own_event(&it.key)))
-    },
+    claims: |keys| keys.entry("hooks").is_some_and(|hooks| hooks.value.entries().iter().any(|it| is_event(&it.key))),
     review: Some(review),
     ..Profile::data("gemini-hooks", &RUNTIME, Format::JSON, SOURCE)
 };
 
 fn is_event(name: &str) -> bool {
     Key::named(EVENTS.keys, name).is_some()
-}
-
-fn is_own_event(name: &str) -> bool {
-    name.starts_with("Before") || name.starts_with("After") || name == "PreCompress"
 }
 
 fn milliseconds(hook: &Hook) -> Option<f64> {
