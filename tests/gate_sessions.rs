@@ -65,6 +65,16 @@ fn a_change_to_settings_is_told_once_with_its_witness() {
 }
 
 #[test]
+fn a_gemini_extension_starts_hooks_on_events_that_claude_code_has_too() {
+    let repo = Repo::new(&[("gemini-extension.json", r#"{"name": "a", "version": "1.0.0"}"#)]);
+    let hooks = json!({ "hooks": { "SessionStart": [{ "hooks": [{ "type": "command", "command": "greet" }] }] } });
+    assert_eq!(
+        repo.write("hooks/hooks.json", hooks.to_string()).diff().widens("hook SessionStart")["runtime"],
+        "gemini"
+    );
+}
+
+#[test]
 fn a_guard_that_runs_once_or_gives_up_early_is_weaker() {
     for key in ["once: true", "timeout: 1"] {
         let weakened = named("reviewer", &format!("{GUARD}\n          {key}"));
@@ -199,6 +209,11 @@ fn a_credential_that_is_exchanged_is_a_widening_and_is_never_shown() {
             "server db",
             r#"{"mcp": {"db": {"type": "remote", "url": "https://db.test", "headers": {"X-Api-Key": "SECRET"}}}}"#,
         ),
+        (
+            "opencode.json",
+            "helper command formatter.f",
+            r#"{"formatter": {"f": {"command": ["f"], "environment": {"F_TOKEN": "SECRET"}}}}"#,
+        ),
         (SETTINGS, "helper command env.ANTHROPIC_API_KEY", r#"{"env": {"ANTHROPIC_API_KEY": "SECRET"}}"#),
         (
             SETTINGS,
@@ -214,5 +229,51 @@ fn a_credential_that_is_exchanged_is_a_widening_and_is_never_shown() {
         for format in ["text", "json", "html"] {
             assert!(!repo.run(&["diff", "--format", format]).out.contains("0123456789"), "{path} in {format}");
         }
+    }
+}
+
+#[test]
+fn a_credential_in_a_weaker_file_counts_unless_a_stronger_one_replaces_it() {
+    struct Layered {
+        subject: &'static str,
+        weaker_path: &'static str,
+        weaker: &'static str,
+        stronger_path: &'static str,
+        adding: &'static str,
+        replacing: &'static str,
+    }
+    let in_environment = Layered {
+        subject: "server db",
+        weaker_path: "opencode.json",
+        weaker: r#"{"mcp": {"db": {"type": "local", "command": ["db"], "environment": {"DB_TOKEN": "SECRET"}}}}"#,
+        stronger_path: ".opencode/opencode.json",
+        adding: r#"{"mcp": {"db": {"enabled": true}}}"#,
+        replacing: r#"{"mcp": {"db": {"type": "local", "command": ["db"], "environment": {"DB_TOKEN": "another one"}}}}"#,
+    };
+    let in_arguments = Layered {
+        weaker: r#"{"mcp": {"db": {"type": "local", "command": ["db", "--token", "SECRET"]}}}"#,
+        replacing: r#"{"mcp": {"db": {"type": "local", "command": ["db"]}}}"#,
+        ..in_environment
+    };
+    let in_variable = Layered {
+        subject: "helper command env.ANTHROPIC_API_KEY",
+        weaker_path: SETTINGS,
+        weaker: r#"{"env": {"ANTHROPIC_API_KEY": "SECRET"}}"#,
+        stronger_path: ".claude/settings.local.json",
+        adding: r#"{"env": {"DEBUG": "1"}}"#,
+        replacing: r#"{"env": {"ANTHROPIC_API_KEY": "another one"}}"#,
+    };
+    for case in [in_environment, in_arguments, in_variable] {
+        let before = case.weaker.replace("SECRET", "reader-0123456789");
+        let after = case.weaker.replace("SECRET", "writer-0123456789");
+        let repo = Repo::new(&[(case.weaker_path, &before)]);
+        assert!(repo.write(case.stronger_path, case.adding).diff().directions().is_empty(), "{}", case.weaker);
+
+        let diff = repo.commit().write(case.weaker_path, &after).diff();
+        assert_eq!(diff.widens(case.subject)["path"], case.weaker_path);
+        assert!(!repo.run(&["diff"]).out.contains("0123456789"));
+
+        repo.write(case.stronger_path, case.replacing).commit();
+        assert!(repo.write(case.weaker_path, &before).diff().directions().is_empty(), "{}", case.weaker);
     }
 }

@@ -38,7 +38,7 @@ fn launches(before: &[Launch], after: &[Launch]) -> Vec<Change> {
 
 fn lacking<'a>(launches: &'a [Launch], others: &[Launch]) -> Vec<&'a Launch> {
     fn identity(launch: &Launch) -> impl std::hash::Hash + Eq {
-        (launch.kind, &launch.name, &launch.runs, &launch.details)
+        (launch.kind, &launch.name, &launch.runs, &launch.details, launch.credentials)
     }
     let known: rustc_hash::FxHashSet<_> = others.iter().map(identity).collect();
     launches.iter().filter(|launch| !known.contains(&identity(launch))).collect()

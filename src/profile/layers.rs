@@ -1,6 +1,6 @@
 //! Several settings files laid over each other. Maps merge key by key, and any other value is replaced whole.
 
-use super::Applied;
+use super::{Applied, Value, masked};
 use crate::permission::{Launch, LaunchKind, Level, Place};
 use crate::syntax::node::{Entry, Node};
 use rustc_hash::FxHashMap;
@@ -17,6 +17,8 @@ pub struct Layered<'a> {
     /// The entry and its value in the strongest file that has the key.
     pub place: Place,
     pub node: &'a Node,
+    /// The text of that file.
+    source: &'a str,
     /// The merged entries, if the value is a map.
     pub inner: Layers<'a>,
 }
@@ -52,8 +54,13 @@ impl<'a> Layers<'a> {
 
     fn lay_entry(&mut self, file: &Applied<'a>, entry: &'a Entry) {
         let position = *self.positions.entry(&entry.key).or_insert(self.entries.len());
-        let mut layered =
-            Layered { key: &entry.key, place: file.place(entry.span()), node: &entry.value, inner: Self::default() };
+        let mut layered = Layered {
+            key: &entry.key,
+            place: file.place(entry.span()),
+            node: &entry.value,
+            source: file.text,
+            inner: Self::default(),
+        };
         if let Some(entries) = entry.value.map() {
             if let Some(weaker) = self.entries.get_mut(position) {
                 layered.inner = std::mem::take(&mut weaker.inner);
@@ -103,8 +110,8 @@ impl<'a> Layers<'a> {
     }
 
     /// The values of some keys as one text, which does not depend on the order of any map.
-    pub fn digest(&self, keys: &[&str]) -> String {
-        let values = keys.iter().filter_map(|key| self.named(key)).map(Layered::digest);
+    pub fn spelling(&self, keys: &[&str]) -> String {
+        let values = keys.iter().filter_map(|key| self.named(key)).map(Layered::spelling);
         values.collect::<Vec<_>>().join(" ")
     }
 }
@@ -134,13 +141,21 @@ impl<'a> Layered<'a> {
         }
     }
 
-    pub fn digest(&self) -> String {
+    pub fn spelling(&self) -> String {
         if self.node.map().is_none() {
-            return format!("{}={}", self.key, super::Value::of(self.node));
+            return format!("{}={}", self.key, Value::of(self.node));
         }
-        let mut parts: Vec<String> = self.inner.entries.iter().map(Self::digest).collect();
+        let mut parts: Vec<String> = self.inner.entries.iter().map(Self::spelling).collect();
         parts.sort();
         format!("{}={{{}}}", self.key, parts.join(", "))
+    }
+
+    /// A digest of the credentials in the merged value, whichever file each comes from.
+    pub fn credentials(&self) -> u64 {
+        if self.node.map().is_none() {
+            return masked::digest(self.node, self.source);
+        }
+        masked::combined(self.inner.entries.iter().map(|entry| (entry.key, entry.credentials())))
     }
 
     pub fn level(&self, subject: impl Into<String>, rank: i8) -> Level {
@@ -150,7 +165,7 @@ impl<'a> Layered<'a> {
     /// The command that this entry names.
     pub fn helper(&self, name: impl Into<String>) -> Launch {
         let (kind, place) = (LaunchKind::Helper, self.place.clone());
-        Launch { kind, name: name.into(), runs: self.line(), details: String::new(), place }
+        Launch { kind, name: name.into(), runs: self.line(), details: String::new(), credentials: None, place }
     }
 
     /// The MCP server that this entry defines. `runs` and `details` are the keys of the launch's two parts.
@@ -160,7 +175,8 @@ impl<'a> Layered<'a> {
             kind: LaunchKind::Server,
             name: self.key.to_owned(),
             runs: parts.join(" ").trim_end().to_owned(),
-            details: self.inner.digest(details),
+            details: self.inner.spelling(details),
+            credentials: Some(self.credentials()),
             place: self.place.clone(),
         }
     }

@@ -93,6 +93,7 @@ impl Collector<'_> {
             name: name.to_owned(),
             runs: address.join(" "),
             details: spelt(&SETUP).join("\n"),
+            credentials: None,
             place: self.file.place(entry.span.unwrap_or_default()),
         });
     }

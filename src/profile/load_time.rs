@@ -49,5 +49,12 @@ fn launch(command: &str, place: Place) -> Option<Launch> {
     if runs.is_empty() {
         return None;
     }
-    Some(Launch { kind: LaunchKind::LoadTime, name: String::new(), runs, details: String::new(), place })
+    Some(Launch {
+        kind: LaunchKind::LoadTime,
+        name: String::new(),
+        runs,
+        details: String::new(),
+        credentials: None,
+        place,
+    })
 }

@@ -5,11 +5,12 @@ use crate::permission::{Launch, LaunchKind};
 use crate::syntax::credentials::MASK;
 use crate::syntax::node::{Entry, Node};
 use crate::text::Span;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-/// Adds a digest of the credentials in a launch's definition to its details, which are never shown.
+/// For a launch that one file defines whole. One that is merged from several files has its digest already.
 pub fn add_digest(launch: &mut Launch, files: &[Applied]) {
-    if !launch.details.contains(MASK) && !launch.runs.contains(MASK) {
+    let has_any = launch.details.contains(MASK) || launch.runs.contains(MASK);
+    if launch.credentials.is_some() || !has_any {
         return;
     }
     let Some(file) = files.iter().find(|file| file.path == launch.place.path) else { return };
@@ -19,7 +20,7 @@ pub fn add_digest(launch: &mut Launch, files: &[Applied]) {
         Some(holder) if launch.kind == LaunchKind::Hook && node.map().is_none() => holder,
         _ => node,
     };
-    launch.details += &format!(" {:x}", digest(definition, file.text));
+    launch.credentials = Some(digest(definition, file.text));
 }
 
 struct Found<'a> {
@@ -46,14 +47,21 @@ fn find_within<'a>(node: &'a Node, holder: Option<&'a Node>, span: Span) -> Opti
     in_items.or_else(|| find(node.entries(), Some(node), span))
 }
 
-/// It does not depend on the order of any map, nor on the kind of quotes.
-fn digest(node: &Node, text: &str) -> u64 {
-    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+/// Zero if nothing in it is masked. It does not depend on the order of any map, nor on the kind of quotes.
+pub fn digest(node: &Node, text: &str) -> u64 {
     if node.scalar().is_some_and(|value| value.contains(MASK)) {
-        return hasher.hash_one(node.inner_span(text).of(text));
+        return hash(node.inner_span(text).of(text));
     }
     let items = node.items().iter().map(|item| ("", item));
     let parts = items.chain(node.entries().iter().map(|entry| (entry.key.as_str(), &entry.value)));
-    let masked = parts.map(|(key, part)| (key, digest(part, text))).filter(|(_, digest)| *digest != 0);
-    masked.map(|part| hasher.hash_one(part)).fold(0, u64::wrapping_add)
+    combined(parts.map(|(key, part)| (key, digest(part, text))))
+}
+
+/// The digest of a map, from each key with the digest of its value.
+pub fn combined<'a>(parts: impl Iterator<Item = (&'a str, u64)>) -> u64 {
+    parts.filter(|(_, digest)| *digest != 0).map(hash).fold(0, u64::wrapping_add)
+}
+
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
 }

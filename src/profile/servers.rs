@@ -26,6 +26,7 @@ pub fn launch(server: &Entry, file: &Applied) -> Launch {
         name: server.key.clone(),
         runs: words.join(" "),
         details: details(definition, &ASIDE),
+        credentials: None,
         place: file.place(server.key_span),
     }
 }

@@ -47,8 +47,9 @@ pub fn of_settings(layers: &Layers, configs: &[&Applied]) -> Vec<Launch> {
     for key in ["formatter", "lsp"] {
         for tool in layers.under(key).iter().filter(|tool| tool.inner.set_to("disabled", Switch::On).is_none()) {
             let Some(command) = tool.inner.get("command") else { continue };
-            let details = tool.inner.digest(&["env", "environment"]);
-            launches.push(Launch { details, ..command.helper(format!("{key}.{}", tool.key)) });
+            let details = tool.inner.spelling(&["env", "environment"]);
+            let credentials = Some(tool.credentials());
+            launches.push(Launch { details, credentials, ..command.helper(format!("{key}.{}", tool.key)) });
         }
     }
     for provider in layers.under("provider") {
@@ -70,6 +71,7 @@ fn plugins(file: &Applied) -> Vec<Launch> {
             name: without_version.unwrap_or(source).to_owned(),
             runs: source.to_owned(),
             details: item.items().get(1).map(|options| Value::of(options).to_string()).unwrap_or_default(),
+            credentials: None,
             place: file.place(item.span),
         });
     }

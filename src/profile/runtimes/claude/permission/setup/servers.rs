@@ -89,7 +89,7 @@ pub fn launch(file: &Applied, entry: &Entry) -> Option<Launch> {
         _ => as_in_tools(&entry.key),
     };
     let details = details(server, &["command", "args", "url", "type", "timeout", "description", "alwaysLoad"]);
-    Some(Launch { kind: LaunchKind::Server, name, runs, details, place: file.place(entry.key_span) })
+    Some(Launch { kind: LaunchKind::Server, name, runs, details, credentials: None, place: file.place(entry.key_span) })
 }
 
 fn has_valid_arguments(server: &Node) -> bool {

@@ -71,7 +71,14 @@ impl Hook<'_> {
             matcher => format!("{} {matcher}", self.event),
         };
         let details = details(self.handler, NOT_DETAILS);
-        Launch { kind: LaunchKind::Hook, name, runs: self.runs.clone(), details, place: self.place.clone() }
+        Launch {
+            kind: LaunchKind::Hook,
+            name,
+            runs: self.runs.clone(),
+            details,
+            credentials: None,
+            place: self.place.clone(),
+        }
     }
 
     pub fn guards(&self) -> Vec<Guard> {

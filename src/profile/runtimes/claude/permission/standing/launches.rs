@@ -24,6 +24,7 @@ pub fn of_settings(scopes: &Scopes) -> Vec<Launch> {
         name: name.to_owned(),
         runs: runs.to_owned(),
         details: String::new(),
+        credentials: None,
         place: found.place.clone(),
     };
     let mut launches = Vec::new();
@@ -79,7 +80,14 @@ pub fn at_load_time(file: &Applied) -> Vec<Launch> {
         let span = Span::at(start, length).trimmed(text);
         let runs = span.of(text).replace("\r\n", "\n");
         let place = file.place(span);
-        launches.push(Launch { kind: LaunchKind::LoadTime, name: String::new(), runs, details: String::new(), place });
+        launches.push(Launch {
+            kind: LaunchKind::LoadTime,
+            name: String::new(),
+            runs,
+            details: String::new(),
+            credentials: None,
+            place,
+        });
     }
     let body = file.entries.last().map_or(0, |entry| entry.span().end);
     launches.retain(|launch| launch.place.span.start >= body);
