@@ -65,6 +65,22 @@ fn a_change_to_settings_is_told_once_with_its_witness() {
 }
 
 #[test]
+fn the_witness_of_a_path_rule_is_a_path_that_its_author_had_in_mind() {
+    for (rule, witness) in [
+        ("Read(.env)", "Read(.env)"),
+        ("Read(**/.env*)", "Read(.env)"),
+        ("Read(**/.env/**)", "Read(.env/xyz)"),
+        ("Read(**/*.pem)", "Read(xyz.pem)"),
+        ("Read(secrets/**)", "Read(secrets/xyz)"),
+        ("Read(/config/key.json)", "Read(config/key.json)"),
+        ("Edit(src/**/gen/*.ts)", "Edit(src/gen/xyz.ts)"),
+    ] {
+        let diff = edit(SETTINGS, &permissions(json!({ "deny": [rule] })), "{}");
+        assert_eq!(diff.each("permission_changes", "witness")[0], witness);
+    }
+}
+
+#[test]
 fn a_gemini_extension_starts_hooks_on_events_that_claude_code_has_too() {
     let repo = Repo::new(&[("gemini-extension.json", r#"{"name": "a", "version": "1.0.0"}"#)]);
     let hooks = json!({ "hooks": { "SessionStart": [{ "hooks": [{ "type": "command", "command": "greet" }] }] } });

@@ -70,9 +70,14 @@ pub fn instances<'a>(patterns: impl IntoIterator<Item = &'a Call>) -> Vec<Candid
     candidates
 }
 
-/// `git push` reads better than `git push xyz`, but `secrets/xyz` better than `secrets/`.
+/// `git push` reads better than `git push xyz` and `.env` than `.envxyz`, but `secrets/xyz` better than `secrets/`.
 fn is_natural_without_filler(pattern: &Call) -> bool {
-    matches!(pattern, Call::Shell(command) if command.ends_with(" *") && command.matches('*').count() == 1)
+    let input = pattern.input();
+    let Some((start, "")) = input.split_once('*') else { return false };
+    match pattern {
+        Call::Shell(_) => start.ends_with(' '),
+        _ => pattern.is_on_path() && start.ends_with(char::is_alphanumeric),
+    }
 }
 
 fn is_well_formed(pattern: &Call, input: &str) -> bool {

@@ -161,9 +161,9 @@ fn displaced(old: &[Call], new: &[Call]) -> Vec<Call> {
     distinct(runs.flat_map(|(_, patterns)| patterns).cloned())
 }
 
-/// Of the patterns of one rule, the widest names it best.
+/// Of the patterns of one rule, the widest names it best. Paths keep their order, or `.env` would be told as `.env/xyz`.
 fn widest_first(mut patterns: Vec<Call>) -> Vec<Call> {
-    patterns.sort_by_key(|pattern| !pattern.input().ends_with('*'));
+    patterns.sort_by_key(|pattern| !pattern.is_on_path() && !pattern.input().ends_with('*'));
     patterns
 }
 

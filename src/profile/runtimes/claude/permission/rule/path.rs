@@ -27,6 +27,8 @@ pub struct PathPattern {
     /// Without its prefix and a final `/` or `/**`.
     pub glob: String,
     is_folder_only: bool,
+    /// Whether it ends in `/` or `/**`. Any other pattern covers a folder too, but is mostly written for a file.
+    means_folder: bool,
     segments: Vec<Segment>,
     /// Text that every match holds, which rules most paths out at once.
     literal: String,
@@ -64,7 +66,17 @@ impl PathPattern {
         let before_classes = lower.split(['[', '\\']).next().unwrap_or_default();
         let literal = before_classes.split(['*', '?', '/']).max_by_key(|run| run.len()).unwrap_or_default().to_owned();
         let is_folder_only = rest.ends_with('/');
-        Ok(Self { base, is_exemption, is_anchored, glob: glob.to_owned(), is_folder_only, segments, literal })
+        let means_folder = is_folder_only || folder.is_some();
+        Ok(Self {
+            base,
+            is_exemption,
+            is_anchored,
+            glob: glob.to_owned(),
+            is_folder_only,
+            means_folder,
+            segments,
+            literal,
+        })
     }
 
     /// For a path below the base, in lower case: the number of names in each leading part of it that matches.
@@ -88,7 +100,7 @@ impl PathPattern {
         depths
     }
 
-    /// What it matches, as a call spells paths, with `*` for any text.
+    /// What it matches, as a call spells paths, with `*` for any text. The most natural witness comes first.
     pub(super) fn forms(&self) -> Vec<String> {
         let glob = first_of_each_class(&self.glob).replace('?', "x");
         let prefixes: &[&str] = match self.base {
@@ -102,11 +114,13 @@ impl PathPattern {
         for prefix in prefixes {
             for path in [glob.replace("**/", ""), glob.replace("**/", "*/")] {
                 let path = format!("{prefix}{}", path.replace("**", "*"));
-                forms.extend([format!("{path}/*"), path]);
+                if forms.contains(&path) {
+                    continue;
+                }
+                let inside = format!("{path}/*");
+                forms.extend(if self.means_folder { [inside, path] } else { [path, inside] });
             }
         }
-        forms.sort();
-        forms.dedup();
         forms
     }
 
