@@ -46,7 +46,7 @@ fn a_rule_covers_only_narrower_ones() {
 fn patterns_hold_each_form_of_a_path() {
     let patterns: Vec<String> = rule("Read(./.env)", Deny).patterns().iter().map(ToString::to_string).collect();
     let reads: Vec<&String> = patterns.iter().filter(|call| call.starts_with("Read")).collect();
-    assert_eq!(reads, ["Read(*/.env)", "Read(*/.env/*)", "Read(.env)", "Read(.env/*)"]);
+    assert_eq!(reads, ["Read(.env)", "Read(.env/*)", "Read(*/.env)", "Read(*/.env/*)"]);
 }
 
 #[test]
