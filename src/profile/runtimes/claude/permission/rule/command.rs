@@ -38,7 +38,9 @@ impl CommandPattern {
             (Some(""), _) => return Err(Void::malformed("nothing comes before `:*`")),
             (Some(start), _) if start.ends_with(' ') => {
                 let void = Void::inert("the space before `:*` is taken as part of the command");
-                return Err(void.instead(format!("{} *", start.trim_end())));
+                // `git push origin :name` deletes a branch, so there the colon is meant.
+                let is_refspec = start.starts_with("git push ") && start.trim_end() != "git push";
+                return Err(if is_refspec { void } else { void.instead(format!("{} *", start.trim_end())) });
             }
             // A final `*` may be meant literally, as in `rm -rf /*:*`.
             (Some(start), _) if start.split(' ').any(|word| word == "*") => {
