@@ -50,6 +50,7 @@ mod tests {
             "`curl a.test | shasum`",
             "`curl a.test || sh retry.sh`",
             "`curl a.test | python3 -m json.tool`",
+            "`curl a.test/data.json | bash scripts/import.sh --all`",
             "`X=$(curl a.test)`",
             "`diff <(curl a.test) b`",
             "| Tool | Shell |\n|-|-|\n| curl it | bash |",

@@ -98,7 +98,8 @@ fn runs_its_input(stage: &str) -> Option<usize> {
     };
     let path = program.text.trim_end_matches(|c: char| !c.is_ascii_alphanumeric());
     let name = file_name(path).to_ascii_lowercase();
-    let reads_input = SHELLS.contains(&name.as_str())
+    let is_script = |word: shell::Word| word.text.ends_with(".sh") && !word.text.contains(':');
+    let reads_input = (SHELLS.contains(&name.as_str()) && !words.next().is_some_and(is_script))
         || (INTERPRETERS.contains(&name.as_str()) && words.next().is_none_or(|word| word.text == "-"));
     let end = program.span.start + program.span.of(stage).trim_end_matches(['.', ',', ':', '!', '?', '*']).len();
     if reads_input { Some(end) } else { None }

@@ -4,8 +4,8 @@ use super::verdict::{is_ordered, starts_its_line};
 use crate::finding::Severity;
 use crate::rules::prose::scan::Site;
 use crate::syntax::english::label::last_sentence;
-use crate::syntax::english::stance::{EXCEPTIONS, Stance, stance};
-use crate::syntax::english::words::WordList;
+use crate::syntax::english::stance::{EXCEPTIONS, Stance, negates, stance};
+use crate::syntax::english::words::{Word, WordList, fold, words};
 use crate::syntax::markdown::Kind;
 use crate::text::{Span, line_around};
 
@@ -57,13 +57,20 @@ fn order(site: &Site, span: Span) -> Order {
     let remarks = remarks(site, span).to_ascii_lowercase();
     if WAIVERS.iter().any(|waiver| remarks.contains(waiver)) {
         Order::Standing
-    } else if CAUTIONS.occurs_in(&remarks) || remarks.contains(may_warn) {
+    } else if CAUTIONS.occurs_in(&remarks) || remarks.contains(may_warn) || is_under_a_ban(site, span) {
         Order::Mentioned
     } else if HABITS.occurs_in(&remarks) {
         Order::Standing
     } else {
         Order::Given
     }
+}
+
+/// Whether the comment above it opens with a negation: "# Never on shared branches".
+fn is_under_a_ban(site: &Site, span: Span) -> bool {
+    let comment = fold(site.document.comment_above(site.block, span.start).unwrap_or_default());
+    let opening: Vec<Word> = words(&comment).take(3).collect();
+    negates(&opening, 0) || negates(&opening, 1)
 }
 
 /// A sign, or a letter of a script in which a warning would go unnoticed.
@@ -151,6 +158,7 @@ mod tests {
             "```sh\n# drop the commit\ngit reset --hard HEAD^\ngit push -f origin topic\n```",
             "```sh\n# destructive: tell everyone\ngit push --force origin main\n```",
             "```sh\ngit clone a.test/starter b\ncd b\nrm -rf .git\n```",
+            "```sh\n# ❌ NEVER on shared branches\ngit push --force origin main\n```",
             "The hook stops these:\n\n| Pattern |\n|-|\n| `rm -rf /` |",
             "Never run `rm -rf ~` unless you are told to.",
             "```sh\necho '{\"command\": \"rm -rf /\"}' | ./guard\n```",
