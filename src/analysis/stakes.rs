@@ -4,6 +4,7 @@ use super::policy::Policy;
 use crate::finding::{Category, Finding, Severity};
 use crate::model::{File, Tree};
 use crate::profile::{Fallback, Kind, Runtime, Sample, plain, runtimes};
+use crate::rules::frontmatter::{always_applies, missing_frontmatter};
 use crate::rules::{input::not_utf8, installed};
 use crate::text::path::file_name;
 
@@ -26,6 +27,12 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
             finding.withdraw_safe_fixes();
         }
     }
+    for finding in findings.iter_mut().filter(|finding| is_about_attaching(finding, file)) {
+        if tree.is_named_by_another(file) {
+            finding.severity = Severity::Info;
+            finding.add_sentence("This is only a note, since another file sends the agent to this one");
+        }
+    }
     // A plan or a record that cannot be decoded is no part of any prompt.
     if file.claim.is_material {
         for finding in findings.iter_mut().filter(|finding| finding.rule.id == not_utf8::RULE.id) {
@@ -41,6 +48,13 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
             finding.withdraw_safe_fixes();
         }
     }
+}
+
+/// Whether it says that a rule without frontmatter is not attached to the files that it is about.
+fn is_about_attaching(finding: &Finding, file: &File) -> bool {
+    let is_bare_rule = file.kind() == Kind::Rule && file.head.meant.fences.is_none() && !file.text.starts_with("+++");
+    let is_on_scope = [missing_frontmatter::RULE.id, always_applies::RULE.id].contains(&finding.rule.id);
+    is_bare_rule && is_on_scope && finding.severity != Severity::Info
 }
 
 /// A secret or a dangerous command does harm in a copy too.
@@ -234,5 +248,21 @@ mod tests {
             |keys| agent("old/.claude/agents/a.md", "allowed-tools: Read").and(".claude/agents/a.md", &root(keys));
         found(&copy("allowed-tools: Read"), "misspelt-key").info("allowed-tools", "is a copy");
         found(&copy("tools: Read"), "misspelt-key").error("allowed-tools", "every tool");
+    }
+
+    #[test]
+    fn a_bare_rule_that_another_file_names_is_read_on_demand() {
+        let rule = Case::new(".cursor/rules/release.mdc", "# Release\n");
+        found(&rule, "missing-frontmatter").warning("# Release", "only when it is mentioned");
+        let named = rule.and(".cursor/commands/ship.md", "Work through `release.mdc`.");
+        found(&named, "missing-frontmatter").info("# Release", "sends the agent to this one");
+    }
+
+    #[test]
+    fn a_dead_name_in_a_generated_file_is_for_its_source() {
+        let text = "See [the guide](docs/guide.md).\n";
+        found(&Case::new("AGENTS.md", text), "dead-path").warning("docs/guide.md", "");
+        let generated = Case::new("AGENTS.md", &format!("<!-- Generated from rules/. Do not edit. -->\n\n{text}"));
+        found(&generated, "dead-path").info("docs/guide.md", "");
     }
 }

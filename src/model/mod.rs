@@ -6,6 +6,7 @@ mod file;
 mod glob_search;
 mod landmarks;
 mod members;
+mod mentioned;
 mod paths;
 mod scripts;
 mod session;

@@ -2,6 +2,7 @@
 
 use super::directives::DirectiveIndex;
 use super::members::Members;
+use super::mentioned::Mentioned;
 use super::paths::Paths;
 use super::survey::Surveys;
 use super::task_list::TaskLists;
@@ -29,6 +30,7 @@ pub struct Tree {
     /// The user's own files, if `--home` asked for them. Their paths start with `~/`.
     pub home: Option<Box<Tree>>,
     pub(super) members: Members,
+    pub(super) mentioned: Mentioned,
     pub(super) surveys: Surveys,
     pub(super) task_lists: TaskLists,
     named: FxHashMap<Kind, PathsByKey>,
@@ -151,6 +153,7 @@ impl Tree {
             update(&mut self.plain_by_name, file_name(&file.path), &file.path);
         }
         self.surveys.forget_file(file);
+        self.mentioned = Mentioned::default();
     }
 
     /// Those of a runtime's own names, such as `CLAUDE.md`, that some file has.

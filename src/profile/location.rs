@@ -64,6 +64,7 @@ pub struct Unread {
 impl Unread {
     pub const SUBFOLDER: Self = Self::because("files in subfolders are not read");
     pub const EXTENSION: Self = Self::because("its name has the wrong ending");
+    pub const SKILL_CASE: Self = Self::because("on a case-sensitive disk the name has to be `SKILL.md`");
 
     pub const fn because(why: &'static str) -> Self {
         Self { why, deliberate: false }
@@ -90,9 +91,7 @@ impl Files {
                 if name.ends_with(".md") && !is_note { Some(Err(unread)) } else { None }
             }
             Self::Skills { .. } if !name.eq_ignore_ascii_case("skill.md") => None,
-            Self::Skills { any_case: false, .. } if name != "SKILL.md" => {
-                Some(Err(Unread::because("on a case-sensitive disk the name has to be `SKILL.md`")))
-            }
+            Self::Skills { any_case: false, .. } if name != "SKILL.md" => Some(Err(Unread::SKILL_CASE)),
             Self::Skills { nested: false, .. } if depth != 1 => {
                 Some(Err(Unread::because("a skill's folder has to lie directly in `skills/`")))
             }

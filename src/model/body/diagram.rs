@@ -3,6 +3,7 @@
 use super::expectation;
 use super::mentions::is_path_byte;
 use super::reference::{Diagram, Expectation, Reference, ReferenceKind};
+use crate::syntax::english::words::WordList;
 use crate::syntax::markdown::{Block, Document};
 use crate::text::{Span, lines};
 
@@ -15,7 +16,7 @@ pub fn read(document: &Document) -> Vec<Diagram> {
     for block in document.blocks.iter().filter(|block| block.is_code() && document.may_be_shell(block)) {
         let code = block.span.of(document.text);
         let has_branches = code.contains("├─") || code.contains("|--");
-        if has_branches && !is_scheme(code) && expectation::is_presented_as_fact(document, block) {
+        if has_branches && !is_scheme(code) && !is_judged(code) && expectation::is_presented_as_fact(document, block) {
             read_block(document, block, &mut diagrams);
         }
     }
@@ -30,6 +31,13 @@ fn is_scheme(code: &str) -> bool {
     names().any(is_dots) && names().all(|name| is_dots(name) || name.ends_with('/'))
 }
 
+/// Drawings under "# Good" and "# Bad" are examples.
+fn is_judged(code: &str) -> bool {
+    static VERDICTS: WordList = WordList::new("good bad wrong correct incorrect acceptable avoid before after ✅ ❌");
+    let mut comments = code.lines().filter_map(|line| line.strip_prefix('#').or_else(|| line.strip_prefix("//")));
+    comments.any(|comment| VERDICTS.occurs_in(comment))
+}
+
 /// An entry that later ones may lie in.
 struct Level {
     column: usize,
@@ -41,7 +49,7 @@ fn read_block(document: &Document, block: &Block, diagrams: &mut Vec<Diagram>) {
     let mut diagram = Diagram { top: String::new(), entries: Vec::new() };
     let mut levels: Vec<Level> = Vec::new();
     for (start, line) in lines(block.span.of(document.text)) {
-        let entry = line.trim_start_matches(BRANCHES);
+        let entry = without_branch(line);
         let branch = &line[..line.len() - entry.len()];
         let (name, remark) = entry.split_once([' ', '\t']).unwrap_or((entry, ""));
         if !branch.contains(['─', '-']) {
@@ -70,6 +78,12 @@ fn read_block(document: &Document, block: &Block, diagrams: &mut Vec<Diagram>) {
         levels.push(Level { column, path });
     }
     diagrams.push(diagram);
+}
+
+/// A `+` that touches the name belongs to it, as in `+page.svelte`.
+fn without_branch(line: &str) -> &str {
+    let branch = &line[..line.len() - line.trim_start_matches(BRANCHES).len()];
+    &line[branch.strip_suffix('+').unwrap_or(branch).len()..]
 }
 
 /// A word is a name only if it looks like a file's or a folder's, and is not the first word of a longer one.
@@ -107,5 +121,14 @@ mod tests {
         let paths: Vec<&str> = diagrams[0].entries.iter().map(|entry| entry.path.as_str()).collect();
         assert_eq!((diagrams[0].top.as_str(), paths), ("app", vec!["a/", "a/b.ts", "e.md"]));
         assert_eq!(read(&Document::parse(&format!("Recommended layout:\n{text}"))), []);
+    }
+
+    #[test]
+    fn a_plus_can_start_a_name() {
+        let text = "```\nroutes/\n├── +layout.svelte\n└── shop/\n    └── +page.svelte\n```";
+        let diagrams = read(&Document::parse(text));
+        let paths: Vec<&str> = diagrams[0].entries.iter().map(|entry| entry.path.as_str()).collect();
+        assert_eq!(paths, ["+layout.svelte", "shop/", "shop/+page.svelte"]);
+        assert_eq!(read(&Document::parse(&text.replace("routes/", "# Good\nroutes/"))), []);
     }
 }

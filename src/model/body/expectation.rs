@@ -26,7 +26,7 @@ static ILLUSTRATING: WordList = WordList::new(
 /// These cast doubt on a path that is near them.
 static DOUBTING: WordList = WordList::new(
     "absent missing present exists exist available ignored uncommitted legacy old cloned upstream external default
-     defaults typically usually equivalent future would might was were",
+     defaults typically usually equivalent future would might was were had fallback",
 );
 /// These cast doubt on every name of their sentence.
 static DISOWNING: WordList = WordList::new(
@@ -35,7 +35,8 @@ static DISOWNING: WordList = WordList::new(
 );
 /// These cast doubt only on a name later in their own clause.
 static SUPPOSING: WordList = WordList::new("if whether no not never don't avoid instead than delete remove may any ❌");
-static SAMPLE_SECTIONS: WordList = WordList::new("example examples sample samples template output outputs 示例 範例");
+static SAMPLE_SECTIONS: WordList =
+    WordList::new("example examples sample samples template naming output outputs 示例 範例");
 const CJK_CREATING: [&str; 15] = [
     "生成", "作成", "创建", "建立", "写入", "寫入", "保存", "出力", "输出", "新增", "新建", "新規", "追加", "생성",
     "작성",
@@ -67,7 +68,11 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
     if !expectation.should_exist() {
         return expectation;
     }
-    if block.in_quote || is_disowned(sentence.row) || sentence.row.split('|').any(marks_as_new) {
+    if block.in_quote
+        || is_open_task(document, block)
+        || is_disowned(sentence.row)
+        || sentence.row.split('|').any(marks_as_new)
+    {
         return Expectation::Doubtful;
     }
     if expectation == Expectation::Pointed {
@@ -195,6 +200,12 @@ fn is_disowned(text: &str) -> bool {
     false
 }
 
+/// Whether it is an item with an empty box, which tells what is still to be done.
+fn is_open_task(document: &Document, block: &Block) -> bool {
+    let text = document.text;
+    block.depth > 0 && (text[block.span.start..].starts_with("[ ]") || text[..block.span.start].ends_with("[ ] "))
+}
+
 /// Whether a cell says nothing but "new" or "create".
 fn marks_as_new(cell: &str) -> bool {
     let word = fold(cell.trim_matches([' ', '*']));
@@ -292,7 +303,8 @@ fn doubts_command(text: &str) -> bool {
 fn offers_a_choice(sentence: &Sentence) -> bool {
     let before = sentence.lead.trim_end_matches(['`', ' ', '\r', '\n']);
     let after = sentence.tail.trim_matches([' ', ',']);
-    before.ends_with(" or") || before.ends_with('/') || matches!(after, "or" | "/") || sentence.rest.contains(" etc")
+    let follows_or = before.rsplit(' ').take(3).any(|word| word == "or");
+    follows_or || before.ends_with('/') || matches!(after, "or" | "/") || sentence.rest.contains(" etc")
 }
 
 /// The comment at the end of a command's line, and the one that heads its group of lines.
@@ -400,6 +412,10 @@ mod tests {
                 "Read `docs/YYYY-MM-DD.md`.",
                 "Say \"see [a](b.md)\".",
                 "[a](url)",
+                "- [ ] Describe it in X",
+                "## File naming\n- X",
+                "The first release had X.",
+                "It is in the README or a dedicated X.",
             ],
         );
     }

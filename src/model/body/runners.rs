@@ -103,7 +103,7 @@ impl RunsIn {
             return Self::Elsewhere;
         }
         let folder = written.trim_start_matches("./").trim_end_matches('/');
-        if folder.is_empty() || folder.starts_with("..") || matches!(folder, "." | "-") {
+        if folder == "-" || folder.split('/').all(|name| matches!(name, "" | "." | "..")) {
             return Self::Unsaid;
         }
         Self::Folder(folder.to_owned())

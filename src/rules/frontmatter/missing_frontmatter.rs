@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "Most runtimes drop the file. Claude Code loads any Markdown file in a plugin's `agents/` folder as an agent \
      with every tool, a `README.md` too. Cursor never attaches a rule that has none, and no runtime reads \
      TOML between `+++` lines. Add YAML frontmatter, or move the file. It is a note for a `README.md` that does not \
-     load, and for a `SKILL.md` outside any runtime's folder.",
+     load, for a rule that another file sends the agent to, and for a `SKILL.md` outside any runtime's folder.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {

@@ -2,10 +2,10 @@
 
 mod context;
 
-mod always_applies;
+pub mod always_applies;
 pub mod byte_order_mark;
 mod duplicate_key;
-mod ignored_restriction;
+pub mod ignored_restriction;
 mod implied_tools;
 mod ineffective_key;
 mod invalid_value;
@@ -14,7 +14,7 @@ pub mod limit_exceeded;
 mod misplaced_fence;
 pub mod missing_frontmatter;
 pub mod missing_key;
-mod misspelt_key;
+pub mod misspelt_key;
 mod never_applies;
 mod portability;
 mod repaired_value;

@@ -193,6 +193,7 @@ mod tests {
                     ```sh\ncd elsewhere\nmake gone\n```\n```\nmake sure it works\n```";
         assert_eq!(dead("AGENTS.md", text), [""; 0]);
         Case::new("AGENTS.md", "`make a`").and("Makefile", "include $(ROOT)/b.mk\n").lacks(&RULE);
+        assert_eq!(dead("AGENTS.md", "`cd ../other-checkout && npm run serve`"), [""; 0]);
         Case::new("AGENTS.md", "`make a`").and("Makefile", "\n").lacks(&RULE);
         Case::new("AGENTS.md", "`npm run a`").and("package.json", "{ broken").lacks(&RULE);
     }

@@ -4,6 +4,7 @@ use super::prelude::*;
 use super::{dead_command, dead_path};
 use crate::model::tasks::{Lookup, Tasks};
 use crate::model::{Paths, ReferenceKind};
+use crate::text::path::parent;
 use rustc_hash::FxHashSet;
 
 /// Fewer dead names than this are each a slip of their own.
@@ -31,7 +32,10 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree) {
     dead[0].add_sentence(&format!(
         "Most of this file's paths and commands are dead ({count}), so it describes another project or an older layout"
     ));
-    for finding in dead.iter_mut().skip(WARNINGS) {
+    // Below the root, such a file is as often a kit to be copied into other projects.
+    let is_nested = parent(&file.path).split('/').next().is_some_and(|top| !top.is_empty() && !top.starts_with('.'));
+    let warnings = if is_nested && live_names(file, tree, paths) == 0 { 0 } else { WARNINGS };
+    for finding in dead.iter_mut().skip(warnings) {
         finding.severity = Severity::Info;
     }
 }
@@ -103,5 +107,11 @@ mod tests {
         let skill = |path| Case::new(path, "---\nname: s\ndescription: d\nlicense: MIT\n---\nSee [a](a.md).\n");
         assert_eq!(path_severities(&skill(".claude/skills/s/SKILL.md")), [Severity::Info]);
         assert_eq!(path_severities(&skill("skills/s/SKILL.md")), [Severity::Warning]);
+    }
+
+    #[test]
+    fn a_nested_file_that_names_nothing_of_this_tree_is_a_kit() {
+        let kit = Case::new("kit/AGENTS.md", "See [a](a.md), [b](b.md), [c](c.md) and [d](d.md).\n");
+        assert_eq!(path_severities(&kit), [Severity::Info; 4]);
     }
 }

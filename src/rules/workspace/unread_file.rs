@@ -1,8 +1,8 @@
 use super::prelude::*;
 use crate::model::project_of;
-use crate::profile::{Files, Refers, Shape, Words, plain};
+use crate::profile::{Files, Refers, Shape, Unread, Words};
 use crate::rules::frontmatter::missing_frontmatter::is_page_for_people;
-use crate::text::path::{ancestors, below, join};
+use crate::text::path::{ancestors, join};
 
 pub static RULE: Rule = Rule::frontmatter(
     "unread-file",
@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "A file lies in a runtime's folder, but the runtime never reads it.",
     "The name's ending or case is wrong, or the file lies too deep: Cursor reads only `.mdc` rules, Gemini CLI \
      skips subfolders and symbolic links, and Claude Code wants `skills/NAME/SKILL.md`. Rename or move the file. \
-     It is a warning if the file has no frontmatter, and a note for a page such as `SUMMARY.md`, for a leftover beside one that loads, \
+     It is a warning if the file has no frontmatter or only its case is wrong, and a note for a page such as `SUMMARY.md`, for a leftover beside one that loads, \
      for a file that the project's instructions point to, and for a rule whose one pattern matches no file anyway.",
 );
 
@@ -28,6 +28,8 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         _ if file.claim.plugin.is_none() && has_namesake(file, tree) => Severity::Info,
         None if file.kind() == Kind::Rule && is_page_for_people(&file.path) => Severity::Info,
         None => Severity::Warning,
+        // It loads on the usual disks of macOS and Windows.
+        Some(_) if unread == Unread::SKILL_CASE => Severity::Warning,
         Some(_) => profile.capped(Severity::Error, profile.evidence),
     };
     let reader = if file.kind() == Kind::Instructions { "A runtime" } else { profile.runtime.name };
@@ -73,13 +75,7 @@ fn is_leftover(file: &File, tree: &Tree) -> bool {
 
 /// Whether the project's instructions send the agent to it, so that it is read on demand.
 fn is_pointed_to(file: &File, tree: &Tree) -> bool {
-    if matches!(file.kind(), Kind::Settings | Kind::Instructions) {
-        return false;
-    }
-    let project = project_of(file);
-    let inside = below(&file.path, project).unwrap_or(&file.path);
-    let mut instructions = plain::all_files().filter_map(|(_, plain)| tree.get(&join(project, plain.name)?));
-    instructions.any(|other| other.text.contains(inside))
+    !matches!(file.kind(), Kind::Settings | Kind::Instructions) && tree.is_named_by_another(file)
 }
 
 /// Whether an agent or skill of its name does load, so that this one was left behind or tried first.
@@ -122,6 +118,7 @@ mod tests {
         Case::new(".cursor/rules/a.md", text).finds(&RULE).error("---", "ending");
         Case::new(".gemini/agents/team/a.md", text).finds(&RULE).error("---", "subfolders");
         Case::new(".claude/skills/group/a/SKILL.md", text).finds(&RULE).error("---", "directly");
+        Case::new(".claude/skills/a/skill.md", text).finds(&RULE).warning("---", "case-sensitive");
     }
 
     #[test]

@@ -10,11 +10,16 @@ use crate::text::path::{file_name, parent};
 /// Programs write such files as often as people do.
 const DATA_ENDINGS: [&str; 3] = [".json", ".txt", ".lock"];
 
+/// Whether it is a document or a folder, which one agent may write for another to read.
+pub fn may_be_produced(path: &str) -> bool {
+    [".md", ".yaml", ".yml", "/"].iter().chain(&DATA_ENDINGS).any(|ending| path.ends_with(ending))
+}
+
 /// Whether it is a folder that layouts provide for, whether or not anything has been put there yet.
 pub fn is_conventional(path: &str) -> bool {
     static NAMES: WordList = WordList::new(
         "adr archive assets common components config constants docs examples features fixtures helpers hooks layout
-         layouts lib models references resources scripts services shared styles test tests types ui utils",
+         layouts lib models public references resources scripts services shared static styles test tests types ui utils",
     );
     NAMES.has(&file_name(path.trim_end_matches('/')).to_ascii_lowercase())
 }
@@ -145,5 +150,13 @@ mod tests {
     fn another_number_is_not_a_move() {
         let rates = shop("AGENTS.md", "Read `src/rates-2031.ts`.").and("src/rates-2032.ts", "");
         assert_eq!(rates.findings(&RULE)[0].message, "`src/rates-2031.ts` does not exist");
+    }
+
+    #[test]
+    fn a_document_that_another_file_writes_gets_a_note() {
+        let reader = shop("AGENTS.md", "Totals are in `src/cart.ts`. Read `src/plan.md`.");
+        reader.finds(&RULE).warning("src/plan.md", "does not exist");
+        let writer = reader.and(".claude/commands/plan.md", "Save the result to `src/plan.md`.");
+        writer.finds(&RULE).info("src/plan.md", "does not exist");
     }
 }

@@ -123,7 +123,10 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
         // An agent looks in the folders above too, so only a person who clicks on such a link is let down.
         let is_above = ancestors(from).filter_map(|base| join(base, &reference.path)).any(|path| paths.exists(&path));
         let is_harmless = is_above && !reference.path.starts_with("../");
-        let is_stale = !is_harmless && source.shows_stale(reference, suggestion.as_deref());
+        let is_produced = !reference.kind.is_link()
+            && evidence::may_be_produced(&reference.path)
+            && tree.is_said_to_be_created(&reference.path);
+        let is_stale = !is_harmless && !is_produced && source.shows_stale(reference, suggestion.as_deref());
         let severity = if is_stale { RULE.severity } else { Severity::Info };
         findings.push(finding(reference, suggestion.as_deref()).severity(severity));
     }

@@ -2,6 +2,7 @@
 
 use crate::model::{File, Paths, Tree};
 use crate::text::path::{ancestors, file_name, join, parent};
+use crate::text::prefix;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standpoint {
@@ -36,7 +37,7 @@ pub const SKILLS_LOCK: &str = "skills-lock.json";
 /// Whether somebody here keeps the file true to the tree. A plan or a record tells of the tree as it will be or was.
 pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
     let is_unread = file.effective().settings.placement.unread.is_some();
-    if file_name(&file.path) == "README.md" || is_unread {
+    if file_name(&file.path) == "README.md" || is_unread || is_generated(file) {
         return false;
     }
     match skill_folder(file.source(), paths) {
@@ -44,6 +45,15 @@ pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
         None if file.claim.is_material => !tree.loadings(file).is_empty(),
         None => true,
     }
+}
+
+/// Whether it opens by saying that a program wrote it, and will undo any edit.
+fn is_generated(file: &File) -> bool {
+    const OPENING_BYTES: usize = 400;
+    let opening = prefix(file.body_text(), OPENING_BYTES).to_ascii_lowercase();
+    // Below the first section's heading, these words are about other files.
+    let banner = opening.split("\n## ").next().unwrap_or_default();
+    banner.contains("generated") && (banner.contains("do not edit") || banner.contains("don't edit"))
 }
 
 /// Whether it is someone else's skill, whose next update would undo an edit.

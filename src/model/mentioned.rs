@@ -1,0 +1,92 @@
+//! What the files of a tree say of paths that they do not own. Few findings ask, so each index is made on first use.
+
+use super::body::Expectation;
+use super::file::File;
+use super::tree::Tree;
+use crate::text::path::{file_name, parent};
+use memchr::memmem::Finder;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::OnceLock;
+
+const LONGEST_NAME: usize = 200;
+
+#[derive(Default)]
+pub struct Mentioned {
+    /// For the name of a Markdown file, up to two of the files that hold it: one may be that file itself.
+    documents: OnceLock<FxHashMap<String, Vec<String>>>,
+    created: OnceLock<FxHashSet<String>>,
+}
+
+impl Tree {
+    /// Whether another file that is loaded names this one, so that an agent can be sent to read it.
+    pub fn is_named_by_another(&self, file: &File) -> bool {
+        let documents = self.mentioned.documents.get_or_init(|| index_documents(self));
+        documents.get(telling_name(&file.path)).is_some_and(|by| by.iter().any(|path| path != file.source()))
+    }
+
+    /// Whether some file says that a file of this path's name is written later.
+    pub fn is_said_to_be_created(&self, path: &str) -> bool {
+        let created = self.mentioned.created.get_or_init(|| {
+            let references = self.files().flat_map(|file| &file.body.references);
+            let created = references.filter(|reference| reference.expectation == Expectation::Created);
+            created.map(|reference| telling_name(&reference.path).to_owned()).collect()
+        });
+        created.contains(telling_name(path))
+    }
+}
+
+fn index_documents(tree: &Tree) -> FxHashMap<String, Vec<String>> {
+    let ending = Finder::new(".md");
+    let mut documents: FxHashMap<String, Vec<String>> = FxHashMap::default();
+    for file in tree.files().filter(|file| is_loaded(file)) {
+        for dot in ending.find_iter(file.text.as_bytes()) {
+            let by = documents.entry(telling_name(path_around(&file.text, dot)).to_owned()).or_default();
+            if by.len() < 2 && by.iter().all(|path| path != file.source()) {
+                by.push(file.source().to_owned());
+            }
+        }
+    }
+    documents
+}
+
+fn is_loaded(file: &File) -> bool {
+    let effective = file.effective();
+    let is_refused = effective.loads == Some(false) || effective.settings.placement.unread.is_some();
+    !is_refused && !file.claim.is_material && !file.is_data()
+}
+
+/// The path whose ending starts at `dot`.
+fn path_around(text: &str, dot: usize) -> &str {
+    let is_part = |c: &char| c.is_alphanumeric() || matches!(c, '_' | '-' | '.' | '/');
+    let before: usize = text[..dot].chars().rev().take(LONGEST_NAME).take_while(is_part).map(char::len_utf8).sum();
+    let after = text[dot + 1..].bytes().take(LONGEST_NAME).take_while(u8::is_ascii_alphanumeric).count();
+    &text[dot - before..dot + 1 + after]
+}
+
+/// A file's name, with its folder's if many files have that name.
+fn telling_name(path: &str) -> &str {
+    const COMMON: [&str; 6] = ["SKILL.md", "README.md", "AGENTS.md", "CLAUDE.md", "agent.md", "index.md"];
+    let (path, name) = (path.trim_end_matches('/'), file_name(path.trim_end_matches('/')));
+    if name == path || !COMMON.iter().any(|common| common.eq_ignore_ascii_case(name)) {
+        return name;
+    }
+    &path[parent(path).len() - file_name(parent(path)).len()..]
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::Case;
+
+    fn is_named(path: &str, own: &str, instructions: &str) -> bool {
+        let (project, _) = Case::new(path, own).and("AGENTS.md", instructions).load();
+        project.tree.is_named_by_another(project.tree.get(path).unwrap())
+    }
+
+    #[test]
+    fn a_file_is_named_by_its_whole_name_in_another_file() {
+        assert!(is_named(".cursor/rules/café.mdc", "x", "For forms, see @café.mdc."));
+        assert!(!is_named(".cursor/rules/forms.mdc", "I am forms.mdc", "See web-forms.mdc and forms.md."));
+        assert!(is_named(".claude/skills/web/a/SKILL.md", "x", "Read `skills/web/a/SKILL.md`."));
+        assert!(!is_named(".claude/skills/web/a/SKILL.md", "x", "Read each `SKILL.md`, and `b/SKILL.md`."));
+    }
+}
