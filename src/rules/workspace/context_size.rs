@@ -20,11 +20,11 @@ pub static TOO_LARGE: Rule = Rule {
     summary: "An always-loaded file is over 8,000 tokens",
     description: "All of it is sent with every request, which costs tokens and draws attention from the task. Keep \
         what every task needs, and move the rest into skills or into rules that apply to certain files. Up to \
-        20,000 tokens it is only a note.",
+        50,000 tokens it is only a note.",
 };
 
-/// A tenth of a usual context window. Below it, maintainers keep their long files on purpose.
-const WARNING_TOKENS: usize = 20_000;
+/// A quarter of a usual context window. Below it, maintainers keep their long files on purpose.
+const WARNING_TOKENS: usize = 50_000;
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     const LARGE_TOKENS: usize = 5000;
@@ -67,7 +67,7 @@ mod tests {
         let sized = |path, tokens| Case::new(path, &"abc\n".repeat(tokens));
         sized("AGENTS.md", 5000).lacks(&LARGE);
         sized("AGENTS.md", 5001).finds(&LARGE).info("abc", "About 5001 tokens");
-        sized("AGENTS.md", 20_001).finds(&TOO_LARGE).warning("abc", "About 20001 tokens");
+        sized("AGENTS.md", 50_001).finds(&TOO_LARGE).warning("abc", "About 50001 tokens");
         sized(".claude/rules/a.md", 8001).finds(&TOO_LARGE).says("under 8000");
         sized(".claude/rules/a.md", 8001).lacks(&LARGE);
         sized(".claude/commands/a.md", 8001).lacks(&TOO_LARGE);

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::model::Session;
-use crate::profile::Refers;
+use crate::profile::{KeyMistakeKind, Refers};
 use crate::syntax::amend::flow_item;
 use crate::text::spelling::near_miss;
 
@@ -26,6 +26,10 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let mut findings = Vec::new();
     for item in &effective.items {
         let Refers::Named { kind, built_in, if_missing } = item.words.refers else { continue };
+        // A key that does nothing has its own finding.
+        if effective.grants.mistakes.iter().any(|it| it.key == item.key.name && it.kind == KeyMistakeKind::NoEffect) {
+            continue;
+        }
         let name = item.text.as_str();
         let is_defined = |name: &str| session.meant_by(file, kind, name).is_some();
         // `plugin:name` may be installed from elsewhere.
@@ -51,6 +55,10 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
                 let fix = if near_built_in.is_some() { Fix::certain } else { Fix::guess };
                 finding.fixes.push(fix(format!("Change to {}", code(meant)), Edit::replace(item.span, meant)));
             }
+        }
+        // A project that defines none gets them from its users' own folders, or from plugins.
+        if meant.is_none() && tree.names(kind).next().is_none() && !file.is_data() && kind != file.kind() {
+            finding.severity = Severity::Info;
         }
         findings.push(finding);
     }
@@ -87,5 +95,15 @@ mod tests {
     #[test]
     fn a_plugins_skill_is_silent() {
         CLAUDE.with("skills: other:deploy").lacks(&RULE);
+    }
+
+    #[test]
+    fn an_agent_is_not_looked_for_without_a_fork() {
+        SKILL.with("agent: auditor").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_project_without_skills_may_rely_on_its_users() {
+        CLAUDE.with("skills: [deploy]").finds(&RULE).info("deploy", "it is skipped");
     }
 }

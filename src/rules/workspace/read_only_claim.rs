@@ -1,12 +1,14 @@
 use super::prelude::*;
 use crate::profile::{Class, Job, Role};
+use crate::rules::frontmatter::{ignored_restriction, misspelt_key};
 
 pub static RULE: Rule = Rule::frontmatter(
     "read-only-claim",
     Severity::Warning,
     "An agent calls itself read-only, but can write, run commands or delegate.",
     "A sentence in a prompt restricts nothing. A shell can write files, and an agent that it starts has its own \
-     tools. Take those tools away, or drop the claim. It is a note if the agent has no tool for writing files.",
+     tools. Take those tools away, or drop the claim. It is a note if the agent has no tool for editing files, \
+     or if the cause is an ignored key that has its own finding.",
 );
 
 /// An agent says what it is at the start of its prompt.
@@ -53,7 +55,8 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
     }
     let message = format!("This agent calls itself read-only, but it can {}", ways.join(" and "));
     // A reviewer is given a shell on purpose, to read diffs and run tests.
-    let severity = if can.write == Some(true) && holds_main_writer(file) { Severity::Warning } else { Severity::Info };
+    let is_overlooked = can.write == Some(true) && holds_editor(file) && !has_lost_restriction(file);
+    let severity = if is_overlooked { Severity::Warning } else { Severity::Info };
     let mut finding = Finding::new(&RULE, claim, message).severity(severity);
     let mut permissions = file.effective().settings.all().filter(|setting| setting.key.permission.is_some());
     if let Some((span, cause)) = permissions.find_map(|setting| Some((setting.span?, setting))) {
@@ -62,13 +65,19 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
     vec![finding]
 }
 
-/// Whether it has the runtime's usual tool for writing or editing, and not only one for notebooks or the like.
-fn holds_main_writer(file: &File) -> bool {
+/// Whether the cause is a key that the runtime passes over, which has its own finding.
+fn has_lost_restriction(file: &File) -> bool {
+    let causes = [ignored_restriction::RULE.id, misspelt_key::RULE.id];
+    file.head.findings.iter().any(|finding| finding.severity != Severity::Info && causes.contains(&finding.rule.id))
+}
+
+/// Whether it has the runtime's usual tool for changing files. One that only creates them is there for a report.
+fn holds_editor(file: &File) -> bool {
     let (Some(tools), Some(vocabulary)) = (&file.effective().grants.tools, file.profile().vocabulary) else {
         return true;
     };
-    let usual = [Job::Write, Job::Edit].map(|job| vocabulary.tools.iter().find(|tool| tool.job == job));
-    usual.into_iter().flatten().any(|tool| tools.holds(tool.name))
+    let usual = |job| vocabulary.tools.iter().find(|tool| tool.job == job);
+    usual(Job::Edit).or_else(|| usual(Job::Write)).is_some_and(|tool| tools.holds(tool.name))
 }
 
 /// What the agent can do, with a tool that lets it.
@@ -151,9 +160,9 @@ mod tests {
                 &format!("---\nname: a\ndescription: {description}\ntools: {tools}\n---\n{body}\n"),
             )
         };
-        agent("Read-only code review.", "Read, Write", "Text")
-            .finds(&RULE)
-            .warning("Read-only", "write files (`Write`)");
+        agent("Read-only code review.", "Read, Write", "Text").finds(&RULE).info("Read-only", "write files (`Write`)");
+        let misspelt = "---\nname: a\ndescription: Read-only review.\nallowedTools: Read\n---\nText\n";
+        Case::new(".claude/agents/a.md", misspelt).finds(&RULE).info("Read-only", "write files");
         let with_shell = agent("Read-only code review.", "Read, Bash", "Text").finds(&RULE);
         assert_eq!(with_shell.finding.severity, crate::finding::Severity::Info);
         agent("d", "Edit, Agent", "You are a strictly read-only scout.")

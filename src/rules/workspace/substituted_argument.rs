@@ -39,8 +39,12 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
         return Vec::new();
     }
     let document = Document::parse(body);
+    let in_prose: Vec<&str> =
+        slots.iter().filter(|slot| !document.block_at(slot.start).is_code()).map(|slot| slot.of(body)).collect();
     let mut owned: Vec<(Owner, Span)> =
         slots.into_iter().filter_map(|slot| Some((owner(&document, slot)?, slot.shifted(file.body_start)))).collect();
+    // An author who uses a slot in the text knows what it does, and fills a script with it on purpose.
+    owned.retain(|(owner, slot)| *owner == Owner::QuotedProgram || !in_prose.contains(&slot.of(&file.text)));
     owned.sort();
     let Some(&(owner, first)) = owned.first() else { return Vec::new() };
 
@@ -170,5 +174,10 @@ mod tests {
     fn a_recipe_among_many_gets_a_note() {
         let recipes = format!("{}sh\nawk '$1 > 3'", "sh\nls\n```\n\n```".repeat(5));
         skill("", &recipes).finds(&RULE).info("$1", "changes the code");
+    }
+
+    #[test]
+    fn a_slot_that_the_text_uses_is_meant_in_a_script_too() {
+        skill("argument-hint: <id>", "py\nload(\"$1\")\n```\n\nThen report on $1.\n\n```").lacks(&RULE);
     }
 }
