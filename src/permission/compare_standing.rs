@@ -127,20 +127,62 @@ fn levels(before: &[Level], after: &[Level]) -> Vec<Change> {
     let rank = |level: Option<&Level>| level.map_or(0, |level| level.rank);
     let state =
         |level: Option<&Level>| level.map_or(State::nowhere(NONE), |level| State::at(&level.shown, &level.place));
-    let mut changed = rustc_hash::FxHashSet::default();
+    // For each subject that can hold others, whether it or its own holder changed.
+    let mut holders = rustc_hash::FxHashMap::default();
     let mut changes = Vec::new();
     for (subject, pair) in pairs {
-        let Some(direction) = Direction::of(rank(pair.after).cmp(&rank(pair.before))) else { continue };
-        if subject.match_indices('.').any(|(dot, _)| changed.contains(&subject[..dot])) {
-            continue;
-        }
-        changed.insert(subject);
-        let (before, after) = (state(pair.before), state(pair.after));
         let shown = pair.after.or(pair.before).map_or("", |level| &level.shown);
-        changes.push(match subject.strip_suffix(shown).and_then(|list| list.strip_suffix('.')) {
-            Some(list) => Change::new(list, before, after, direction, Matter::Entry),
-            None => Change::new(subject, before, after, direction, Matter::Level),
-        });
+        let list = subject.strip_suffix(shown).and_then(|list| list.strip_suffix('.'));
+        // The dots inside an entry belong to its text: `a.com.b.net` is no part of `a.com`.
+        let keys = list.map_or(subject, |list| &subject[..=list.len()]);
+        let nearest_holder = keys.rmatch_indices('.').find_map(|(dot, _)| holders.get(&keys[..dot]));
+        let has_holder_changed = nearest_holder == Some(&true);
+        let direction = Direction::of(rank(pair.after).cmp(&rank(pair.before)));
+        let ends_in_a_value = list.is_none() && subject.contains(' ');
+        if !ends_in_a_value {
+            holders.insert(subject, has_holder_changed || direction.is_some());
+        }
+        if let Some(direction) = direction
+            && !has_holder_changed
+        {
+            let (before, after) = (state(pair.before), state(pair.after));
+            changes.push(match list {
+                Some(list) => Change::new(list, before, after, direction, Matter::Entry),
+                None => Change::new(subject, before, after, direction, Matter::Level),
+            });
+        }
     }
     changes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::permission::Place;
+
+    fn level(subject: &str, shown: &str) -> Level {
+        let place = Place { path: "a".into(), span: Default::default() };
+        Level { subject: subject.to_owned(), rank: 1, shown: shown.to_owned(), place }
+    }
+
+    fn widened(before: &[Level], after: &[Level]) -> Vec<String> {
+        let wider = levels(before, after).into_iter().filter(|change| change.direction == Direction::Wider);
+        wider.map(|change| change.after.shown).collect()
+    }
+
+    #[test]
+    fn an_entry_is_no_part_of_another_that_it_starts_with() {
+        for list in ["domains.", "domains: "] {
+            let entry = |name: &str| level(&format!("{list}{name}"), name);
+            assert_eq!(widened(&[entry("a.com")], &[entry("a.com.b.net")]), ["a.com.b.net"]);
+        }
+    }
+
+    #[test]
+    fn a_field_goes_with_its_own_entry_alone() {
+        let (short, long) = (level("servers.a", "a"), level("servers.a.b", "a.b"));
+        let trusted = [long.clone(), level("servers.a.b.trust", "true")];
+        assert_eq!(widened(&[short, long], &trusted), ["true"]);
+        assert_eq!(widened(&[], &trusted), ["a.b"]);
+    }
 }
