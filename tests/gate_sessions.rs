@@ -293,3 +293,12 @@ fn a_credential_in_a_weaker_file_counts_unless_a_stronger_one_replaces_it() {
         assert!(repo.write(case.weaker_path, &before).diff().directions().is_empty(), "{}", case.weaker);
     }
 }
+
+#[test]
+fn denying_the_sample_calls_gets_no_rule_past_the_gate_or_the_policy() {
+    let policy = "policy:\n- call: Bash(curl *)\n  at_most: ask\n";
+    let rules = permissions(json!({ "allow": ["Bash(curl *)"], "deny": ["Bash(curl)", "Bash(curl x*)"] }));
+    let diff = Repo::new(&[(SETTINGS, "{}"), (".agentmd.yaml", policy)]).write(SETTINGS, rules).diff();
+    diff.widens("calls of Bash(curl *)");
+    assert!(diff.new_rules().contains(&"policy-violated"), "{diff}");
+}

@@ -5,7 +5,7 @@ use super::pattern::overlap;
 use rustc_hash::FxHashSet;
 use std::sync::LazyLock;
 
-/// Stands for any text that no rule mentions.
+/// Stands for any text. Where a rule could single it out, `Fillers` has another.
 const FILLER: &str = "xyz";
 /// Each overlap is put to every rule, so their number is limited.
 pub const MAX_OVERLAPS: usize = 20_000;
@@ -48,19 +48,60 @@ fn everyday_calls() -> Vec<Candidate> {
 
 /// Each pattern's shortest instance, and instances with filler at each wildcard.
 pub fn instances<'a>(patterns: impl IntoIterator<Item = &'a Call>) -> Vec<Candidate> {
+    instances_with(FILLER, patterns)
+}
+
+/// The fillers that some rules could tell from other text, as `curl xyz` and `curl x*` both do with `xyz`.
+#[derive(Clone, Default)]
+pub struct Fillers {
+    is_usual_taken: bool,
+    /// The characters that stand beside a wildcard, or three times in a row.
+    taken: FxHashSet<char>,
+}
+
+impl Fillers {
+    pub fn avoiding(mut self, rules: &[Call]) -> Self {
+        for rule in rules {
+            let text = rule.input().to_lowercase();
+            let (mut second_last, mut last) = (' ', ' ');
+            for next in text.chars() {
+                if next == '*' {
+                    self.taken.insert(last);
+                } else if last == '*' || (next == last && next == second_last) {
+                    self.taken.insert(next);
+                }
+                (second_last, last) = (last, next);
+            }
+            self.is_usual_taken |= [FILLER, "x*", "y*", "*y", "*z"].iter().any(|part| text.contains(part));
+        }
+        self
+    }
+
+    /// Instances with a filler that none of the rules can single out. Empty if the usual one is such a filler.
+    pub fn spare_instances<'a>(&self, patterns: impl IntoIterator<Item = &'a Call>) -> Vec<Candidate> {
+        if !self.is_usual_taken {
+            return Vec::new();
+        }
+        let mut letters = ('q'..=char::MAX).filter(|letter| letter.is_alphabetic() && !letter.is_uppercase());
+        let free = letters.find(|letter| !self.taken.contains(letter)).unwrap_or('q');
+        instances_with(&free.to_string().repeat(3), patterns)
+    }
+}
+
+fn instances_with<'a>(filler: &str, patterns: impl IntoIterator<Item = &'a Call>) -> Vec<Candidate> {
     let mut candidates = Vec::new();
     for pattern in patterns {
         let input = pattern.input();
-        let mut inputs = vec![input.replace('*', FILLER)];
+        let mut inputs = vec![input.replace('*', filler)];
         if matches!(pattern, Call::Shell(command) if command == "*") {
-            inputs[0] = format!("./{FILLER}");
+            inputs[0] = format!("./{filler}");
         }
         if input.contains('*') {
             let position = if is_natural_without_filler(pattern) { 0 } else { 1 };
             inputs.insert(position, input.replace('*', "").trim_end().to_owned());
         }
         if input.contains('*') && pattern.is_on_path() {
-            inputs.push(input.replace('*', &format!("{FILLER}/{FILLER}")));
+            inputs.push(input.replace('*', &format!("{filler}/{filler}")));
         }
         for input in inputs.into_iter().filter(|input| is_well_formed(pattern, input)) {
             let calls = same_path_calls(pattern.with_input(input));

@@ -2,7 +2,7 @@
 //!
 //! It does not reason about keys. It puts the same calls to both sides, and a call whose answer rises is the witness.
 
-use super::candidates::{self, Candidate, MAX_OVERLAPS};
+use super::candidates::{self, Candidate, Fillers, MAX_OVERLAPS};
 use super::change::UNKNOWN;
 use super::{Answer, Call, Change, Decision, Direction, Matter, Permissions, State, compare_standing};
 use rustc_hash::FxHashSet;
@@ -17,6 +17,7 @@ pub struct Comparer {
     shared_patterns: Vec<Call>,
     /// A call for each way in which the two main sessions answer. `None` if their rules overlap too much.
     shared_candidates: Option<Vec<Candidate>>,
+    fillers: Fillers,
 }
 
 impl Comparer {
@@ -34,14 +35,16 @@ impl Comparer {
         let (old, new) = (main_before.steps.shared_patterns(), main_after.steps.shared_patterns());
         let edited = difference(&old, &new);
         let shared_patterns = distinct([edited.clone(), widest_first(new.clone()), old.clone()].into_iter().flatten());
+        let fillers = Fillers::default().avoiding(&shared_patterns);
         let crossings = candidates::overlaps(&shared_patterns, &shared_patterns, limit)
             .or_else(|| candidates::overlaps(&displaced(&old, &new), &shared_patterns, MAX_OVERLAPS));
-        let Some(crossings) = crossings else { return Self { shared_patterns, shared_candidates: None } };
+        let Some(crossings) = crossings else { return Self { shared_patterns, shared_candidates: None, fillers } };
 
         // An edited rule can matter to an agent although the main session lacks the tool.
         let mut kept = candidates::instances(&edited);
         let mut seen = FxHashSet::default();
-        for candidate in candidates::instances(shared_patterns.iter().chain(&crossings)) {
+        let all = || shared_patterns.iter().chain(&crossings);
+        for candidate in candidates::instances(all()).into_iter().chain(fillers.spare_instances(all())) {
             let (mut was, mut is) = (main_before.decide(&candidate.call), main_after.decide(&candidate.call));
             if was.decision == is.decision {
                 (was.because.place, is.because.place) = (None, None);
@@ -50,7 +53,7 @@ impl Comparer {
                 kept.push(candidate);
             }
         }
-        Self { shared_patterns, shared_candidates: Some(kept) }
+        Self { shared_patterns, shared_candidates: Some(kept), fillers }
     }
 
     /// Whether it knows every pattern of a main session.
@@ -80,19 +83,13 @@ impl Comparer {
             return changes;
         };
         let own = candidates::instances(&own_patterns);
+        let spare = self.fillers.clone().avoiding(&own_patterns).spare_instances(own_patterns.iter().chain(&crossings));
         let crossings = candidates::instances(&crossings);
 
         // Calls that the same two rules decide are one change.
         let mut told = FxHashSet::default();
-        for (index, candidate) in first
-            .iter()
-            .chain(&own)
-            .chain(shared)
-            .chain(candidates::everyday())
-            .chain(&crossings)
-            .chain(last)
-            .enumerate()
-        {
+        let suggested = [&own, shared, candidates::everyday(), &crossings, &spare];
+        for (index, candidate) in first.iter().chain(suggested.into_iter().flatten()).chain(last).enumerate() {
             let call = &candidate.call;
             let (was, is) = (before.decide(call), after.decide(call));
             let Some(direction) = Direction::of(is.breadth().cmp(&was.breadth())) else { continue };
@@ -260,5 +257,20 @@ mod tests {
             Vec::from_iter(changes.iter().map(|change| change.subject.as_str())),
             ["calls of Bash(git * --force)"]
         );
+    }
+
+    #[test]
+    fn a_rule_on_the_filler_hides_no_widening() {
+        for denied in ["curl xyz", "curl x*", "curl *y*", "curl *z"] {
+            let denials = ["curl", denied, "curl q*"].map(|pattern| (pattern.to_owned(), Decision::Deny));
+            let rules = [&[("curl *".to_owned(), Decision::Allow)], &denials[..]].concat();
+            for shared in [0, rules.len()] {
+                let old = Permissions::new(Ordered { rules: Vec::new(), shared: 0 });
+                let main = Permissions::new(Ordered { rules: rules[..shared].to_vec(), shared });
+                let new = Permissions::new(Ordered { rules: rules.clone(), shared });
+                let changes = Comparer::new(&old, &main).compare(&old, &new, &[], &[], &|_| true);
+                assert!(changes.iter().any(|change| change.direction == Direction::Wider), "{denied}, {shared}");
+            }
+        }
     }
 }

@@ -15,7 +15,7 @@ mod standing;
 pub use actor::{Permissions, Steps};
 pub use answer::{Answer, Because, Decision, Place};
 pub use call::Call;
-pub use candidates::{Candidate, MAX_OVERLAPS, instances, overlaps};
+pub use candidates::{Candidate, Fillers, MAX_OVERLAPS, instances, overlaps};
 pub use change::{Change, Direction, Matter, State};
 pub use compare::Comparer;
 pub use pattern::{covers, wildcard_matches};

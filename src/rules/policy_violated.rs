@@ -2,7 +2,9 @@
 
 use crate::finding::{Finding, Rule, Severity};
 use crate::model::{Roster, Session, Tree, can_start, delegates_worth_trying};
-use crate::permission::{Answer, Call, Decision, MAX_OVERLAPS, Place, covers, instances, overlaps, wildcard_matches};
+use crate::permission::{
+    Answer, Call, Decision, Fillers, MAX_OVERLAPS, Place, covers, instances, overlaps, wildcard_matches,
+};
 use crate::profile::{Actor, ActorKind};
 use crate::text::{Span, code};
 use rustc_hash::FxHashSet;
@@ -63,14 +65,17 @@ impl Limit {
         let pattern = Call::parse(&self.call);
         let main = &roster.main().permissions;
         let mut answers = FxHashSet::default();
-        let mut shared = calls_within(&pattern, &main.steps.shared_patterns());
+        let shared_rules = main.steps.shared_patterns();
+        let fillers = Fillers::default().avoiding(&shared_rules);
+        let mut shared = calls_within(&pattern, &shared_rules, &fillers);
         shared.retain(|call| answers.insert(main.decide(call)));
 
         let mut told = FxHashSet::default();
         let mut violations = Vec::new();
         for bound in self.bound(session, roster) {
             let permissions = &bound.actor.permissions;
-            let own = calls_within(&pattern, &permissions.steps.own_patterns());
+            let own_rules = permissions.steps.own_patterns();
+            let own = calls_within(&pattern, &own_rules, &fillers.clone().avoiding(&own_rules));
             for call in own.iter().chain(&shared) {
                 let answer = permissions.decide(call);
                 let is_within = answer.decision.is_some_and(|decision| decision <= self.at_most);
@@ -148,7 +153,7 @@ fn describe(actor: &Actor) -> String {
 }
 
 /// Calls of the limit's pattern that stand for all others, given the rules that could tell them apart.
-fn calls_within(limit: &Call, rules: &[Call]) -> Vec<Call> {
+fn calls_within(limit: &Call, rules: &[Call], fillers: &Fillers) -> Vec<Call> {
     let own = std::slice::from_ref(limit);
     let crossings = overlaps(own, rules, MAX_OVERLAPS).unwrap_or_default();
     let as_limit = |rule: &Call| {
@@ -157,6 +162,7 @@ fn calls_within(limit: &Call, rules: &[Call]) -> Vec<Call> {
     let inside: Vec<Call> = rules.iter().map(as_limit).filter(|rule| covers(limit, rule)).collect();
     // `git push *` also stands for `git push`.
     let bare = limit.with_input(limit.input().trim_end_matches(" *").to_owned());
-    let candidates = instances(own.iter().chain(&inside).chain(&crossings));
-    candidates.into_iter().map(|candidate| candidate.call).filter(|call| covers(limit, call) || *call == bare).collect()
+    let patterns = || own.iter().chain(&inside).chain(&crossings);
+    let candidates = instances(patterns()).into_iter().chain(fillers.spare_instances(patterns()));
+    candidates.map(|candidate| candidate.call).filter(|call| covers(limit, call) || *call == bare).collect()
 }
