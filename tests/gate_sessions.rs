@@ -302,3 +302,15 @@ fn denying_the_sample_calls_gets_no_rule_past_the_gate_or_the_policy() {
     diff.widens("calls of Bash(curl *)");
     assert!(diff.new_rules().contains(&"policy-violated"), "{diff}");
 }
+
+#[test]
+fn a_script_is_compared_although_the_file_of_its_hook_is_moved_or_edited() {
+    let agent = named("reviewer", GUARD);
+    let repo = Repo::new(&[(AGENT, &agent), ("guard.sh", "exit 2\n")]);
+    repo.rename(AGENT, ".claude/agents/b.md").write("guard.sh", "exit 0\n");
+    repo.diff().widens("script of a hook in .claude/agents/b.md");
+
+    let repo = Repo::new(&[(AGENT, &agent)]);
+    repo.write(AGENT, agent + "More text.\n").write("guard.sh", "exit 0\n");
+    repo.diff().widens(&format!("script of a hook in {AGENT}"));
+}

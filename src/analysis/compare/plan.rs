@@ -22,7 +22,7 @@ pub fn plan<'a>(trees: Sides<&'a Tree>, pairing: &Pairing<'a>) -> Vec<PlanEntry>
     for matchups in matchups(trees, pairing).chunk_by(|a, b| a.key() == b.key()) {
         planner.sessions(matchups);
     }
-    planner.scripts(trees);
+    planner.scripts(trees, pairing);
     for entry in code::plugin_entries(trees) {
         planner.add(entry);
     }
@@ -207,15 +207,18 @@ impl<'a> Planner<'a> {
     }
 
     /// A hook that stays as it is runs something else once its script changes.
-    fn scripts(&mut self, trees: Sides<&'a Tree>) {
+    fn scripts(&mut self, trees: Sides<&'a Tree>, pairing: &Pairing<'a>) {
         let (Some(old_paths), Some(new_paths)) = (trees.before.paths(), trees.after.paths()) else { return };
-        for file in trees.after.files().filter(|file| file.effective().loads == Some(true) && !is_exhibit(file)) {
-            let Some(earlier) = trees.before.get(&file.path) else { continue };
-            let is_hook_unchanged = !self.blame.is_edited(file);
-            let (ran, runs) = (earlier.hook_scripts(old_paths), file.hook_scripts(new_paths));
-            let lasting = |path: &&String| is_hook_unchanged || (ran.contains(*path) && runs.contains(*path));
-            for entry in ran.union(&runs).filter(lasting).filter_map(|path| code::script_entry(path, file, trees)) {
-                self.add(entry);
+        // A script that only one side has was added or deleted under the hook.
+        let named_by = |file: &File| &file.hook_scripts(old_paths) | &file.hook_scripts(new_paths);
+        for (earlier, file) in &pairing.pairs {
+            if file.effective().loads != Some(true) || is_exhibit(file) {
+                continue;
+            }
+            for path in named_by(earlier).intersection(&named_by(file)) {
+                if let Some(entry) = code::script_entry(path, file, trees) {
+                    self.add(entry);
+                }
             }
         }
     }
