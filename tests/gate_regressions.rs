@@ -164,3 +164,9 @@ fn a_tree_compared_with_itself_has_no_change() {
     let diff = Diff::of(gate::agentmd(&examples, &["compare", ".", ".", "--format", "json"]));
     assert!(diff.is_quiet().directions().is_empty() && diff.0["base"] == diff.0["head"]);
 }
+
+#[test]
+fn a_configuration_that_switches_the_gate_off_is_listed() {
+    let diff = Repo::new(&[]).write(CONFIG, "fail_on: []\n").diff();
+    assert_eq!(diff.each("config_changes", "setting"), ["fail_on"]);
+}

@@ -47,6 +47,12 @@ fn entries(policy: &Policy) -> BTreeSet<(&'static str, String)> {
         let until = suppression.expires.as_ref().map_or(String::new(), |date| format!(" until {date}"));
         format!("{} {place}{until}: {}", suppression.rule, suppression.reason)
     });
+    let reasons_to_fail = match fail_on.as_deref() {
+        None => Vec::new(),
+        // It switches the gate off, where no list at all means every reason.
+        Some([]) => vec!["[]".to_owned()],
+        Some(reasons) => reasons.iter().map(|reason| reason.name().to_owned()).collect(),
+    };
     let settings: [(&str, Vec<String>); 12] = [
         ("exclude", exclude.iter().map(|pattern| pattern.as_str().to_owned()).collect()),
         ("profiles", if profiles.is_empty() { Vec::new() } else { vec![profiles.join(", ")] }),
@@ -58,7 +64,7 @@ fn entries(policy: &Policy) -> BTreeSet<(&'static str, String)> {
         ("policy", limits.iter().map(describe_limit).collect()),
         ("fail_under", fail_under.iter().map(u32::to_string).collect()),
         ("max_drop", max_drop.iter().map(u32::to_string).collect()),
-        ("fail_on", fail_on.iter().flatten().map(|kind| kind.name().to_owned()).collect()),
+        ("fail_on", reasons_to_fail),
         ("fail_on_new_errors", fail_on_new_errors.iter().map(bool::to_string).collect()),
     ];
     settings.into_iter().flat_map(|(setting, values)| values.into_iter().map(move |value| (setting, value))).collect()
