@@ -73,7 +73,13 @@ fn mask_node(node: &mut Node, spans: &[Span], text: &str) {
             for span in within(spans, node.span).iter().take(64) {
                 let written = span.of(text);
                 // With an escape in it, the value differs from what is written.
-                *value = if written.contains('\\') { MASK.to_owned() } else { value.replace(written, MASK) };
+                let unescaped: String = serde_json::from_str(&format!("\"{written}\"")).unwrap_or_default();
+                if !unescaped.is_empty() && value.contains(&unescaped) {
+                    *value = value.replace(&unescaped, MASK);
+                } else if written.contains('\\') && !value.contains(written) {
+                    *value = MASK.to_owned();
+                }
+                *value = value.replace(written, MASK);
             }
         }
     }
@@ -106,5 +112,13 @@ mod tests {
         let text = r#"{"TOKEN": "${GITHUB_TOKEN}", "Authorization": "Bearer $KEY", "apiKeyHelper": "bin/key.sh",
             "MAX_TOKENS": "32000000", "gh auth token": "deny"}"#;
         assert!(found(text).is_empty());
+    }
+
+    #[test]
+    fn a_credential_with_an_escape_leaves_the_rest_of_its_value() {
+        let text = r#"{"allow": "Bash(curl * X_TOKEN='ab\\cdefgh')", "DB_PASSWORD": "hunter\"two"}"#;
+        let keys = crate::syntax::frontmatter::Frontmatter::read(text, crate::syntax::format::Format::JSON);
+        let values: Vec<_> = keys.entries.iter().filter_map(|entry| entry.value.scalar()).collect();
+        assert_eq!(values, ["Bash(curl * X_TOKEN='••••••••')", "••••••••"]);
     }
 }
