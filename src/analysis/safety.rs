@@ -22,6 +22,10 @@ const REMEMBERED_GRADES: usize = 16;
 
 /// Withdraws `safe` from each fix after which the file would permit more, or work less often.
 pub fn grade(findings: &mut [Finding], file: &File, policy: &Policy) {
+    // After a fault such as an unescaped quote, the recovered values are only pieces of what was written.
+    if file.is_data() && file.head.meant.errors.iter().any(|error| error.mend.is_none()) {
+        return findings.iter_mut().for_each(Finding::withdraw_safe_fixes);
+    }
     let grader = Grader { file, policy, unfixed: OnceCell::new() };
     let mut budget = GRADING_BYTES.max(2 * file.head.reach);
     let fixes = findings.iter_mut().flat_map(|finding| &mut finding.fixes);
@@ -124,6 +128,7 @@ fn terms(agent: &Effective, meant: &Frontmatter, text: &str) -> String {
 
 #[cfg(test)]
 mod tests {
+    use crate::analysis::fix::{Fixes, fixed_text};
     use crate::rules::settings::invalid_syntax;
     use crate::testing::Case;
 
@@ -152,5 +157,13 @@ mod tests {
         ] {
             Case::new(path, &text).and(manifest, its_text).finds(&invalid_syntax::RULE).fixed_unsafely("\"command\"");
         }
+    }
+
+    #[test]
+    fn no_safe_fix_edits_the_pieces_of_a_string_with_unescaped_quotes() {
+        let case = Case::new(".claude/settings.json", r#"{"permissions": {"deny": ["Bash(echo "hi")"]}}"#);
+        let (project, policy) = case.load();
+        let file = project.tree.get(&case.path).unwrap();
+        assert_eq!(fixed_text(file, &project.tree, &policy, Fixes::Safe), None);
     }
 }
