@@ -4,6 +4,9 @@ use super::manifest::Manifest;
 use crate::text::{Span, lines};
 use rustc_hash::FxHashMap;
 
+/// Each target with a variable stands for as many as that has words, which can be far more than the file holds.
+const MAX_PATTERNS: usize = 10_000;
+
 pub fn read(text: &str) -> Manifest {
     let mut manifest = Manifest::default();
     // The value of each variable that is set once, and `None` for the others.
@@ -34,7 +37,11 @@ pub fn read(text: &str) -> Manifest {
             }
         }
     }
-    manifest.patterns.extend(computed.into_iter().flat_map(|name| patterns(name, &variables)));
+    manifest.patterns.extend(computed.into_iter().flat_map(|name| patterns(name, &variables)).take(MAX_PATTERNS));
+    if manifest.patterns.len() >= MAX_PATTERNS {
+        manifest.patterns.clear();
+        manifest.allow_any();
+    }
     manifest
 }
 
@@ -103,5 +110,11 @@ mod tests {
         assert_eq!(names, ["one", "two", "three", "four"]);
         assert_eq!(manifest.patterns, ["image-*", "run-web", "run-api", "*-up"]);
         assert_eq!(manifest.includes, ["a.mk"]);
+    }
+
+    #[test]
+    fn too_many_computed_targets_stand_for_any() {
+        let text = format!("X = {}\n{}", "a ".repeat(200), "b-$(X):\n".repeat(200));
+        assert_eq!(read(&text).patterns, ["*"]);
     }
 }
