@@ -314,3 +314,13 @@ fn a_script_is_compared_although_the_file_of_its_hook_is_moved_or_edited() {
     repo.write(AGENT, agent + "More text.\n").write("guard.sh", "exit 0\n");
     repo.diff().widens(&format!("script of a hook in {AGENT}"));
 }
+
+#[test]
+fn a_long_list_that_is_deleted_from_a_large_file_is_compared_quickly() {
+    let env: serde_json::Map<String, Value> = (0..1500).map(|n| (format!("V{n}"), json!("1"))).collect();
+    let deny: Vec<String> = (0..200).map(|n| format!("Bash(c{n} *)")).collect();
+    let settings = |rules: Value| json!({ "env": env, "permissions": rules }).to_string();
+    let start = std::time::Instant::now();
+    edit(SETTINGS, &settings(json!({ "deny": deny })), &settings(json!({}))).widens("calls of Bash(c7 *)");
+    assert!(start.elapsed().as_secs() < 30, "{:?}", start.elapsed());
+}

@@ -9,12 +9,15 @@ use crate::permission::{Change, Direction, Matter, Place};
 use crate::profile::contrast::TOOL;
 use crate::profile::{Breadth, Origin, Setting, Value};
 use crate::rules::change::{Cause, Line};
-use crate::syntax::node::Entry;
+use crate::syntax::node::{Entry, Node};
 use crate::syntax::trail::{entries_at, trail_to};
 use crate::syntax::words::tool_and_pattern;
 use crate::text::{Span, line_around};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+
+/// Each key with the value of one that is gone costs a search of both files.
+const TWINS_TRIED: usize = 64;
 
 /// A file on both sides of the change, or on one.
 pub type Versions<'a> = Sides<Option<&'a Arc<File>>>;
@@ -159,18 +162,7 @@ fn what_became_of(span: Span, versions: Versions) -> Line {
         if !entries_at(&after.head.meant.entries, &keys[..=depth]).is_empty() {
             continue;
         }
-        // A misspelt or moved key holds the same value under another name.
-        let mut twin = None;
-        for entry in &after.head.meant.entries {
-            let mut is_twin = |entry: &Entry| {
-                let is_new = entries_at(&before.head.meant.entries, &keys_to(after, entry)).is_empty();
-                if twin.is_none() && is_new && Value::of(&entry.value) == Value::of(&trail[depth].value) {
-                    twin = Some(entry.span());
-                }
-            };
-            is_twin(entry);
-            entry.value.walk(&mut |node| node.entries().iter().for_each(&mut is_twin));
-        }
+        let twin = renamed(trail[depth], before, after);
         let is_whole_key = depth == 0 && !before.is_data();
         return twin.map_or(Line::Deleted(if is_whole_key { trail[0].span() } else { span }), Line::Written);
     }
@@ -179,6 +171,20 @@ fn what_became_of(span: Span, versions: Versions) -> Line {
         [rewritten] if is_whole_entry => Line::Written(rewritten.span()),
         _ => Line::Deleted(span),
     }
+}
+
+/// A misspelt or moved key holds the same value under another name.
+fn renamed(gone: &Entry, before: &File, after: &File) -> Option<Span> {
+    let mut entries = Vec::new();
+    for entry in &after.head.meant.entries {
+        entries.push(entry);
+        entry.value.walk(&mut |node| entries.extend(node.entries()));
+    }
+    let value = Value::of(&gone.value);
+    let size = |node: &Node| node.items().len() + node.entries().len();
+    let holds_it = |entry: &&Entry| size(&entry.value) == size(&gone.value) && Value::of(&entry.value) == value;
+    let is_new = |entry: &&Entry| entries_at(&before.head.meant.entries, &keys_to(after, entry)).is_empty();
+    entries.into_iter().filter(holds_it).take(TWINS_TRIED).find(is_new).map(Entry::span)
 }
 
 fn keys_to<'f>(file: &'f File, entry: &Entry) -> Vec<&'f str> {
