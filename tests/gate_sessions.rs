@@ -324,3 +324,12 @@ fn a_long_list_that_is_deleted_from_a_large_file_is_compared_quickly() {
     edit(SETTINGS, &settings(json!({ "deny": deny })), &settings(json!({}))).widens("calls of Bash(c7 *)");
     assert!(start.elapsed().as_secs() < 30, "{:?}", start.elapsed());
 }
+
+#[test]
+fn a_script_in_a_subshell_or_a_substitution_is_compared() {
+    for command in ["(true && ./a.sh)", "out=$(./a.sh)", "echo `./a.sh`", "$(pwd)/a.sh", "`pwd`/a.sh"] {
+        let hooks = json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": command }] }] } });
+        let repo = Repo::new(&[(SETTINGS, &hooks.to_string()), ("a.sh", "one\n")]);
+        assert!(!repo.write("a.sh", "two\n").diff().passed(), "{command}");
+    }
+}

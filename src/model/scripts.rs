@@ -20,7 +20,7 @@ impl File {
         for command in commands(&hooks.value) {
             let unquoted = command.replace(['"', '\''], "");
             let words = unquoted.split(|c: char| c.is_whitespace() || ";&|<>".contains(c));
-            for word in words.map(without_folder_variable).filter(|word| may_be_a_script(word)) {
+            for word in words.map(without_brackets).map(without_folder_variable).filter(|word| may_be_a_script(word)) {
                 scripts.extend(bases.iter().filter_map(|base| join(base, word)).find(|path| paths.is_file(path)));
             }
         }
@@ -71,10 +71,18 @@ fn commands(hooks: &Node) -> Vec<&str> {
     commands
 }
 
+/// A script may stand at either end of a subshell or a substitution.
+fn without_brackets(word: &str) -> &str {
+    let word = word.trim_end_matches([')', '`']);
+    let is_assigned = |(_, value): &(&str, &str)| value.starts_with("$(") || value.starts_with('`');
+    let word = word.split_once('=').filter(is_assigned).map_or(word, |(_, value)| value);
+    word.trim_start_matches("$(").trim_start_matches(['(', '`'])
+}
+
 /// `$CLAUDE_PROJECT_DIR/a.sh` and `$(git rev-parse --show-toplevel)/a.sh` both name `a.sh`.
 fn without_folder_variable(word: &str) -> &str {
     match word.split_once('/') {
-        Some((first, rest)) if first.starts_with('$') || first.ends_with([')', '}']) => rest,
+        Some((first, rest)) if first.starts_with('$') || first.ends_with([')', '}', '`']) => rest,
         _ => word,
     }
 }
