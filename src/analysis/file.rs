@@ -45,10 +45,10 @@ pub fn analyze_among(input: Input, policy: &Policy, previous: Option<&File>, pat
     let text = match text {
         Ok(text) if text.len() <= MAX_FILE_BYTES => text,
         _ if claim.is_tentative() => return None,
-        Err(Refusal::NotUtf8) => return Some(stand_in(path, String::new(), claim, vec![not_utf8::finding()])),
+        Err(Refusal::NotUtf8) => return Some(placeholder(path, String::new(), claim, vec![not_utf8::finding()])),
         Ok(_) | Err(Refusal::TooLarge) => {
             let message = format!("The file is over the limit of {} MiB, so it was not checked", MAX_FILE_BYTES >> 20);
-            return Some(stand_in(
+            return Some(placeholder(
                 path,
                 String::new(),
                 claim,
@@ -103,15 +103,15 @@ pub fn analyze_among(input: Input, policy: &Policy, previous: Option<&File>, pat
 
 /// A file that only holds findings from elsewhere, such as a configuration file.
 pub fn unchecked(path: String, text: String) -> File {
-    stand_in(path, text, Claim::default(), Vec::new())
+    placeholder(path, text, Claim::default(), Vec::new())
 }
 
 /// A file that was named on the command line, and that no profile claims.
 pub fn unclaimed(path: String) -> File {
-    stand_in(path, String::new(), Claim::default(), vec![not_instructions::finding()])
+    placeholder(path, String::new(), Claim::default(), vec![not_instructions::finding()])
 }
 
-fn stand_in(path: String, text: String, claim: Claim, findings: Vec<Finding>) -> File {
+fn placeholder(path: String, text: String, claim: Claim, findings: Vec<Finding>) -> File {
     let meant = Frontmatter::default();
     let claimed = claim.decide(&path, &meant);
     let is_claimed = claimed.is_some();

@@ -68,7 +68,7 @@ impl<'a> Report<'a> {
         let score = Score::of(active.iter().map(|located| (located.finding.rule, located.finding.severity)));
         let mut files: Vec<&File> = selected.into_iter().map(|file| &**file).collect();
         let inventory = Inventory::new(tree, &files);
-        files.sort_by_cached_key(|file| Reverse(inventory.summary(file).risk()));
+        files.sort_by_cached_key(|file| Reverse(inventory.summary(file).exposure()));
         Self { tree, files, inventory, findings: active, suppressed, score }
     }
 

@@ -33,17 +33,17 @@ impl<'a> Summary<'a> {
         let mut widest = Self { effective: file.effective(), abilities };
         for reader in file.joint_readers() {
             let other = Self::as_written(reader);
-            if other.risk() > widest.risk() {
+            if other.exposure() > widest.exposure() {
                 widest = other;
             }
         }
         widest
     }
 
-    pub fn risk(&self) -> Risk {
+    pub fn exposure(&self) -> Exposure {
         let Capabilities { shell, write, delegate, .. } = self.abilities.capabilities.unwrap_or_default();
         let holds = |held: Option<bool>| held == Some(true);
-        Risk {
+        Exposure {
             is_agent: self.effective.profile.kind == Kind::Agent,
             approval: self.abilities.approval,
             shell: holds(shell),
@@ -108,7 +108,7 @@ impl<'a> Summary<'a> {
 
 /// The inventory's order: higher comes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Risk {
+pub struct Exposure {
     is_agent: bool,
     approval: Option<Approval>,
     shell: bool,

@@ -83,8 +83,8 @@ fn cause(path: &str, texts: Sides<Option<&str>>) -> Option<Cause> {
     {
         return None;
     }
-    let stand_in = |text: &str| Arc::new(unchecked(path.to_owned(), text.to_owned()));
-    let (before, after) = (texts.before.map(stand_in), texts.after.map(stand_in));
+    let as_file = |text: &str| Arc::new(unchecked(path.to_owned(), text.to_owned()));
+    let (before, after) = (texts.before.map(as_file), texts.after.map(as_file));
     let line = first_difference(Sides { before: before.as_ref(), after: after.as_ref() });
     Some(Cause { file: after.or(before.clone())?, before, line })
 }

@@ -12,11 +12,11 @@ use std::sync::Arc;
 pub struct Matchup<'a> {
     pub sessions: Sides<Session<'a>>,
     pub files: Versions<'a>,
-    pub role: Role,
+    pub kind: MatchupKind,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
+pub enum MatchupKind {
     /// The files are settings, which count for the main session and every agent.
     Settings,
     /// The files define one agent, skill or command.
@@ -41,9 +41,11 @@ pub fn matchups<'a>(trees: Sides<&'a Tree>, pairing: &Pairing<'a>) -> Vec<Matchu
         if kinds.contains(&Some(Kind::Settings)) {
             all.extend(of_settings(trees, versions));
         } else if kinds.iter().flatten().any(|kind| matches!(kind, Kind::Agent | Kind::Skill | Kind::Command)) {
-            all.extend(of_definition(trees, versions, Role::Definition));
+            all.extend(of_definition(trees, versions, MatchupKind::Definition));
             all.extend(
-                stand_ins(trees, versions).into_iter().flat_map(|other| of_definition(trees, other, Role::StandIn)),
+                stand_ins(trees, versions)
+                    .into_iter()
+                    .flat_map(|other| of_definition(trees, other, MatchupKind::StandIn)),
             );
             has_agent_changed |= kinds.contains(&Some(Kind::Agent));
         }
@@ -51,10 +53,10 @@ pub fn matchups<'a>(trees: Sides<&'a Tree>, pairing: &Pairing<'a>) -> Vec<Matchu
     // A skill that runs as an agent changes with that agent.
     if has_agent_changed {
         let skills = pairing.unedited().filter(|versions| versions.after.is_some_and(|file| runs_as_an_agent(file)));
-        all.extend(skills.flat_map(|versions| of_definition(trees, versions, Role::Definition)));
+        all.extend(skills.flat_map(|versions| of_definition(trees, versions, MatchupKind::Definition)));
     }
     all.extend(of_companions(trees));
-    all.sort_by(|a, b| (a.key(), a.role).cmp(&(b.key(), b.role)));
+    all.sort_by(|a, b| (a.key(), a.kind).cmp(&(b.key(), b.kind)));
     all
 }
 
@@ -69,7 +71,7 @@ fn of_settings<'a>(trees: Sides<&'a Tree>, files: Versions<'a>) -> Vec<Matchup<'
         let Some(file) = file.filter(|file| !is_exhibit(file)) else { continue };
         for runtime in runtimes_of(file, tree, files) {
             let project = Session::reading(file, runtime, tree).project;
-            all.push(Matchup { sessions: sessions(trees, runtime, project), files, role: Role::Settings });
+            all.push(Matchup { sessions: sessions(trees, runtime, project), files, kind: MatchupKind::Settings });
         }
     }
     all
@@ -87,7 +89,7 @@ fn of_companions<'a>(trees: Sides<&'a Tree>) -> Vec<Matchup<'a>> {
         let settings =
             trees.after.files().find(|file| file.kind() == Kind::Settings && file.is_loaded_by(session.runtime));
         let files = Sides { before: None, after: settings };
-        Matchup { sessions: sessions(trees, session.runtime, session.project), files, role: Role::Settings }
+        Matchup { sessions: sessions(trees, session.runtime, session.project), files, kind: MatchupKind::Settings }
     };
     changed.map(matchup).collect()
 }
@@ -99,7 +101,7 @@ fn sessions<'a>(trees: Sides<&'a Tree>, runtime: &'static Runtime, project: &'a 
     }
 }
 
-fn of_definition<'a>(trees: Sides<&'a Tree>, files: Versions<'a>, role: Role) -> Vec<Matchup<'a>> {
+fn of_definition<'a>(trees: Sides<&'a Tree>, files: Versions<'a>, kind: MatchupKind) -> Vec<Matchup<'a>> {
     let (file, tree) = match (files.before, files.after) {
         (_, Some(after)) => (after, trees.after),
         (Some(before), None) => (before, trees.before),
@@ -113,7 +115,7 @@ fn of_definition<'a>(trees: Sides<&'a Tree>, files: Versions<'a>, role: Role) ->
             let earlier_runtime = if is_home { before.profile().runtime } else { runtime };
             sessions.before = Session::reading(before, earlier_runtime, trees.before);
         }
-        all.push(Matchup { sessions, files, role });
+        all.push(Matchup { sessions, files, kind });
     }
     all
 }

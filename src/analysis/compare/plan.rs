@@ -2,7 +2,7 @@
 
 use super::cause::{Blame, Versions};
 use super::code;
-use super::matchups::{Matchup, Role, is_exhibit, matchups};
+use super::matchups::{Matchup, MatchupKind, is_exhibit, matchups};
 use super::pairing::Pairing;
 use super::sides::Sides;
 use crate::analysis::summary;
@@ -61,10 +61,10 @@ impl<'a> Planner<'a> {
         let (before, after) = (sessions.before.roster(), sessions.after.roster());
         let contrast = Contrast::new(sessions.after.runtime, &before.actors, &after.actors);
         let stage = Stage { sessions, rosters: Sides { before: &before, after: &after }, contrast };
-        if matchups[0].role == Role::Settings {
+        if matchups[0].kind == MatchupKind::Settings {
             self.settings(&stage, &matchups[0]);
         }
-        for matchup in matchups.iter().filter(|matchup| matchup.role != Role::Settings) {
+        for matchup in matchups.iter().filter(|matchup| matchup.kind != MatchupKind::Settings) {
             self.definition(&stage, matchup);
         }
     }
@@ -94,10 +94,10 @@ impl<'a> Planner<'a> {
             && before.kind == after.kind
         {
             self.compare(stage, matchup, Sides { before, after });
-            if before.name == after.name || matchup.role == Role::StandIn {
+            if before.name == after.name || matchup.kind == MatchupKind::StandIn {
                 return;
             }
-        } else if matchup.role == Role::StandIn {
+        } else if matchup.kind == MatchupKind::StandIn {
             return;
         } else {
             self.presence(stage, matchup, Sides { before: before.as_deref(), after: after.as_deref() });
@@ -128,7 +128,7 @@ impl<'a> Planner<'a> {
         } else {
             stage.contrast.across_runtimes(before, after)
         };
-        if matchup.role == Role::StandIn {
+        if matchup.kind == MatchupKind::StandIn {
             changes.retain(|change| change.direction == Direction::Wider);
         }
         self.record(stage, matchup, actors, changes);
@@ -173,7 +173,7 @@ impl<'a> Planner<'a> {
     fn record(&mut self, stage: &Stage, matchup: &Matchup<'a>, actors: Sides<&Actor>, changes: Vec<Change>) {
         let affected = Affected::new(&stage.sessions.after, actors.after);
         for change in changes {
-            let is_stand_in = matchup.role == Role::StandIn;
+            let is_stand_in = matchup.kind == MatchupKind::StandIn;
             let cause = if is_stand_in {
                 self.blame.within(&change, matchup.files)
             } else {

@@ -5,7 +5,7 @@ mod tokens;
 use super::node::{Data, Entry, MAX_DEPTH, Node, Parsed, Style, SyntaxError};
 use crate::text::{Edit, Span};
 use std::iter::Peekable;
-use tokens::{Kind, Token};
+use tokens::{Token, TokenKind};
 
 const MAX_ERRORS: usize = 20;
 
@@ -58,7 +58,7 @@ impl Builder<'_> {
         Ok(root.unwrap_or_else(Node::empty_map))
     }
 
-    fn take_if(&mut self, is_wanted: impl Fn(&Kind) -> bool) -> Option<Token> {
+    fn take_if(&mut self, is_wanted: impl Fn(&TokenKind) -> bool) -> Option<Token> {
         let token = self.tokens.next_if(|token| is_wanted(&token.kind))?;
         self.end = token.span.end;
         Some(token)
@@ -70,15 +70,18 @@ impl Builder<'_> {
 
     /// `None` if no value starts here.
     fn value(&mut self, depth: usize) -> Result<Option<Node>, TooDeep> {
-        let starts_value = |kind: &Kind| matches!(kind, Kind::OpenMap | Kind::OpenList | Kind::Scalar(..));
+        let starts_value =
+            |kind: &TokenKind| matches!(kind, TokenKind::OpenMap | TokenKind::OpenList | TokenKind::Scalar(..));
         let Some(Token { kind, span }) = self.take_if(starts_value) else { return Ok(None) };
         if depth > MAX_DEPTH {
             return Err(TooDeep(span));
         }
         let data = match kind {
-            Kind::Scalar(style, text) => return Ok(Some(Node { span, style, data: Data::Scalar(text) })),
-            Kind::OpenMap => Data::Map(self.members(span, Kind::CloseMap, |builder| builder.entry(depth + 1))?),
-            _ => Data::List(self.members(span, Kind::CloseList, |builder| builder.value(depth + 1))?),
+            TokenKind::Scalar(style, text) => return Ok(Some(Node { span, style, data: Data::Scalar(text) })),
+            TokenKind::OpenMap => {
+                Data::Map(self.members(span, TokenKind::CloseMap, |builder| builder.entry(depth + 1))?)
+            }
+            _ => Data::List(self.members(span, TokenKind::CloseList, |builder| builder.value(depth + 1))?),
         };
         Ok(Some(Node { span: Span::new(span.start, self.end), style: Style::Flow, data }))
     }
@@ -87,13 +90,13 @@ impl Builder<'_> {
     fn members<T>(
         &mut self,
         opener: Span,
-        closer: Kind,
+        closer: TokenKind,
         member: impl Fn(&mut Self) -> Result<Option<T>, TooDeep>,
     ) -> Result<Vec<T>, TooDeep> {
         let mut members = Vec::new();
         let mut comma = None;
         while let Some(next) = self.tokens.peek() {
-            if matches!(next.kind, Kind::CloseMap | Kind::CloseList) {
+            if matches!(next.kind, TokenKind::CloseMap | TokenKind::CloseList) {
                 break;
             }
             let (next, previous_end) = (next.span, self.end);
@@ -107,7 +110,7 @@ impl Builder<'_> {
                 self.errors.push(error.mended("Add the comma", Edit::insert(previous_end, ",")));
             }
             members.push(read);
-            comma = self.take_if(|kind| *kind == Kind::Comma);
+            comma = self.take_if(|kind| *kind == TokenKind::Comma);
         }
         if self.take_if(|kind| *kind == closer).is_none() {
             self.fault(opener, &format!("this `{}` is not closed", opener.of(self.text)));
@@ -122,15 +125,15 @@ impl Builder<'_> {
 
     /// `None` if no key stands here.
     fn entry(&mut self, depth: usize) -> Result<Option<Entry>, TooDeep> {
-        let Some(Token { kind: Kind::Scalar(style, key), span }) =
-            self.take_if(|kind| matches!(kind, Kind::Scalar(..)))
+        let Some(Token { kind: TokenKind::Scalar(style, key), span }) =
+            self.take_if(|kind| matches!(kind, TokenKind::Scalar(..)))
         else {
             return Ok(None);
         };
         if style == Style::Plain {
             self.fault(span, "a key has to stand in double quotes");
         }
-        let value = match self.take_if(|kind| *kind == Kind::Colon) {
+        let value = match self.take_if(|kind| *kind == TokenKind::Colon) {
             Some(_) => self.value(depth)?,
             None => None,
         };

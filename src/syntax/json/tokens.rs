@@ -1,4 +1,4 @@
-//! Cuts JSON into tokens and goes on after a bad one. The only user of jsonc-parser.
+//! Cuts JSON into tokens and goes on after a bad one.
 
 use super::Leniency;
 use crate::syntax::fence::BOM;
@@ -20,12 +20,12 @@ const OPTIONS: ScannerOptions = ScannerOptions {
 };
 
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
 }
 
 #[derive(Clone, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     OpenMap,
     CloseMap,
     OpenList,
@@ -89,20 +89,22 @@ impl Reader<'_> {
     fn push(&mut self, token: Scanned, span: Span) {
         let source = span.of(self.text);
         let kind = match token {
-            Scanned::OpenBrace => Kind::OpenMap,
-            Scanned::CloseBrace => Kind::CloseMap,
-            Scanned::OpenBracket => Kind::OpenList,
-            Scanned::CloseBracket => Kind::CloseList,
-            Scanned::Comma => Kind::Comma,
-            Scanned::Colon => Kind::Colon,
-            Scanned::Boolean(_) | Scanned::Number(_) | Scanned::Null => Kind::Scalar(Style::Plain, source.to_owned()),
+            Scanned::OpenBrace => TokenKind::OpenMap,
+            Scanned::CloseBrace => TokenKind::CloseMap,
+            Scanned::OpenBracket => TokenKind::OpenList,
+            Scanned::CloseBracket => TokenKind::CloseList,
+            Scanned::Comma => TokenKind::Comma,
+            Scanned::Colon => TokenKind::Colon,
+            Scanned::Boolean(_) | Scanned::Number(_) | Scanned::Null => {
+                TokenKind::Scalar(Style::Plain, source.to_owned())
+            }
             Scanned::String(value) => {
                 self.check_string(&value, span);
-                Kind::Scalar(Style::Quoted, value.into_owned())
+                TokenKind::Scalar(Style::Quoted, value.into_owned())
             }
             Scanned::Word(word) => {
                 self.errors.push(SyntaxError::new(span, "text has to stand in double quotes"));
-                Kind::Scalar(Style::Broken, word.to_owned())
+                TokenKind::Scalar(Style::Broken, word.to_owned())
             }
             Scanned::CommentLine(_) | Scanned::CommentBlock(_) => return self.check_comment(span),
         };
@@ -166,7 +168,7 @@ impl Reader<'_> {
     fn push_bad(&mut self, span: Span, message: &str) -> usize {
         let value = span.of(self.text).trim_matches(['"', '\'', '“', '”', ' ']);
         self.errors.push(SyntaxError::new(span, message));
-        self.tokens.push(Token { kind: Kind::Scalar(Style::Broken, value.to_owned()), span });
+        self.tokens.push(Token { kind: TokenKind::Scalar(Style::Broken, value.to_owned()), span });
         span.end
     }
 }

@@ -8,7 +8,7 @@ mod tokens;
 use super::node::{Data, Entry, MAX_DEPTH, Node, Parsed, Style, SyntaxError};
 use crate::text::Span;
 use rustc_hash::FxHashMap;
-use tokens::{Kind, Token};
+use tokens::{Token, TokenKind};
 
 pub const OTHER: &str = "other_statements";
 /// Variables that hold each other can stand for far more than the file does.
@@ -76,8 +76,8 @@ impl<'a> Reader<'a> {
         let is_in_a_block = self.text[..first.span.start].ends_with([' ', '\t']) && !self.is_plain;
         match (&first.kind, rest) {
             _ if is_in_a_block => Err(Stop::NotPlain),
-            (Kind::Text(_), []) => Ok(None),
-            (Kind::Name, [Token { kind: Kind::Mark('='), .. }, value @ ..]) => {
+            (TokenKind::Text(_), []) => Ok(None),
+            (TokenKind::Name, [Token { kind: TokenKind::Mark('='), .. }, value @ ..]) => {
                 let mut rest = value;
                 let value = self.sum(&mut rest, 0)?;
                 if !rest.is_empty() {
@@ -86,7 +86,7 @@ impl<'a> Reader<'a> {
                 self.variables.insert(name, value);
                 Ok(None)
             }
-            (Kind::Name, [Token { kind: Kind::Mark('('), .. }, arguments @ ..]) => {
+            (TokenKind::Name, [Token { kind: TokenKind::Mark('('), .. }, arguments @ ..]) => {
                 let may_be_defined = !self.is_plain || matches!(name, "print" | "fail");
                 if (self.parameters)(name).is_empty() && may_be_defined {
                     return Err(Stop::NotPlain);
@@ -102,7 +102,7 @@ impl<'a> Reader<'a> {
         let mut entries = Vec::new();
         while take(&mut rest, ')').is_none() {
             let (key, key_span) = match rest {
-                [Token { kind: Kind::Name, span }, Token { kind: Kind::Mark('='), .. }, value @ ..] => {
+                [Token { kind: TokenKind::Name, span }, Token { kind: TokenKind::Mark('='), .. }, value @ ..] => {
                     rest = value;
                     (span.of(self.text), *span)
                 }
@@ -140,12 +140,14 @@ impl<'a> Reader<'a> {
         let span = token.span;
         match &token.kind {
             _ if depth > MAX_DEPTH => Err(Stop::Error(SyntaxError::too_deep(span))),
-            Kind::Text(text) => Ok(Node { span, style: Style::Quoted, data: Data::Scalar(text.clone()) }),
-            Kind::Name if after.first().is_some_and(|next| !matches!(next.kind, Kind::Mark(',' | ')' | ']' | '+'))) => {
+            TokenKind::Text(text) => Ok(Node { span, style: Style::Quoted, data: Data::Scalar(text.clone()) }),
+            TokenKind::Name
+                if after.first().is_some_and(|next| !matches!(next.kind, TokenKind::Mark(',' | ')' | ']' | '+'))) =>
+            {
                 Err(Stop::NotPlain)
             }
-            Kind::Name => self.variable(span, depth),
-            Kind::Mark('[') => {
+            TokenKind::Name => self.variable(span, depth),
+            TokenKind::Mark('[') => {
                 let mut items = Vec::new();
                 loop {
                     if let Some(close) = take(rest, ']') {
@@ -189,14 +191,14 @@ fn copy(node: &Node, span: Span, depth: usize, copied: &mut usize) -> Result<Nod
 }
 
 fn take(rest: &mut &[Token], mark: char) -> Option<Span> {
-    let (token, after) = rest.split_first().filter(|(token, _)| token.kind == Kind::Mark(mark))?;
+    let (token, after) = rest.split_first().filter(|(token, _)| token.kind == TokenKind::Mark(mark))?;
     *rest = after;
     Some(token.span)
 }
 
 /// Takes the comma after an item, unless `close` follows.
 fn separator(rest: &mut &[Token], close: char) -> Result<(), Stop> {
-    let is_last = rest.first().is_some_and(|token| token.kind == Kind::Mark(close));
+    let is_last = rest.first().is_some_and(|token| token.kind == TokenKind::Mark(close));
     if is_last || take(rest, ',').is_some() { Ok(()) } else { Err(Stop::NotPlain) }
 }
 

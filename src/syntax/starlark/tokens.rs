@@ -10,7 +10,7 @@ const KEYWORDS: [&str; 15] = [
 ];
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum TokenKind {
     Name,
     Keyword,
     /// A string, without quotes and escapes.
@@ -22,17 +22,17 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
 }
 
 impl Token {
     fn starts_a_value(&self) -> bool {
-        matches!(self.kind, Kind::Name | Kind::Text(_) | Kind::Computed)
+        matches!(self.kind, TokenKind::Name | TokenKind::Text(_) | TokenKind::Computed)
     }
 
     fn ends_a_value(&self) -> bool {
-        self.starts_a_value() || matches!(self.kind, Kind::Mark(')' | ']' | '}'))
+        self.starts_a_value() || matches!(self.kind, TokenKind::Mark(')' | ']' | '}'))
     }
 }
 
@@ -94,7 +94,7 @@ impl Scanner<'_> {
             Some(last) if last.ends_a_value() && token.starts_a_value() => {
                 return Err(SyntaxError::new(token.span, "this is no call and no assignment"));
             }
-            None if matches!(token.kind, Kind::Mark(mark) if !"([{-+~".contains(mark)) => {
+            None if matches!(token.kind, TokenKind::Mark(mark) if !"([{-+~".contains(mark)) => {
                 return Err(SyntaxError::new(
                     token.span,
                     "no statement starts with this, and a comment starts with `#`",
@@ -103,8 +103,8 @@ impl Scanner<'_> {
             _ => {}
         }
         match token.kind {
-            Kind::Mark('(' | '[' | '{') => self.open.push(token.span),
-            Kind::Mark(close @ (')' | ']' | '}')) => {
+            TokenKind::Mark('(' | '[' | '{') => self.open.push(token.span),
+            TokenKind::Mark(close @ (')' | ']' | '}')) => {
                 let open = self.open.pop().map_or("", |open| open.of(self.text));
                 if !matches!((open, close), ("(", ')') | ("[", ']') | ("{", '}')) {
                     return Err(SyntaxError::new(token.span, "this bracket closes no other"));
@@ -116,13 +116,13 @@ impl Scanner<'_> {
         Ok(())
     }
 
-    fn token(&mut self, first: char) -> Result<Kind, SyntaxError> {
+    fn token(&mut self, first: char) -> Result<TokenKind, SyntaxError> {
         let rest = &self.text[self.at..];
         let word = &rest[..rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len())];
         self.at += word.len();
         if matches!(word, "" | "r" | "f" | "b" | "fr") && rest[word.len()..].starts_with(['"', '\'']) {
             let text = self.string(word)?;
-            return Ok(if matches!(word, "" | "r") { Kind::Text(text) } else { Kind::Computed });
+            return Ok(if matches!(word, "" | "r") { TokenKind::Text(text) } else { TokenKind::Computed });
         }
         if word.is_empty() {
             let span = Span::at(self.at, first.len_utf8());
@@ -130,12 +130,12 @@ impl Scanner<'_> {
             if !first.is_ascii_punctuation() || "`$?@\\".contains(first) {
                 return Err(SyntaxError::new(span, "this character belongs in a string or a comment"));
             }
-            return Ok(Kind::Mark(first));
+            return Ok(TokenKind::Mark(first));
         }
         if first.is_ascii_digit() {
-            return Ok(Kind::Computed);
+            return Ok(TokenKind::Computed);
         }
-        Ok(if KEYWORDS.contains(&word) { Kind::Keyword } else { Kind::Name })
+        Ok(if KEYWORDS.contains(&word) { TokenKind::Keyword } else { TokenKind::Name })
     }
 
     fn string(&mut self, prefix: &str) -> Result<String, SyntaxError> {
