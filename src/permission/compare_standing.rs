@@ -64,19 +64,22 @@ fn guards(before: &Permissions, after: &Permissions) -> Vec<Change> {
 
 /// The guards of `one` that `other` has no match for, although it has something for them to guard.
 fn unmatched<'a>(one: &'a Permissions, other: &'a Permissions) -> impl Iterator<Item = &'a Guard> {
-    let is_idle =
-        |guard: &Guard| {
-            let call = Call::parse(&guard.tool.replace('*', "xyz"));
-            let is_whole_tool = !guard.tool.contains('*') && !matches!(call, Call::Tool(_) | Call::Mcp { .. });
-            let answer = other.decide(&call);
-            let is_ruled =
-                other.steps.shared_patterns().iter().chain(&other.steps.own_patterns()).any(|pattern| {
-                    pattern.tool() == call.tool() && other.decide(pattern).decision != Some(Decision::Deny)
-                });
-            is_whole_tool && answer.decision == Some(Decision::Deny) && !is_ruled
-        };
     let is_matched = |guard: &Guard| other.guards.iter().any(|other| is_as_strict(other, guard));
-    one.guards.iter().filter(move |guard| !is_matched(guard) && !is_idle(guard))
+    one.guards.iter().filter(move |guard| !is_matched(guard) && !is_idle(guard, other))
+}
+
+/// Whether the actor is refused every call of the one tool that the guard is on.
+fn is_idle(guard: &Guard, actor: &Permissions) -> bool {
+    let call = Call::parse(&guard.tool);
+    if guard.tool.contains('*') || matches!(call, Call::Tool(_) | Call::Mcp { .. }) {
+        return false;
+    }
+    let is_refused = |call: &Call| actor.decide(call).decision == Some(Decision::Deny);
+    if !is_refused(&call) {
+        return false;
+    }
+    let patterns = actor.steps.shared_patterns().into_iter().chain(actor.steps.own_patterns());
+    patterns.filter(|pattern| pattern.tool() == call.tool()).all(|pattern| is_refused(&pattern))
 }
 
 fn is_as_strict(guard: &Guard, other: &Guard) -> bool {

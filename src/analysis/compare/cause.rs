@@ -42,12 +42,12 @@ impl<'a> Blame<'a> {
     pub fn cause(&self, change: &Change, suspect: Versions<'a>) -> Option<Cause> {
         let was = change.before.place.as_ref().and_then(|place| Some((place, *self.edited.before.get(&*place.path)?)));
         let is = change.after.place.as_ref().and_then(|place| Some((place, *self.edited.after.get(&*place.path)?)));
-        let found = self.touched(change, was, is, suspect).or_else(|| {
-            let versions = is.or(was).map_or(suspect, |(_, versions)| versions);
-            let line = changed_key(versions, change).or(is.map(|(place, _)| Line::Written(place.span)));
-            Some((versions, line.unwrap_or_else(|| first_difference(versions))))
-        });
-        found.and_then(|(versions, line)| self.at(versions, line))
+        if let Some((versions, line)) = self.touched(change, was, is, suspect) {
+            return self.at(versions, line);
+        }
+        let versions = is.or(was).map_or(suspect, |(_, versions)| versions);
+        let line = changed_key(versions, change).or(is.map(|(place, _)| Line::Written(place.span)));
+        self.at(versions, line.unwrap_or_else(|| first_difference(versions)))
     }
 
     /// For two different files, of which the head's stands in for the base's.

@@ -73,14 +73,13 @@ impl<'a> Planner<'a> {
     fn settings(&mut self, stage: &Stage, matchup: &Matchup<'a>) {
         let tree = stage.sessions.after.tree;
         for actor in &stage.rosters.after.actors {
-            let file = actor.place.as_ref().and_then(|place| tree.get(&place.path));
-            let has_own_file = file.is_some_and(|file| file.kind() != Kind::Settings);
-            if has_own_file && file.is_some_and(|file| self.blame.is_edited(file)) {
+            let file = own_file(actor, tree);
+            if file.is_some_and(|file| self.blame.is_edited(file)) {
                 continue;
             }
             match stage.rosters.before.named(actor.kind, &actor.name) {
                 Some(earlier) => self.compare(stage, matchup, Sides { before: earlier, after: actor }),
-                None if has_own_file => {}
+                None if file.is_some() => {}
                 None => self.newcomer(stage, matchup, actor),
             }
         }
@@ -103,19 +102,15 @@ impl<'a> Planner<'a> {
             self.presence(stage, matchup, Sides { before: before.as_deref(), after: after.as_deref() });
         }
         // A file can take the place of a built-in agent, or of one in the settings, and give it back.
-        let has_no_file = |actor: &&Actor, tree: &Tree| {
-            let file = actor.place.as_ref().and_then(|place| tree.get(&place.path));
-            file.is_none_or(|file| file.kind() == Kind::Settings)
-        };
         if let Some(after) = &after
             && let Some(replaced) = stage.rosters.before.named(after.kind, &after.name)
-            && has_no_file(&replaced, stage.sessions.before.tree)
+            && own_file(replaced, stage.sessions.before.tree).is_none()
         {
             self.compare(stage, matchup, Sides { before: replaced, after });
         }
         if let Some(before) = &before
             && let Some(uncovered) = stage.rosters.after.named(before.kind, &before.name)
-            && has_no_file(&uncovered, stage.sessions.after.tree)
+            && own_file(uncovered, stage.sessions.after.tree).is_none()
         {
             self.compare(stage, matchup, Sides { before, after: uncovered });
         }
@@ -222,6 +217,12 @@ impl<'a> Planner<'a> {
             }
         }
     }
+}
+
+/// `None` for an actor that is built in, or that the settings define.
+fn own_file<'t>(actor: &Actor, tree: &'t Tree) -> Option<&'t Arc<File>> {
+    let file = tree.get(&actor.place.as_ref()?.path)?;
+    if file.kind() == Kind::Settings { None } else { Some(file) }
 }
 
 fn one_line(file: &File, actor: &Actor, roster: &Roster) -> String {
