@@ -23,6 +23,8 @@ fn finding(cx: &Context, item: &Item, list: ToolList) -> Option<Finding> {
     }
     let matches_nothing =
         |instead| format!("{} matches no tool. {}", code(name), cx.consequence(on_unknown.value, instead));
+    let works_unquoted_elsewhere = (list.allows_wildcard)(name.trim_matches(['\'', '"']))
+        && cx.readers.iter().any(|reader| reader.placement.is_joint);
     let (message, severity) = match (name, list.star, list.purpose) {
         ("*", Star::VoidsTheList, _) => (
             format!("`*` voids the whole of `{}`, so nothing is denied", item.key.name),
@@ -37,6 +39,9 @@ fn finding(cx: &Context, item: &Item, list: ToolList) -> Option<Finding> {
             ("This `*` grants every tool, whatever else is listed".to_owned(), severity)
         }
         (.., Purpose::Deny) => (matches_nothing("it denies nothing"), cx.severity(on_unknown, Stake::Permission)),
+        _ if works_unquoted_elsewhere => {
+            (matches_nothing("it grants nothing") + ". VS Code drops the quotes and accepts it", Severity::Info)
+        }
         // At worst the user is asked once more.
         (.., Purpose::PreApprove) => (matches_nothing("it pre-approves nothing"), Severity::Info),
         _ => (matches_nothing("it grants nothing"), cx.severity(on_unknown, Stake::Other)),
@@ -47,7 +52,7 @@ fn finding(cx: &Context, item: &Item, list: ToolList) -> Option<Finding> {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::testing::CLAUDE;
+    use crate::testing::{CLAUDE, COPILOT};
 
     #[test]
     fn stars_that_mislead() {
@@ -60,5 +65,10 @@ mod tests {
     #[test]
     fn stars_that_work() {
         CLAUDE.with("tools: \"*\"\ndisallowedTools: mcp__*, mcp__srv__*").lacks(&RULE);
+    }
+
+    #[test]
+    fn quotes_inside_a_string_suit_vs_code() {
+        COPILOT.with("tools: read, 'github/*'").finds(&RULE).info("'github/*'", "VS Code drops the quotes");
     }
 }

@@ -87,9 +87,11 @@ impl<'a> Unknown<'a> {
                 .find(|own| job != Job::Other && own.job == job && own.can_be_held())
                 .map(|own| own.name)
         };
+        // One skill serves many runtimes, and no slip of the finger makes `web_fetch` of `WebFetch`.
+        let is_for_another_reader = list.purpose == Purpose::PreApprove && name.contains('_');
         match (near_miss(name, usable), foreign) {
             // `Glob` in a list of Claude Code's names is Gemini's `glob` only by chance.
-            (Some(meant), Some(_)) if vocabulary.on_unknown.value != Outcome::Ignored => {
+            (Some(meant), Some(_)) if vocabulary.on_unknown.value != Outcome::Ignored || is_for_another_reader => {
                 found(Verdict::Foreign, Some(meant))
             }
             (Some(meant), _) => found(Verdict::NearMiss, Some(meant)),

@@ -34,6 +34,9 @@ const VS_CODE_ONLY: &[&str] = &[
     "vscode",
     "vscodeAPI",
 ];
+/// How the model sees the tools of Copilot in an editor. Agents are written with these names too, so they are no typos.
+const IN_OTHER_EDITORS: &[&str] =
+    &["create_directory", "create_file", "file_search", "list_dir", "read_file", "run_in_terminal", "run_subagent"];
 const TOOL_SETS: &[&str] = &[
     "read",
     "search",
@@ -112,7 +115,7 @@ pub static VOCABULARY: Vocabulary = Vocabulary {
         ("TodoWrite", &["update_todo"]),
     ],
     any_case: true,
-    is_external: |name| name.contains(['/', '.']) || VS_CODE_ONLY.contains(&name),
+    is_external: |name| name.contains(['/', '.']) || VS_CODE_ONLY.contains(&name) || IN_OTHER_EDITORS.contains(&name),
     on_unknown: OBSERVED.shows(Outcome::Ignored),
     // Any extension or MCP server may add a name.
     unfamiliar: Severity::Info,

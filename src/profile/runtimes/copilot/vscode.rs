@@ -155,12 +155,14 @@ fn built_in(entry: &str) -> Vec<&'static str> {
 fn grants(settings: &mut Settings, _path: &str) -> Grants {
     agent::settle_invocation(settings);
     let listed = settings.value("tools");
-    if !listed.is_set() || listed.texts().any(|entry| entry == "*") {
+    // In a string of names and commas, VS Code lets each name have quotes of its own.
+    let entries = || listed.texts().map(|entry| entry.trim_matches(['\'', '"']));
+    if !listed.is_set() || entries().any(|entry| entry == "*") {
         let everything = Holdings { tools: ToolSet::everything(), has_mcp: true, approval: Approval::Inherited };
         return Grants::agent(&VOCABULARY, everything);
     }
     let (mut names, mut has_unclassified_tool) = (Vec::new(), false);
-    for entry in listed.texts() {
+    for entry in entries() {
         let tools = built_in(entry);
         if tools.is_empty() {
             names.push(entry);
@@ -169,8 +171,7 @@ fn grants(settings: &mut Settings, _path: &str) -> Grants {
         }
         names.extend(tools);
     }
-    let held =
-        Holdings { tools: ToolSet::of(names), has_mcp: listed.texts().any(is_mcp), approval: Approval::Inherited };
+    let held = Holdings { tools: ToolSet::of(names), has_mcp: entries().any(is_mcp), approval: Approval::Inherited };
     let mut grants = Grants::agent(&VOCABULARY, held);
     if has_unclassified_tool {
         leave_open(&mut grants);
@@ -210,6 +211,7 @@ mod tests {
             assert_eq!(in_vs_code(&format!("tools: [read, {tool}]")).shell, Some(true), "{tool}");
         }
         assert_eq!(in_vs_code("tools: [edit/editNotebook]").write, Some(true));
+        assert_eq!(in_vs_code("tools: read, 'execute'").shell, Some(true));
         assert_eq!(in_vs_code("tools: [browser]").network, Some(true));
     }
 
