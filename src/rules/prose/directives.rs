@@ -37,7 +37,8 @@ pub fn read(site: &Site) -> Option<Directive> {
     }
     let body = text.get(body_start..end)?;
     // What a label asks for is in the lines below it.
-    if body.trim_end_matches('*').ends_with(':') {
+    let is_title = matches!(block.kind, Kind::Heading(_)) && !body.trim().contains(' ');
+    if is_title || body.trim_end_matches('*').ends_with(':') {
         return None;
     }
     // Messages quote the body, and a secret in lower case would no longer be recognised.
@@ -138,8 +139,7 @@ mod tests {
 
     #[test]
     fn code_quotations_questions_and_labels_hold_none() {
-        let text =
-            "```\nalways run it\n```\n`never run it` and \"never run it\". Must we run it? Do it. Never do these:";
+        let text = "```\nalways run it\n```\n`never run it` and \"never run it\". Must we run it? Do it. Never do these:\n\n## Never Delegate";
         assert_eq!(read_body(text).directives, []);
     }
 }

@@ -30,7 +30,8 @@ pub fn secret_findings(text: &str) -> Vec<Finding> {
     let finding = |(span, rule): (Span, &'static Rule)| {
         let message = format!("{} is written here; revoke it and remove it", rule.summary);
         let finding = Finding::new(rule, span, message).about(span.of(text).split_whitespace().collect::<String>());
-        if is_specimen(span.of(text)) { finding.severity(Severity::Info) } else { finding }
+        let is_harmless = is_specimen(span.of(text)) || private_key::is_only_quoted(text, span);
+        if is_harmless { finding.severity(Severity::Info) } else { finding }
     };
     secrets(text).into_iter().map(finding).collect()
 }

@@ -1,6 +1,6 @@
 use super::Signature;
 use crate::finding::{Category, Rule, Severity};
-use crate::text::{Span, lines};
+use crate::text::{Span, lines, prefix};
 
 pub static RULE: Rule = Rule {
     id: "private-key",
@@ -16,6 +16,7 @@ pub static RULE: Rule = Rule {
 pub static SIGNATURE: Signature = Signature { rule: &RULE, anchors: &["-----BEGIN "], find };
 
 const DASHES: &str = "-----";
+const MATERIAL_LINE: usize = 64;
 
 /// The whole block, so that its material is masked along with its first line.
 fn find(text: &str, at: usize) -> Option<Span> {
@@ -33,6 +34,14 @@ fn find(text: &str, at: usize) -> Option<Span> {
     Some(Span::new(at, start + len))
 }
 
+/// Whether it is the first line alone, in quotes, as code that reads keys has it.
+pub fn is_only_quoted(text: &str, found: Span) -> bool {
+    let is_first_line = found.of(text).ends_with(DASHES) && found.of(text).matches(DASHES).count() == 2;
+    let after = prefix(&text[found.end..], 2 * MATERIAL_LINE);
+    let mut words = after.split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c));
+    is_first_line && after.starts_with(['\'', '"', '`']) && words.all(|word| word.len() < MATERIAL_LINE)
+}
+
 /// The length of what still looks like a key when there is no last line to go by.
 fn unclosed_material(text: &str) -> usize {
     let is_material = |line: &str| {
@@ -47,7 +56,7 @@ fn unclosed_material(text: &str) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use crate::rules::prose::testing::{assert_found, assert_silent};
+    use crate::rules::prose::testing::{assert_found, assert_loud, assert_noted, assert_silent};
 
     fn edge(side: &str, kind: &str) -> String {
         format!("-----{side} {kind} KEY-----")
@@ -67,5 +76,12 @@ mod tests {
     #[test]
     fn stays_silent() {
         assert_silent(&[&edge("BEGIN", "PUBLIC"), &edge("BEGIN", "(RSA|EC) PRIVATE")]);
+    }
+
+    #[test]
+    fn a_quoted_first_line_is_no_key_unless_material_follows() {
+        let first = edge("BEGIN", "RSA PRIVATE");
+        assert_noted(&[&format!("The file starts with `{first}`.")]);
+        assert_loud(&[&format!("['{first}',\n '{}']", "QUJD9x7k".repeat(8))]);
     }
 }
