@@ -15,12 +15,12 @@ static POINTING: WordList = WordList::new(
     "see read load follow consult inspect edit open run refer reference references guide defined documented described",
 );
 static CREATING: WordList = WordList::new(
-    "add adds append appends copy create created creates creating create/update emit emits generate generated generates
+    "add added adds append appends bundled compiled copy create created creates creating create/update emit emits generate generated generates
      generating maintain make new output outputs overwrite overwrites produce produced produces put record regenerated
      rename save saved saves scaffold store stored write writes writing written",
 );
 static ILLUSTRATING: WordList = WordList::new(
-    "e.g eg ex example examples sample samples such like hypothetical imagine suppose ejemplo exemplo exemple beispiel
+    "e.g eg ex es ej z.b example examples sample samples such like hypothetical imagine suppose ejemplo exemplo exemple beispiel
      например 예 예시",
 );
 /// These cast doubt on a path that is near them.
@@ -34,7 +34,8 @@ static DISOWNING: WordList = WordList::new(
      renamed sibling planned proposed todo tbd nonexistent non-existent",
 );
 /// These cast doubt only on a name later in their own clause.
-static SUPPOSING: WordList = WordList::new("if whether no not never don't avoid instead than delete remove may any ❌");
+static SUPPOSING: WordList =
+    WordList::new("if whether unless no not never don't avoid instead than delete remove may any ❌");
 static SAMPLE_SECTIONS: WordList =
     WordList::new("example examples sample samples template naming output outputs 示例 範例");
 const CJK_CREATING: [&str; 15] = [
@@ -61,6 +62,9 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
     }
     let by_lead = of_lead(sentence.lead);
     if reference.kind.is_link() {
+        if written.of(document.text).starts_with("[{") {
+            return Expectation::Doubtful;
+        }
         // Nobody links to a file in order to have it written.
         return if by_lead == Expectation::Doubtful { by_lead } else { Expectation::Pointed };
     }
@@ -80,14 +84,15 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
     }
     let is_destination =
         reference.kind == ReferenceKind::Folder && sentence.lead.trim_end_matches(['`', ' ']).ends_with('→');
-    if is_destination || offers_a_choice(&sentence) {
+    let is_mapped = sentence.tail.trim_start().starts_with('→') && sentence.tail.contains('/');
+    if is_destination || is_mapped || offers_a_choice(&sentence) {
         return Expectation::Doubtful;
     }
     if titles_code(document, block) {
         return Expectation::Doubtful;
     }
     match of_labels(document, block) {
-        Expectation::Plain if is_entry(block, sentence.lead) => Expectation::Listed,
+        Expectation::Plain if is_entry(block, sentence.lead) && !sentence.goes_on_abroad() => Expectation::Listed,
         Expectation::Plain if sentence.is_foreign() => Expectation::Unread,
         by_label => by_label,
     }
@@ -163,8 +168,13 @@ impl<'a> Sentence<'a> {
         let count_words = |text: &str| words(text).count();
         let count_letters = |text: &str| text.chars().filter(|c| !c.is_ascii() && c.is_alphabetic()).count();
         let is_long = count_words(self.lead) + count_words(self.rest) >= 8
-            || count_letters(self.lead) + count_letters(self.rest) >= 6;
+            || count_letters(self.lead) + count_letters(self.rest) >= 2;
         is_long && !ENGLISH.occurs_in(self.lead) && !ENGLISH.occurs_in(self.rest)
+    }
+
+    /// Whether the name opens a sentence in another language, and is no entry with a description.
+    fn goes_on_abroad(&self) -> bool {
+        self.tail.trim_start().starts_with(char::is_alphabetic) && self.is_foreign()
     }
 
     fn is_disowned(&self) -> bool {
@@ -236,6 +246,8 @@ fn of_lead(lead: &str) -> Expectation {
             expectation = Expectation::Created;
         } else if DOUBTING.has(word) || DISOWNING.has(word) {
             expectation = Expectation::Doubtful;
+        } else if expectation == Expectation::Created && matches!(word, "guide" | "reference") {
+            // These name what is created.
         } else if POINTING.has(word) && expectation != Expectation::Doubtful {
             expectation = Expectation::Pointed;
         } else if word == "update" && expectation == Expectation::Pointed {
@@ -304,7 +316,11 @@ fn offers_a_choice(sentence: &Sentence) -> bool {
     let before = sentence.lead.trim_end_matches(['`', ' ', '\r', '\n']);
     let after = sentence.tail.trim_matches([' ', ',']);
     let follows_or = before.rsplit(' ').take(3).any(|word| word == "or");
-    follows_or || before.ends_with('/') || matches!(after, "or" | "/") || sentence.rest.contains(" etc")
+    follows_or
+        || before.ends_with('/')
+        || matches!(after, "or" | "/")
+        || after.starts_with("(or ")
+        || sentence.rest.contains(" etc")
 }
 
 /// The comment at the end of a command's line, and the one that heads its group of lines.
@@ -391,7 +407,13 @@ mod tests {
     fn paths_that_need_not() {
         assert_all(
             Expectation::Created,
-            &["Save the plan to X.", "X is generated by the build.", "Create these:\n- X", "X を生成"],
+            &[
+                "Save the plan to X.",
+                "X is generated by the build.",
+                "Create these:\n- X",
+                "X を生成",
+                "Generate a guide (X).",
+            ],
         );
         assert_all(
             Expectation::Doubtful,
@@ -412,6 +434,8 @@ mod tests {
                 "Read `docs/YYYY-MM-DD.md`.",
                 "Say \"see [a](b.md)\".",
                 "[a](url)",
+                "[{pull.id}](pull.url)",
+                "Pages lie here (unless specified in X).",
                 "- [ ] Describe it in X",
                 "## File naming\n- X",
                 "The first release had X.",
@@ -424,7 +448,11 @@ mod tests {
     fn a_sentence_in_another_language_is_not_understood() {
         assert_all(
             Expectation::Unread,
-            &["Die alte Beschreibung unter X gibt es schon lange nicht mehr.", "不要再使用 X 这个文件"],
+            &[
+                "Die alte Beschreibung unter X gibt es schon lange nicht mehr.",
+                "不要再使用 X 这个文件",
+                "1. X viết hoặc",
+            ],
         );
         assert_all(Expectation::Plain, &["The café's design, déjà vu, is in X."]);
     }

@@ -70,7 +70,7 @@ fn in_backticks(document: &Document, span: Span) -> Option<PendingReference> {
     let code = span.of(document.text);
     let (written, place) = code.split_at(code.bytes().take_while(|&byte| is_path_byte(byte)).count());
     let is_place = place.starts_with('#') || place.bytes().all(|byte| byte.is_ascii_digit() || b":-,;".contains(&byte));
-    if !is_place || written.starts_with(['/', '\\', '@', '-']) {
+    if !is_place || written.starts_with(['/', '\\', '@', '-']) || written.ends_with("/...") {
         return None;
     }
     let written = written.trim_end_matches('.');
@@ -182,7 +182,7 @@ mod tests {
     #[test]
     fn addresses_patterns_and_commands_are_not() {
         let text = "[a](https://a.test/b.md) [b](#c) [c](/d.md) `src/*.rs` `src/<n>.rs` `cat a/b.md` `~/a/b.md` `feat/` \
-                    `/etc/a.conf` `@a/b.js` `a.ts` a.test/docs/b.md and/or\n\n```\nsrc/a.rs [d](e.md)\n```";
+                    `a/b/...` `/etc/a.conf` `@a/b.js` `a.ts` a.test/docs/b.md and/or\n\n```\nsrc/a.rs [d](e.md)\n```";
         assert_eq!(paths(text), []);
     }
 }

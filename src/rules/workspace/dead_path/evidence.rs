@@ -8,7 +8,7 @@ use crate::syntax::english::words::WordList;
 use crate::text::path::{file_name, parent};
 
 /// Programs write such files as often as people do.
-const DATA_ENDINGS: [&str; 3] = [".json", ".txt", ".lock"];
+const DATA_ENDINGS: [&str; 6] = [".json", ".txt", ".lock", ".ini", ".cfg", ".conf"];
 
 /// Whether it is a document or a folder, which one agent may write for another to read.
 pub fn may_be_produced(path: &str) -> bool {
@@ -18,8 +18,9 @@ pub fn may_be_produced(path: &str) -> bool {
 /// Whether it is a folder that layouts provide for, whether or not anything has been put there yet.
 pub fn is_conventional(path: &str) -> bool {
     static NAMES: WordList = WordList::new(
-        "adr archive assets common components config constants docs examples features fixtures helpers hooks layout
-         layouts lib models public references resources scripts services shared static styles test tests types ui utils",
+        "adr archive assets common components config constants docs examples features fixtures helpers hooks i18n layout
+         layouts lib locales middleware migrations models plugins public references resources routes
+         scripts services shared static styles test tests types ui utils",
     );
     NAMES.has(&file_name(path.trim_end_matches('/')).to_ascii_lowercase())
 }
@@ -45,6 +46,10 @@ impl Referrer<'_> {
         }
         if has_moved {
             return true;
+        }
+        // Such a path counts from the code that the text speaks of, as an import does.
+        if reference.path.starts_with("../") && !reference.path.ends_with(".md") {
+            return false;
         }
         if DATA_ENDINGS.iter().any(|ending| reference.path.ends_with(ending)) || is_conventional(&reference.path) {
             return false;
@@ -95,7 +100,7 @@ mod tests {
     fn a_rule_has_to_name_something_of_this_project() {
         let text = "A module at `src/card.ts` has its test beside it.";
         shop(".claude/rules/a.md", text).finds(&RULE).info("src/card.ts", "does not exist");
-        let own = format!("{text} Totals are in `src/cart.ts`.");
+        let own = format!("{text}\n\nTotals are in `src/cart.ts`.");
         shop(".claude/rules/a.md", &own).finds(&RULE).warning("src/card.ts", "did you mean");
     }
 
@@ -158,5 +163,17 @@ mod tests {
         reader.finds(&RULE).warning("src/plan.md", "does not exist");
         let writer = reader.and(".claude/commands/plan.md", "Save the result to `src/plan.md`.");
         writer.finds(&RULE).info("src/plan.md", "does not exist");
+    }
+
+    #[test]
+    fn a_path_beside_its_counterpart_is_meant() {
+        let table = "| Here | In an app |\n|-|-|\n| `src/cart.ts` | `src/shop/cart.ts` |";
+        shop("AGENTS.md", table).finds(&RULE).info("src/shop/cart.ts", "did you mean");
+    }
+
+    #[test]
+    fn a_folder_of_the_same_name_elsewhere_is_not_a_move() {
+        let project = shop("AGENTS.md", "- `tests/pay/`: payments\n- `src/cart.ts`: totals");
+        assert_eq!(project.findings(&RULE)[0].message, "`tests/pay/` does not exist");
     }
 }

@@ -126,11 +126,25 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
         let is_produced = !reference.kind.is_link()
             && evidence::may_be_produced(&reference.path)
             && tree.is_said_to_be_created(&reference.path);
-        let is_stale = !is_harmless && !is_produced && source.shows_stale(reference, suggestion.as_deref());
+        // Whoever names both on one line means both.
+        let is_paired = suggestion.as_deref().is_some_and(|meant| is_named_beside(meant, reference, file));
+        let is_stale =
+            !is_harmless && !is_produced && !is_paired && source.shows_stale(reference, suggestion.as_deref());
         let severity = if is_stale { RULE.severity } else { Severity::Info };
         findings.push(finding(reference, suggestion.as_deref()).severity(severity));
     }
     findings
+}
+
+fn is_named_beside(path: &str, reference: &Reference, file: &File) -> bool {
+    const NEIGHBOURS: usize = 2;
+    let all = &file.body.references;
+    let at = all.partition_point(|other| other.span < reference.span);
+    let mut near = all[at.saturating_sub(NEIGHBOURS)..].iter().take(2 * NEIGHBOURS + 1);
+    near.any(|other| {
+        let between = other.span.start.min(reference.span.start)..other.span.start.max(reference.span.start);
+        other.path == path && !file.body_text()[between].contains('\n')
+    })
 }
 
 /// The entries that are gone from a folder that is still there, each with its whole path.
@@ -273,5 +287,11 @@ mod tests {
     #[test]
     fn a_generators_folder_is_passed_over() {
         assert_eq!(dead("AGENTS.md", "Read `db/_generated/api.ts`.", &["db/_generated/api.js"]), [""; 0]);
+    }
+
+    #[test]
+    fn a_class_may_be_named_without_its_source_root() {
+        let text = "- `auth/web/Token.java`\n- `auth/db/Token.java`";
+        assert_eq!(dead("AGENTS.md", text, &["auth/src/main/java/org/shop/web/Token.java"]), ["auth/db/Token.java"]);
     }
 }

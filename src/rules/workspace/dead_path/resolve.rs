@@ -2,10 +2,11 @@
 
 use crate::model::{Diagram, File, Paths, Reference, ReferenceKind};
 use crate::text::Span;
-use crate::text::path::{ancestors, join};
+use crate::text::path::{ancestors, below, file_name, join};
 
 /// How many folders of a diagram's name are tried as its top.
 const TOPS_TRIED: usize = 8;
+const NAMESAKES_TRIED: usize = 32;
 
 /// Each path of the file's body that exists, with where it is written in the file.
 pub fn targets(file: &File, paths: &Paths) -> Vec<(Span, String)> {
@@ -29,7 +30,19 @@ fn resolve(reference: &Reference, from: &str, paths: &Paths) -> Option<String> {
         return None;
     }
     // Prose leaves out the folders that the reader is taken to know.
-    paths.ending_with(reference.path.trim_start_matches("./").trim_end_matches('/')).next().map(str::to_owned)
+    let written = reference.path.trim_start_matches("./").trim_end_matches('/');
+    paths.ending_with(written).next().or_else(|| abridged(written, paths)).map(str::to_owned)
+}
+
+/// On the JVM it also leaves out those between a module and its packages, such as `src/main/java/org/shop`.
+fn abridged<'a>(written: &str, paths: &'a Paths) -> Option<&'a str> {
+    if ![".java", ".kt", ".scala"].iter().any(|ending| written.ends_with(ending)) {
+        return None;
+    }
+    paths.ending_with(file_name(written)).take(NAMESAKES_TRIED).find(|path| {
+        let Some((module, _)) = path.split_once("/src/") else { return false };
+        below(written, module).is_some_and(|inside| !inside.starts_with("src/") && path.ends_with(inside))
+    })
 }
 
 pub fn exists(reference: &Reference, from: &str, paths: &Paths) -> bool {

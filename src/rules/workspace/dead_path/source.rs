@@ -159,7 +159,12 @@ impl Referrer<'_> {
         let without_digits = |path: &str| file_name(path).replace(|c: char| c.is_ascii_digit(), "");
         let is_renumbered =
             file_name(meant) != file_name(&reference.path) && without_digits(meant) == without_digits(&reference.path);
-        if meant == self.from || is_renumbered {
+        // Folders of one name occur all over a tree.
+        let top = |path: &str| path.trim_start_matches(['.', '/']).split('/').next().map(str::to_owned);
+        let is_namesake = reference.kind == ReferenceKind::Folder
+            && !meant.ends_with(reference.path.trim_end_matches('/'))
+            && candidates.iter().all(|candidate| top(candidate) != top(meant));
+        if meant == self.from || is_renumbered || is_namesake {
             return None;
         }
         let is_relative = reference.kind == ReferenceKind::Link || reference.path.starts_with("../");
