@@ -4,7 +4,9 @@ use super::policy::Policy;
 use crate::finding::{Category, Finding, Severity};
 use crate::model::{File, Tree};
 use crate::profile::{Fallback, Kind, Runtime, Sample, plain, runtimes};
-use crate::rules::frontmatter::{always_applies, missing_frontmatter};
+use crate::rules::frontmatter::{
+    always_applies, ignored_restriction, ineffective_key, missing_frontmatter, unknown_key, unsupported_key,
+};
 use crate::rules::{input::not_utf8, installed};
 use crate::text::path::file_name;
 
@@ -39,6 +41,12 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
             finding.severity = Severity::Info;
         }
     }
+    for finding in findings.iter_mut().filter(|finding| is_on_a_foreign_key(finding)) {
+        if is_shared_by_link(file, tree) {
+            finding.severity = Severity::Info;
+            finding.add_sentence("This is only a note, since another runtime reads the same text");
+        }
+    }
     if let Some(why) = why_only_notes(file, policy) {
         for finding in findings.iter_mut() {
             if finding.severity != Severity::Info {
@@ -50,11 +58,23 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     }
 }
 
-/// Whether it says that a rule without frontmatter is not attached to the files that it is about.
+/// Whether it says that a text without frontmatter does not load by itself.
 fn is_about_attaching(finding: &Finding, file: &File) -> bool {
-    let is_bare_rule = file.kind() == Kind::Rule && file.head.meant.fences.is_none() && !file.text.starts_with("+++");
+    let is_left_out = file.kind() == Kind::Rule || file.effective().loads == Some(false);
+    let is_bare = file.head.meant.fences.is_none() && !file.first_line().of(&file.text).contains("+++");
     let is_on_scope = [missing_frontmatter::RULE.id, always_applies::RULE.id].contains(&finding.rule.id);
-    is_bare_rule && is_on_scope && finding.severity != Severity::Info
+    is_left_out && is_bare && is_on_scope && finding.severity != Severity::Info
+}
+
+fn is_on_a_foreign_key(finding: &Finding) -> bool {
+    let rules = [&ignored_restriction::RULE, &ineffective_key::RULE, &unknown_key::RULE, &unsupported_key::RULE];
+    finding.severity == Severity::Warning && rules.iter().any(|rule| rule.id == finding.rule.id)
+}
+
+/// Whether it is a link to a text that another runtime loads too, so that a key may be there for that one.
+fn is_shared_by_link(file: &File, tree: &Tree) -> bool {
+    let is_other = |alias: &File| alias.profile().runtime.id != file.profile().runtime.id;
+    file.link.is_some() && tree.aliases(file.source()).any(|it| is_other(it) && it.effective().loads == Some(true))
 }
 
 /// A secret or a dangerous command does harm in a copy too.
@@ -141,7 +161,9 @@ fn weigh_as_guess(finding: &mut Finding, file: &File) {
 fn is_plausible_guess(file: &File) -> bool {
     let meant = &file.head.meant;
     let loads_or_is_malformed = file.effective().loads == Some(true) || !meant.errors.is_empty();
-    meant.entry("description").is_some() && loads_or_is_malformed
+    // GitHub's agentic workflows are named like agents, and have keys of their own.
+    let is_workflow = file.path.starts_with(".github/workflows/");
+    !is_workflow && meant.entry("description").is_some() && loads_or_is_malformed
 }
 
 #[cfg(test)]
@@ -264,5 +286,17 @@ mod tests {
         found(&Case::new("AGENTS.md", text), "dead-path").warning("docs/guide.md", "");
         let generated = Case::new("AGENTS.md", &format!("<!-- Generated from rules/. Do not edit. -->\n\n{text}"));
         found(&generated, "dead-path").info("docs/guide.md", "");
+    }
+
+    #[test]
+    fn a_file_of_a_third_party_gets_notes() {
+        let vendored = agent("third_party/kit/.claude/agents/a.md", "allowed-tools: Read");
+        found(&vendored, "misspelt-key").info("allowed-tools", "another project's");
+    }
+
+    #[test]
+    fn a_workflow_is_no_agent() {
+        let workflow = agent(".github/workflows/review.agent.md", "permissions:\n  contents: read");
+        found(&workflow, "ignored-restriction").info("permissions", "is a guess");
     }
 }

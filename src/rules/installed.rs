@@ -2,7 +2,9 @@
 
 use crate::model::{File, Paths, Tree, project_of};
 use crate::profile::detect::is_runtime_folder;
-use crate::text::path::{below, file_name};
+use crate::text::path::{ancestors, below, file_name};
+
+const VENDORED: [&str; 5] = ["third_party", "third-party", "thirdparty", "3rdparty", "vendored"];
 
 pub fn companions(_: &Tree, paths: &Paths) -> Vec<String> {
     let folders = paths.children("").filter(|folder| is_runtime_folder(folder));
@@ -16,6 +18,9 @@ pub fn why_not_edited(file: &File, tree: &Tree) -> Option<&'static str> {
     }
     if is_copy_of_the_roots(file, tree) {
         return Some("the file is a copy of the one at the same place in the root");
+    }
+    if ancestors(&file.path).any(|folder| VENDORED.contains(&file_name(folder))) {
+        return Some("the file lies in a copy of another project's code");
     }
     None
 }

@@ -86,7 +86,7 @@ impl<'a> Context<'a> {
     }
 
     /// Another client whose own folder this is too, if it loads a file that this one drops.
-    fn reader_that_still_loads(&self) -> Option<&'static Runtime> {
+    pub fn reader_that_still_loads(&self) -> Option<&'static Runtime> {
         if self.effective().loads != Some(false) {
             return None;
         }

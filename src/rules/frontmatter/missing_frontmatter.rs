@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "Most runtimes drop the file. Claude Code loads any Markdown file in a plugin's `agents/` folder as an agent \
      with every tool, a `README.md` too. Cursor never attaches a rule that has none, and no runtime reads \
      TOML between `+++` lines. Add YAML frontmatter, or move the file. It is a note for a `README.md` that does not \
-     load, for a rule that another file sends the agent to, and for a `SKILL.md` outside any runtime's folder.",
+     load, for a text that another file sends the agent to, for an agent that VS Code loads, and for a `SKILL.md` outside any runtime's folder.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
@@ -60,6 +60,10 @@ fn needed(cx: &Context, outcome: Fact<Outcome>) -> Finding {
     }
     // Outside a runtime's folder, a `SKILL.md` may be only a text that another file points to.
     if cx.profile().kind == Kind::Skill && cx.source.detection.placement.below == 0 {
+        severity = Severity::Info;
+    }
+    // Whoever wrote it sees it work in the other client.
+    if cx.reader_that_still_loads().is_some() {
         severity = Severity::Info;
     }
     let finding = Finding::new(&RULE, cx.top(), format!("{problem}. {consequence}"));
@@ -131,5 +135,10 @@ mod tests {
     #[test]
     fn a_skill_outside_any_runtimes_folder_may_be_only_a_text() {
         Case::new("skills/setup/SKILL.md", "# Setup\n").finds(&RULE).info("# Setup", "no frontmatter");
+    }
+
+    #[test]
+    fn vs_code_needs_none() {
+        Case::new(".github/agents/a.agent.md", "# Deploy\n").finds(&RULE).info("# Deploy", "VS Code loads it");
     }
 }

@@ -7,7 +7,7 @@ pub mod byte_order_mark;
 mod duplicate_key;
 pub mod ignored_restriction;
 mod implied_tools;
-mod ineffective_key;
+pub mod ineffective_key;
 mod invalid_value;
 mod invalid_yaml;
 pub mod limit_exceeded;
@@ -22,10 +22,10 @@ mod tool_pattern;
 mod tool_wildcard;
 mod truncated_value;
 mod unapproved_mcp;
-mod unknown_key;
+pub mod unknown_key;
 mod unknown_model;
 mod unknown_tool;
-mod unsupported_key;
+pub mod unsupported_key;
 
 pub use context::{Context, Stake};
 

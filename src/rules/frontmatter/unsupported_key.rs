@@ -20,7 +20,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             Some(Breadth::When(_)) => Severity::Warning,
             _ => cx.severity(fault.outcome, Stake::of(key)),
         };
-        let message = format!("{} ignores `{}` in a {} file: {boundary}", cx.runtime(), key.name, cx.profile().id);
+        let message = format!("{} ignores `{}` in any {} file: {boundary}", cx.runtime(), key.name, cx.profile().id);
         let fix = amend::remove_entry(cx.text(), entry).map(|edit| Fix::option(format!("Remove `{}`", key.name), edit));
         Some(Finding::new(&RULE, fault.span, message).severity(severity).about(key.name).fixes(fix))
     });

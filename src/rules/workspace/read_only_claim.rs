@@ -1,6 +1,7 @@
 use super::prelude::*;
 use crate::profile::{Class, Job, Role};
 use crate::rules::frontmatter::{ignored_restriction, misspelt_key};
+use crate::syntax::english::words::WordList;
 
 pub static RULE: Rule = Rule::frontmatter(
     "read-only-claim",
@@ -55,7 +56,8 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
     }
     let message = format!("This agent calls itself read-only, but it can {}", ways.join(" and "));
     // A reviewer is given a shell on purpose, to read diffs and run tests.
-    let is_overlooked = can.write == Some(true) && holds_editor(file) && !has_lost_restriction(file);
+    let is_overlooked =
+        can.write == Some(true) && holds_editor(file) && !has_lost_restriction(file) && !admits_writing(file, claim);
     let severity = if is_overlooked { Severity::Warning } else { Severity::Info };
     let mut finding = Finding::new(&RULE, claim, message).severity(severity);
     let mut permissions = file.effective().settings.all().filter(|setting| setting.key.permission.is_some());
@@ -63,6 +65,13 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
         finding = finding.related(None, span, cause.statement());
     }
     vec![finding]
+}
+
+/// "Read-only on code; writes only to the report."
+fn admits_writing(file: &File, claim: Span) -> bool {
+    static EXCEPTIONS: WordList = WordList::new("writes except besides");
+    let after = &file.text[claim.end..];
+    EXCEPTIONS.occurs_in(crate::text::line_around(after, 0).of(after))
 }
 
 /// Whether the cause is a key that the runtime passes over, which has its own finding.
@@ -74,7 +83,7 @@ fn has_lost_restriction(file: &File) -> bool {
 /// Whether it has the runtime's usual tool for changing files. One that only creates them is there for a report.
 fn holds_editor(file: &File) -> bool {
     let (Some(tools), Some(vocabulary)) = (&file.effective().grants.tools, file.profile().vocabulary) else {
-        return true;
+        return false;
     };
     let usual = |job| vocabulary.tools.iter().find(|tool| tool.job == job);
     usual(Job::Edit).or_else(|| usual(Job::Write)).is_some_and(|tool| tools.holds(tool.name))
@@ -118,7 +127,9 @@ fn mention(text: &str, is_claim: fn(&[&str], &[&str]) -> bool) -> Option<Span> {
         let after = lower[at + 4..].split(ends_clause).next()?.split(separates).filter(|word| !word.is_empty());
         let before: Vec<&str> = before.skip_while(|word| FILLERS.contains(word)).collect();
         // "Read only the changed files" is an instruction to read.
-        let is_verb = lower[start..].starts_with("read ") && before.is_empty() && lower[at + 4..].starts_with(' ');
+        let is_verb = lower[start..].starts_with("read ")
+            && matches!(before[..], [] | ["you", ..])
+            && lower[at + 4..].starts_with(' ');
         let after: Vec<&str> = after.take(4).collect();
         if !is_verb && is_claim(&before, &after) { Some(Span::new(start, at + 4)) } else { None }
     })
@@ -168,6 +179,8 @@ mod tests {
         agent("d", "Edit, Agent", "You are a strictly read-only scout.")
             .finds(&RULE)
             .warning("read-only", "start agents");
+        agent("Read-only on code; writes the report.", "Edit", "Text").finds(&RULE).info("Read-only", "write files");
+        agent("d", "Edit", "You read only the file that you need.").lacks(&RULE);
         agent("A read-only reviewer.", "Read, Grep", "Text").lacks(&RULE);
         agent("Creates read-only replicas.", "Bash", "Read only the files that changed.").lacks(&RULE);
     }

@@ -56,7 +56,8 @@ fn finding(file: &File, winner: &File, runtime: &Runtime) -> Finding {
     };
     let message =
         format!("{} does not load this file, because {} takes its place{remedy}", runtime.name, code(&winner.path));
-    let is_minor = is_further_down || is_deliberate(file, winner, runtime);
+    // `.agents/` is where other runtimes keep their own.
+    let is_minor = is_further_down || file.path.starts_with(".agents/") || is_deliberate(file, winner, runtime);
     let finding = Finding::new(&RULE, file.first_line(), message).about(runtime.id);
     let finding = finding.severity(if is_minor { Severity::Info } else { Severity::Warning });
     finding.related(Some(&winner.path), winner.first_line(), "this is loaded instead")
