@@ -51,7 +51,7 @@ impl Source for Case {
     }
 
     fn read(&self, path: &str) -> Result<Content, Unsafe> {
-        Ok(Content { text: Ok(self.files.get(path).ok_or(Unsafe::Missing)?.clone()), link: None })
+        Ok(Content::new(Ok(self.files.get(path).ok_or(Unsafe::Missing)?.clone()), None))
     }
 }
 

@@ -154,7 +154,7 @@ impl Source for Overlay<'_> {
 
     fn read(&self, path: &str) -> Result<Content, Unsafe> {
         if let Some(text) = self.text_at(path) {
-            return Ok(Content { text, link: None });
+            return Ok(Content::new(text, None));
         }
         self.note(path, state_of(self.disk, path));
         let mut content = self.disk.read(path)?;

@@ -177,7 +177,7 @@ fn add_manifests_of_tasks(tree: &mut Tree, source: &Overlay, drafts: &[Draft]) {
     let manifests = drafts.iter().flat_map(|draft| tasks::manifests_above(&draft.path, tree.listed()));
     for path in manifests.collect::<BTreeSet<String>>() {
         if !tree.companions.contains_key(&path)
-            && let Ok(Content { text: Ok(text), .. }) = source.read(&path)
+            && let Some(text) = source.read(&path).ok().and_then(Content::into_any_text)
         {
             tree.add_companion(path, text);
         }

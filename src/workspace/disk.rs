@@ -131,7 +131,7 @@ impl Source for Disk {
     fn read(&self, path: &str) -> Result<Content, Unsafe> {
         let (link, length) = self.locate(path)?;
         if length > MAX_FILE_BYTES as u64 {
-            return Ok(Content { text: Err(Refusal::TooLarge), link });
+            return Ok(Content::new(Err(Refusal::TooLarge), link));
         }
         let file = fs::File::open(self.place(link.as_deref().unwrap_or(path))).map_err(|_| Unsafe::Unreadable)?;
         let mut bytes = Vec::with_capacity(length as usize + 1);

@@ -32,6 +32,6 @@ impl Source for Home<'_> {
 
     fn read(&self, path: &str) -> Result<Content, Unsafe> {
         let content = self.0.read(path.strip_prefix(PREFIX).ok_or(Unsafe::Missing)?)?;
-        Ok(Content { link: None, ..content })
+        Ok(Content::new(content.text, None))
     }
 }

@@ -186,7 +186,7 @@ impl Project {
                 return;
             }
             for path in paths {
-                if let Ok(Content { text: Ok(text), .. }) = source.read(&path) {
+                if let Some(text) = source.read(&path).ok().and_then(Content::into_any_text) {
                     self.tree.add_companion(path, text);
                 }
             }

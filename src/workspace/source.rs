@@ -80,12 +80,31 @@ pub struct Content {
     pub text: Result<String, Refusal>,
     /// For a symbolic link, the path of its target.
     pub link: Option<String>,
+    /// What can be read of a text in another encoding.
+    lossy: Option<String>,
 }
 
 impl Content {
+    pub fn new(text: Result<String, Refusal>, link: Option<String>) -> Self {
+        Self { text, link, lossy: None }
+    }
+
+    /// For scripts, Makefiles and the like, whose readers do not mind the encoding.
+    pub fn into_any_text(self) -> Option<String> {
+        self.text.ok().or(self.lossy)
+    }
+
     pub fn decode(bytes: Vec<u8>, link: Option<String>) -> Self {
         // UTF-16 without a mark is valid UTF-8, but no text has a NUL in it.
-        let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
-        Self { text: text.ok_or(Refusal::NotUtf8), link }
+        if bytes.contains(&0) {
+            return Self::new(Err(Refusal::NotUtf8), link);
+        }
+        match String::from_utf8(bytes) {
+            Ok(text) => Self::new(Ok(text), link),
+            Err(error) => {
+                let lossy = Some(String::from_utf8_lossy(error.as_bytes()).into_owned());
+                Self { text: Err(Refusal::NotUtf8), link, lossy }
+            }
+        }
     }
 }

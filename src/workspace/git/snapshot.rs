@@ -148,7 +148,7 @@ impl Source for Snapshot<'_> {
         let link = if is_link { Some(target) } else { None };
         Ok(match bytes {
             Some(bytes) => Content::decode(bytes, link),
-            None => Content { text: Err(Refusal::TooLarge), link },
+            None => Content::new(Err(Refusal::TooLarge), link),
         })
     }
 
