@@ -12,6 +12,7 @@ const SIBLINGS_COMPARED: usize = 100;
 const NEIGHBOURS_COMPARED: usize = 8;
 /// A file of such a name in another folder is another file.
 const COMMON_NAMES: [&str; 5] = ["readme.md", "agents.md", "claude.md", "gemini.md", "package.json"];
+const COMMON_STEMS: [&str; 6] = ["", "__init__", "config", "index", "main", "mod"];
 
 /// Paths are relative to the root and joined with `/`.
 #[derive(Debug, Default)]
@@ -132,7 +133,9 @@ impl Paths {
         }
         let [only] = candidates[..] else { return None };
         let depth = |path: &str| path.matches('/').count();
-        let is_common = COMMON_NAMES.iter().any(|common| common.eq_ignore_ascii_case(name));
+        let has_common_stem = name.split_once('.').is_some_and(|(stem, _)| COMMON_STEMS.contains(&stem))
+            && file_name(parent(only)) != file_name(parent(missing));
+        let is_common = has_common_stem || COMMON_NAMES.iter().any(|common| common.eq_ignore_ascii_case(name));
         if depth(only).abs_diff(depth(missing)) > 2 || (is_common && parent(only) != parent(missing)) {
             return None;
         }

@@ -6,7 +6,7 @@ use crate::finding::Fix;
 use crate::text::{Edit, Span, prefix};
 
 /// People expect the call in these, and none is ever set.
-const UNSET_VARIABLES: [&str; 3] = ["CLAUDE_TOOL_INPUT", "TOOL_INPUT", "CLAUDE_FILE_PATH"];
+const UNSET_VARIABLES: [&str; 4] = ["CLAUDE_TOOL_INPUT", "TOOL_INPUT", "CLAUDE_FILE_PATHS", "CLAUDE_FILE_PATH"];
 const REFUSALS: [&str; 7] = ["block", "denied", "forbid", "not allowed", "refus", "prohibit", "reject"];
 /// How far before `exit 1` the words are looked for that announce a refusal.
 const ANNOUNCEMENT_BYTES: usize = 300;

@@ -59,4 +59,13 @@ mod on_unix {
         symlink(".", project.root.join("again")).unwrap();
         assert_eq!(project.problems(&[]), ["warning sudo texts/a.txt:1"]);
     }
+
+    #[test]
+    fn a_key_for_one_of_two_linked_readers_is_no_problem() {
+        let skill = "---\nname: ship\ndescription: d\ndisable-model-invocation: true\n---\nText\n";
+        let project = Project::new(&[(".claude/skills/ship/SKILL.md", skill), (".opencode/skills/.keep", "")]);
+        symlink("../../.claude/skills/ship", project.root.join(".opencode/skills/ship")).unwrap();
+        assert_eq!(project.problems(&[]), [""; 0]);
+        assert!(project.run(&["check", "--verbose"]).stdout.contains("another runtime reads the same text"));
+    }
 }

@@ -36,6 +36,7 @@ static DISOWNING: WordList = WordList::new(
 /// These cast doubt only on a name later in their own clause.
 static SUPPOSING: WordList =
     WordList::new("if whether unless no not never don't avoid instead than delete remove may any ❌");
+static RELOCATING: WordList = WordList::new("moved extracted ported migrated split copied adapted");
 static SAMPLE_SECTIONS: WordList =
     WordList::new("example examples sample samples template naming output outputs 示例 範例");
 const CJK_CREATING: [&str; 15] = [
@@ -258,7 +259,12 @@ fn of_lead(lead: &str) -> Expectation {
     // "Cite designs as …" and "Name files after …" show a form.
     let shows_form = matches!(last, "as" | "format" | "pattern" | "named");
     let is_on_naming = matches!(words(&folded).next().map(|word| word.text), Some("name" | "naming"));
-    if shows_form || is_on_naming || is_supposed(lead) { expectation.max(Expectation::Doubtful) } else { expectation }
+    let is_origin = last == "from" && RELOCATING.occurs_in(&folded);
+    if shows_form || is_on_naming || is_origin || is_supposed(lead) {
+        expectation.max(Expectation::Doubtful)
+    } else {
+        expectation
+    }
 }
 
 /// Whether the clause that the name is in supposes or denies it: "If there is …", "There is no …".
@@ -362,13 +368,14 @@ pub fn is_placeholder(path: &str) -> bool {
         .iter()
         .any(|mark| lower.contains(mark))
         || lower.split('/').any(|name| NAMES.has(name.split('.').next().unwrap_or(name)))
-        || path.split('/').any(|name| name.ends_with("Name") || is_my_thing(name))
+        || path.split('/').any(stands_for_any)
         || lower.split(['/', '-', '_', '.', ':']).any(|part| PARTS.has(part))
 }
 
-/// `MyWidget`.
-fn is_my_thing(name: &str) -> bool {
-    name.strip_prefix("My").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+/// `MyWidget`, `XxxView.tsx`, `WidgetName.spec.ts`.
+fn stands_for_any(name: &str) -> bool {
+    let mut rests = ["My", "Your", "Xxx", "Foo"].iter().filter_map(|start| name.strip_prefix(start));
+    rests.any(|rest| rest.starts_with(char::is_uppercase)) || name.split('.').any(|part| part.ends_with("Name"))
 }
 
 #[cfg(test)]
@@ -434,6 +441,9 @@ mod tests {
                 "Read `docs/YYYY-MM-DD.md`.",
                 "Say \"see [a](b.md)\".",
                 "[a](url)",
+                "It was moved here from X.",
+                "Open `src/FooView.tsx`.",
+                "Open `src/WidgetName.spec.ts`.",
                 "[{pull.id}](pull.url)",
                 "Pages lie here (unless specified in X).",
                 "- [ ] Describe it in X",

@@ -3,7 +3,8 @@
 use super::reference::{Expectation, Reference, ReferenceKind};
 use crate::syntax::english::words::WordList;
 use crate::syntax::markdown::{Document, Kind, Link};
-use crate::text::{Span, path::file_name};
+use crate::text::Span;
+use crate::text::path::{file_name, parent};
 use percent_encoding::percent_decode_str;
 
 const LONGEST_PATH: usize = 200;
@@ -113,6 +114,11 @@ pub fn has_known_extension(path: &str) -> bool {
 }
 
 fn is_file_path(text: &str) -> bool {
+    // `list.h/.cpp` and `list.h/list.cpp` are two files.
+    let folder = file_name(parent(text));
+    if has_known_extension(folder) && !folder.starts_with('.') {
+        return false;
+    }
     has_known_extension(text) || BARE_NAMES.has(file_name(text))
 }
 
@@ -182,7 +188,7 @@ mod tests {
     #[test]
     fn addresses_patterns_and_commands_are_not() {
         let text = "[a](https://a.test/b.md) [b](#c) [c](/d.md) `src/*.rs` `src/<n>.rs` `cat a/b.md` `~/a/b.md` `feat/` \
-                    `a/b/...` `/etc/a.conf` `@a/b.js` `a.ts` a.test/docs/b.md and/or\n\n```\nsrc/a.rs [d](e.md)\n```";
+                    `a/b/...` `a.h/.cpp` `/etc/a.conf` `@a/b.js` `a.ts` a.test/docs/b.md and/or\n\n```\nsrc/a.rs [d](e.md)\n```";
         assert_eq!(paths(text), []);
     }
 }

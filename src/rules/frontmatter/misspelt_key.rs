@@ -43,15 +43,21 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     let is_own_list = entry.key.strip_suffix('s') == Some(key.name)
         && entry.value.items().len() > 1
         && matches!(key.shape, Shape::Words(Words { refers: Refers::Named { .. }, .. }));
-    let is_harmless = is_redundant || is_own_list || (twin.is_none() && asks_for_the_default(cx, entry, key));
+    // No slip turns one value into a map: that is another key, such as state that the runtime keeps there.
+    let is_another_key = key.permission.is_none()
+        && !entry.value.entries().is_empty()
+        && key.shape.fit(&entry.value) == Fit::No
+        && cx.profile().kind == Kind::Settings;
+    let is_harmless =
+        is_redundant || is_own_list || is_another_key || (twin.is_none() && asks_for_the_default(cx, entry, key));
     let severity = if fault.outcome.value.stops_loading() {
         cx.severity(fault.outcome, Stake::Permission)
     } else if is_harmless || (key.pre_approves() && !(key.is_supported() && meant.is_respelling)) {
         // A list under another name was not written to waive approval, and at worst the user is asked.
         Severity::Info
     } else {
-        // Beside the real key, a value that could not be one of its takes no permission away.
-        let is_beside_the_point = twin.is_some() && is_unfit;
+        // Beside the real key, `allow` or a value that could not be one of its takes no permission away.
+        let is_beside_the_point = twin.is_some() && (is_unfit || entry.value.string() == Some("allow"));
         cx.severity(
             fault.outcome,
             if is_beside_the_point || !key.is_supported() || key.pre_approves() {

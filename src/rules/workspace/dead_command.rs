@@ -90,7 +90,8 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
             missing.meant.as_deref().is_some_and(|meant| words(meant).len() == words(name).len())
         });
     }
-    let is_general = Standpoint::of(file, paths) == Standpoint::Installed && has_only_usual;
+    let names_few = file.kind() != Kind::Command && found.iter().filter(|name| !is_usual(name)).count() < 2;
+    let is_general = Standpoint::of(file, paths) == Standpoint::Installed && names_few;
     let is_mostly_missing = found.len() < missing.len();
     for ((_, _, place), missing) in &mut missing {
         let is_above = ancestors(&file.path).any(|folder| folder == parent(&missing.manifest));

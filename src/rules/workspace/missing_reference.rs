@@ -56,10 +56,6 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
                 finding.fixes.push(fix(format!("Change to {}", code(meant)), Edit::replace(item.span, meant)));
             }
         }
-        // A project that defines none gets them from its users' own folders, or from plugins.
-        if meant.is_none() && tree.names(kind).next().is_none() && !file.is_data() && kind != file.kind() {
-            finding.severity = Severity::Info;
-        }
         findings.push(finding);
     }
     findings
@@ -100,10 +96,5 @@ mod tests {
     #[test]
     fn an_agent_is_not_looked_for_without_a_fork() {
         SKILL.with("agent: auditor").lacks(&RULE);
-    }
-
-    #[test]
-    fn a_project_without_skills_may_rely_on_its_users() {
-        CLAUDE.with("skills: [deploy]").finds(&RULE).info("deploy", "it is skipped");
     }
 }

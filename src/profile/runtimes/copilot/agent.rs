@@ -41,7 +41,7 @@ const NEXT_AGENT: Words = Words::string(
     Split::Never,
     Refers::Named {
         kind: Kind::Agent,
-        built_in: &["agent", "ask", "edit", "plan", "Plan"],
+        built_in: &["agent", "ask", "edit", "plan", "Agent", "Ask", "Edit", "Plan"],
         if_missing: "the hand-off leads nowhere",
     },
 );

@@ -110,7 +110,7 @@ const PROMPT_AGENT: Words = Words::string(
     Split::Never,
     Refers::Named {
         kind: Kind::Agent,
-        built_in: &["ask", "agent", "plan", "edit"],
+        built_in: &["ask", "agent", "plan", "edit", "Ask", "Agent", "Plan", "Edit"],
         if_missing: "what runs is unknown",
     },
 );

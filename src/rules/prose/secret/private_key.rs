@@ -16,7 +16,9 @@ pub static RULE: Rule = Rule {
 pub static SIGNATURE: Signature = Signature { rule: &RULE, anchors: &["-----BEGIN "], find };
 
 const DASHES: &str = "-----";
-const MATERIAL_LINE: usize = 64;
+/// A word this long, this near the first line, is taken for a key's material.
+const MATERIAL_RUN: usize = 32;
+const REACH: usize = 200;
 
 /// The whole block, so that its material is masked along with its first line.
 fn find(text: &str, at: usize) -> Option<Span> {
@@ -34,12 +36,13 @@ fn find(text: &str, at: usize) -> Option<Span> {
     Some(Span::new(at, start + len))
 }
 
-/// Whether it is the first line alone, in quotes, as code that reads keys has it.
+/// Whether it is the first line alone within other text, as in code that reads keys or looks for them.
 pub fn is_only_quoted(text: &str, found: Span) -> bool {
     let is_first_line = found.of(text).ends_with(DASHES) && found.of(text).matches(DASHES).count() == 2;
-    let after = prefix(&text[found.end..], 2 * MATERIAL_LINE);
+    let after = prefix(&text[found.end..], REACH);
     let mut words = after.split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c));
-    is_first_line && after.starts_with(['\'', '"', '`']) && words.all(|word| word.len() < MATERIAL_LINE)
+    let goes_on = lines(after).next().is_some_and(|(_, rest)| !rest.trim().is_empty());
+    is_first_line && goes_on && words.all(|word| word.len() < MATERIAL_RUN)
 }
 
 /// The length of what still looks like a key when there is no last line to go by.

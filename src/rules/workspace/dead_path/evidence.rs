@@ -15,11 +15,18 @@ pub fn may_be_produced(path: &str) -> bool {
     [".md", ".yaml", ".yml", "/"].iter().chain(&DATA_ENDINGS).any(|ending| path.ends_with(ending))
 }
 
+/// A report or a note that is named for its day is most often shown for the form of its name.
+fn is_dated(path: &str) -> bool {
+    let shape: String = file_name(path).chars().take(10).map(|c| if c.is_ascii_digit() { '0' } else { c }).collect();
+    shape == "0000-00-00"
+}
+
 /// Whether it is a folder that layouts provide for, whether or not anything has been put there yet.
 pub fn is_conventional(path: &str) -> bool {
     static NAMES: WordList = WordList::new(
-        "adr archive assets common components config constants docs examples features fixtures helpers hooks i18n layout
-         layouts lib locales middleware migrations models plugins public references resources routes
+        "adr archive assets common components config constants data docs examples features fixtures
+         forms helpers hooks i18n layout
+         layouts lib locales logs middleware migrations models plugins public references reports resources routes
          scripts services shared static styles test tests types ui utils",
     );
     NAMES.has(&file_name(path.trim_end_matches('/')).to_ascii_lowercase())
@@ -51,7 +58,8 @@ impl Referrer<'_> {
         if reference.path.starts_with("../") && !reference.path.ends_with(".md") {
             return false;
         }
-        if DATA_ENDINGS.iter().any(|ending| reference.path.ends_with(ending)) || is_conventional(&reference.path) {
+        let is_data = DATA_ENDINGS.iter().any(|ending| reference.path.ends_with(ending));
+        if is_data || is_dated(&reference.path) || is_conventional(&reference.path) {
             return false;
         }
         match (self.standpoint, reference.expectation) {
@@ -175,5 +183,16 @@ mod tests {
     fn a_folder_of_the_same_name_elsewhere_is_not_a_move() {
         let project = shop("AGENTS.md", "- `tests/pay/`: payments\n- `src/cart.ts`: totals");
         assert_eq!(project.findings(&RULE)[0].message, "`tests/pay/` does not exist");
+    }
+
+    #[test]
+    fn a_folder_among_other_gaps_needs_a_named_neighbour() {
+        let severities = |text: &str| {
+            let project =
+                shop("AGENTS.md", &format!("- `src/cart.ts`\n- `src/coupons/`\n- `src/2031-01-02.md`\n{text}"));
+            Vec::from_iter(project.findings(&RULE).iter().map(|finding| finding.severity))
+        };
+        assert_eq!(severities(""), [Severity::Info; 2]);
+        assert_eq!(severities("- `src/pay/`"), [Severity::Warning, Severity::Info]);
     }
 }

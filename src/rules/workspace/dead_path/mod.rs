@@ -111,6 +111,8 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
         missing: distinct(&missing),
         names_project,
     };
+    let folders = present.iter().filter(|reference| reference.kind == ReferenceKind::Folder);
+    let named_parents: FxHashSet<&str> = folders.map(|it| parent(it.path.trim_end_matches('/'))).collect();
     let mut suggestions = FxHashMap::default();
     let mut findings = Vec::new();
     for reference in missing.into_iter().filter(|reference| source.should_have(reference)) {
@@ -128,8 +130,13 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
             && tree.is_said_to_be_created(&reference.path);
         // Whoever names both on one line means both.
         let is_paired = suggestion.as_deref().is_some_and(|meant| is_named_beside(meant, reference, file));
-        let is_stale =
-            !is_harmless && !is_produced && !is_paired && source.shows_stale(reference, suggestion.as_deref());
+        // Git keeps no empty folder, so a missing one says little unless it stands out.
+        let may_be_empty = reference.kind == ReferenceKind::Folder
+            && suggestion.is_none()
+            && source.missing > 1
+            && !named_parents.contains(parent(reference.path.trim_end_matches('/')));
+        let is_excusable = is_harmless || is_produced || is_paired || may_be_empty;
+        let is_stale = !is_excusable && source.shows_stale(reference, suggestion.as_deref());
         let severity = if is_stale { RULE.severity } else { Severity::Info };
         findings.push(finding(reference, suggestion.as_deref()).severity(severity));
     }

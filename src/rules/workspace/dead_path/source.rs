@@ -160,10 +160,11 @@ impl Referrer<'_> {
         let is_renumbered =
             file_name(meant) != file_name(&reference.path) && without_digits(meant) == without_digits(&reference.path);
         // Folders of one name occur all over a tree.
-        let top = |path: &str| path.trim_start_matches(['.', '/']).split('/').next().map(str::to_owned);
+        let is_sibling = candidates.iter().any(|candidate| parent(candidate) == parent(meant));
         let is_namesake = reference.kind == ReferenceKind::Folder
-            && !meant.ends_with(reference.path.trim_end_matches('/'))
-            && candidates.iter().all(|candidate| top(candidate) != top(meant));
+            && !is_sibling
+            && !has_all_names(meant, &reference.path)
+            && !has_all_names(&reference.path, meant);
         if meant == self.from || is_renumbered || is_namesake {
             return None;
         }
@@ -172,6 +173,12 @@ impl Referrer<'_> {
         let path = if is_relative || is_bundled { relative_to(folder, meant) } else { meant.to_owned() };
         Some(if reference.path.ends_with('/') { path + "/" } else { path })
     }
+}
+
+/// Whether `path` is `part` with folders put in.
+fn has_all_names(path: &str, part: &str) -> bool {
+    let mut names = path.split('/');
+    part.split('/').filter(|name| !matches!(*name, "" | "." | "..")).all(|name| names.any(|other| other == name))
 }
 
 pub fn is_in_own_skill(reference: &Reference, from: &str, paths: &Paths) -> bool {
