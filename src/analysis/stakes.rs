@@ -20,31 +20,13 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     if may_be_for_any_runtime(file) {
         weigh_by_use(findings, file, tree);
     }
-    if findings.iter().any(is_for_the_original)
-        && let Some(why) = installed::why_not_edited(file, tree)
-    {
-        for finding in findings.iter_mut().filter(|finding| is_for_the_original(finding)) {
-            finding.severity = Severity::Info;
-            finding.add_sentence(&format!("This is only a note, since {why}"));
-            finding.withdraw_safe_fixes();
-        }
-    }
-    for finding in findings.iter_mut().filter(|finding| is_about_attaching(finding, file)) {
-        if tree.is_named_by_another(file) {
-            finding.severity = Severity::Info;
-            finding.add_sentence("This is only a note, since another file sends the agent to this one");
-        }
-    }
+    lower(findings, is_for_the_original, || installed::why_not_edited(file, tree));
+    lower(findings, |finding| is_about_attaching(finding, file), || why_read_on_demand(file, tree));
+    lower(findings, may_suit_another_reader, || why_shared(file, tree));
     // A plan or a record that cannot be decoded is no part of any prompt.
     if file.claim.is_material {
         for finding in findings.iter_mut().filter(|finding| finding.rule.id == not_utf8::RULE.id) {
             finding.severity = Severity::Info;
-        }
-    }
-    for finding in findings.iter_mut().filter(|finding| is_on_a_foreign_key(finding)) {
-        if is_shared_by_link(file, tree) {
-            finding.severity = Severity::Info;
-            finding.add_sentence("This is only a note, since another runtime reads the same text");
         }
     }
     if let Some(why) = why_only_notes(file, policy) {
@@ -58,6 +40,23 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     }
 }
 
+/// Makes notes of the findings at stake, if there is a reason. That is looked for only when there are any.
+fn lower(findings: &mut [Finding], is_at_stake: impl Fn(&Finding) -> bool, why: impl FnOnce() -> Option<&'static str>) {
+    if !findings.iter().any(&is_at_stake) {
+        return;
+    }
+    let Some(why) = why() else { return };
+    for finding in findings.iter_mut().filter(|finding| is_at_stake(finding)) {
+        finding.severity = Severity::Info;
+        finding.add_sentence(&format!("This is only a note, since {why}"));
+        finding.withdraw_safe_fixes();
+    }
+}
+
+fn why_read_on_demand(file: &File, tree: &Tree) -> Option<&'static str> {
+    if tree.is_named_by_another(file) { Some("another file sends the agent to this one") } else { None }
+}
+
 /// Whether it says that a text without frontmatter does not load by itself.
 fn is_about_attaching(finding: &Finding, file: &File) -> bool {
     let is_left_out = file.kind() == Kind::Rule || file.effective().loads == Some(false);
@@ -66,15 +65,22 @@ fn is_about_attaching(finding: &Finding, file: &File) -> bool {
     is_left_out && is_bare && is_on_scope && finding.severity != Severity::Info
 }
 
-fn is_on_a_foreign_key(finding: &Finding) -> bool {
-    let rules = [&ignored_restriction::RULE, &ineffective_key::RULE, &unknown_key::RULE, &unsupported_key::RULE];
+fn may_suit_another_reader(finding: &Finding) -> bool {
+    let rules = [
+        &ignored_restriction::RULE,
+        &ineffective_key::RULE,
+        &missing_frontmatter::RULE,
+        &unknown_key::RULE,
+        &unsupported_key::RULE,
+    ];
     finding.severity == Severity::Warning && rules.iter().any(|rule| rule.id == finding.rule.id)
 }
 
-/// Whether it is a link to a text that another runtime loads too, so that a key may be there for that one.
-fn is_shared_by_link(file: &File, tree: &Tree) -> bool {
+/// A link's text may have its keys, or lack them, for another runtime that loads it too.
+fn why_shared(file: &File, tree: &Tree) -> Option<&'static str> {
     let is_other = |alias: &File| alias.profile().runtime.id != file.profile().runtime.id;
-    file.link.is_some() && tree.aliases(file.source()).any(|it| is_other(it) && it.effective().loads == Some(true))
+    let mut readers = tree.aliases(file.link.as_ref()?).filter(|alias| alias.effective().loads == Some(true));
+    if readers.any(|alias| is_other(alias)) { Some("another runtime reads the same text") } else { None }
 }
 
 /// A secret or a dangerous command does harm in a copy too.

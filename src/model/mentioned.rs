@@ -1,6 +1,6 @@
 //! What the files of a tree say of paths that they do not own. Few findings ask, so each index is made on first use.
 
-use super::body::Expectation;
+use super::body::{Expectation, Reference, ReferenceKind};
 use super::file::File;
 use super::tree::Tree;
 use crate::text::path::{file_name, parent};
@@ -14,7 +14,7 @@ const LONGEST_NAME: usize = 200;
 pub struct Mentioned {
     /// For the name of a Markdown file, up to two of the files that hold it: one may be that file itself.
     documents: OnceLock<FxHashMap<String, Vec<String>>>,
-    created: OnceLock<FxHashSet<String>>,
+    excused: OnceLock<FxHashSet<String>>,
 }
 
 impl Tree {
@@ -24,14 +24,22 @@ impl Tree {
         documents.get(telling_name(&file.path)).is_some_and(|by| by.iter().any(|path| path != file.source()))
     }
 
-    /// Whether some file says that a file of this path's name is written later.
-    pub fn is_said_to_be_created(&self, path: &str) -> bool {
-        let created = self.mentioned.created.get_or_init(|| {
+    /// Whether some file says that this path is optional, or that a file of its name is written later.
+    pub fn excuses(&self, path: &str) -> bool {
+        let excused = self.mentioned.excused.get_or_init(|| {
             let references = self.files().flat_map(|file| &file.body.references);
-            let created = references.filter(|reference| reference.expectation == Expectation::Created);
-            created.map(|reference| telling_name(&reference.path).to_owned()).collect()
+            references.filter_map(excuse).map(str::to_owned).collect()
         });
-        created.contains(telling_name(path))
+        excused.contains(path) || excused.contains(telling_name(path))
+    }
+}
+
+fn excuse(reference: &Reference) -> Option<&str> {
+    match reference.expectation {
+        Expectation::Created => Some(telling_name(&reference.path)),
+        // A name alone, or a link, may stand for another file in each place.
+        Expectation::Doubtful if reference.kind == ReferenceKind::File => Some(&reference.path),
+        _ => None,
     }
 }
 

@@ -260,8 +260,10 @@ fn plain_placement(path: &str, full: &str) -> Option<Placement> {
     if let Some((_, file)) = plain::all_files().find(|(_, file)| file.name.eq_ignore_ascii_case(name)) {
         let folder = parent(path);
         let is_top = folder.is_empty() || is_runtime_folder(folder);
+        // `.claude/agents.md` is a page about the agents beside it.
+        let is_page = !folder.is_empty() && name == "agents.md";
         let unread = Unread {
-            deliberate: !is_top,
+            deliberate: !is_top || is_page,
             ..Unread::because("on a case-sensitive disk the name's case has to be exact")
         };
         let placement =

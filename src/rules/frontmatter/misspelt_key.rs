@@ -39,17 +39,21 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
         message += &format!(". Note that `{}` only pre-approves tools, and never restricts", key.name);
     }
     let is_redundant = twin.is_some_and(|twin| Value::of(&twin.value) == Value::of(&entry.value));
+    let takes_names = matches!(key.shape, Shape::Words(Words { refers: Refers::Named { .. }, .. }));
     // A list under the plural of a key that takes one name is the author's own record.
-    let is_own_list = entry.key.strip_suffix('s') == Some(key.name)
-        && entry.value.items().len() > 1
-        && matches!(key.shape, Shape::Words(Words { refers: Refers::Named { .. }, .. }));
+    let is_own_list = entry.key.strip_suffix('s') == Some(key.name) && entry.value.items().len() > 1 && takes_names;
     // No slip turns one value into a map: that is another key, such as state that the runtime keeps there.
     let is_another_key = key.permission.is_none()
         && !entry.value.entries().is_empty()
         && key.shape.fit(&entry.value) == Fit::No
         && cx.profile().kind == Kind::Settings;
-    let is_harmless =
-        is_redundant || is_own_list || is_another_key || (twin.is_none() && asks_for_the_default(cx, entry, key));
+    // A prompt's `agent`, beside an agent's own `agents`.
+    let is_extra = twin.is_some() && takes_names && key.name.strip_suffix('s') == Some(&entry.key);
+    let is_harmless = is_redundant
+        || is_extra
+        || is_own_list
+        || is_another_key
+        || (twin.is_none() && asks_for_the_default(cx, entry, key));
     let severity = if fault.outcome.value.stops_loading() {
         cx.severity(fault.outcome, Stake::Permission)
     } else if is_harmless || (key.pre_approves() && !(key.is_supported() && meant.is_respelling)) {
@@ -164,5 +168,12 @@ mod tests {
     #[test]
     fn a_list_under_the_plural_of_a_key_for_one_name_is_a_note() {
         SKILL.with("agents: [planner, tester]").finds(&RULE).info("agents", "`agent`");
+    }
+
+    #[test]
+    fn a_key_whose_value_the_real_one_could_not_take_is_another_key() {
+        crate::testing::COPILOT.with("agent: agent\nagents: [Plan]").finds(&RULE).info("agent", "only `agents` counts");
+        let state = crate::testing::Case::new(".claude/settings.json", r#"{"feedbackSurveyState": {"last": 1}}"#);
+        assert_eq!(state.findings(&RULE)[0].severity, crate::finding::Severity::Info);
     }
 }

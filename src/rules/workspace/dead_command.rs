@@ -93,10 +93,10 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let names_few = file.kind() != Kind::Command && found.iter().filter(|name| !is_usual(name)).count() < 2;
     let is_general = Standpoint::of(file, paths) == Standpoint::Installed && names_few;
     let is_mostly_missing = found.len() < missing.len();
-    for ((_, _, place), missing) in &mut missing {
+    for ((_, name, place), missing) in &mut missing {
         let is_above = ancestors(&file.path).any(|folder| folder == parent(&missing.manifest));
         let is_far = **place == RunsIn::Unsaid && !is_above;
-        if is_general || (is_far && (is_mostly_missing || !file.describes_project())) {
+        if is_general || (is_far && (is_mostly_missing || is_usual(name) || !file.describes_project())) {
             missing.severity = Severity::Info;
         }
     }

@@ -169,6 +169,8 @@ mod tests {
     fn a_document_that_another_file_writes_gets_a_note() {
         let reader = shop("AGENTS.md", "Totals are in `src/cart.ts`. Read `src/plan.md`.");
         reader.finds(&RULE).warning("src/plan.md", "does not exist");
+        let careful = reader.clone().and(".claude/commands/go.md", "Read `src/plan.md` if it exists.");
+        careful.finds(&RULE).info("src/plan.md", "does not exist");
         let writer = reader.and(".claude/commands/plan.md", "Save the result to `src/plan.md`.");
         writer.finds(&RULE).info("src/plan.md", "does not exist");
     }

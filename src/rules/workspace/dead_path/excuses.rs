@@ -1,0 +1,66 @@
+//! Why a path that looks stale may be as its author wants it.
+
+use super::evidence::may_be_produced;
+use super::source::Referrer;
+use crate::model::{File, Reference, ReferenceKind, Tree};
+use crate::text::path::{ancestors, join, parent};
+use rustc_hash::FxHashSet;
+
+pub struct Excuses<'a> {
+    file: &'a File,
+    tree: &'a Tree,
+    source: &'a Referrer<'a>,
+    /// The folders that hold an existing folder which the file names.
+    mapped_folders: FxHashSet<&'a str>,
+}
+
+impl<'a> Excuses<'a> {
+    /// `present` are the file's references that exist.
+    pub fn new(file: &'a File, tree: &'a Tree, source: &'a Referrer<'a>, present: &[&'a Reference]) -> Self {
+        let folders = present.iter().filter(|reference| reference.kind == ReferenceKind::Folder);
+        Self { file, tree, source, mapped_folders: folders.map(|reference| folder_above(reference)).collect() }
+    }
+
+    /// `meant` is the existing path that was likely meant.
+    pub fn cover(&self, reference: &Reference, meant: Option<&str>) -> bool {
+        if self.is_in_a_folder_above(reference) || self.is_produced(reference) {
+            return true;
+        }
+        match meant {
+            Some(meant) => self.is_named_beside(meant, reference),
+            None => self.may_be_empty(reference),
+        }
+    }
+
+    /// An agent looks there too, so only a person who clicks on such a link is let down.
+    fn is_in_a_folder_above(&self, reference: &Reference) -> bool {
+        let mut places = ancestors(self.source.from).filter_map(|base| join(base, &reference.path));
+        !reference.path.starts_with("../") && places.any(|path| self.source.paths.exists(&path))
+    }
+
+    fn is_produced(&self, reference: &Reference) -> bool {
+        !reference.kind.is_link() && may_be_produced(&reference.path) && self.tree.excuses(&reference.path)
+    }
+
+    /// Whoever names both on one line means both.
+    fn is_named_beside(&self, path: &str, reference: &Reference) -> bool {
+        const NEIGHBOURS: usize = 2;
+        let all = &self.file.body.references;
+        let at = all.partition_point(|other| other.span < reference.span);
+        let mut near = all[at.saturating_sub(NEIGHBOURS)..].iter().take(2 * NEIGHBOURS + 1);
+        near.any(|other| {
+            let between = other.span.start.min(reference.span.start)..other.span.start.max(reference.span.start);
+            other.path == path && !self.file.body_text()[between].contains('\n')
+        })
+    }
+
+    /// Git keeps no empty folder, so a missing one says little unless it is the only gap or has a named neighbour.
+    fn may_be_empty(&self, reference: &Reference) -> bool {
+        let stands_out = self.source.missing == 1 || self.mapped_folders.contains(folder_above(reference));
+        reference.kind == ReferenceKind::Folder && !stands_out
+    }
+}
+
+fn folder_above(reference: &Reference) -> &str {
+    parent(reference.path.trim_end_matches('/'))
+}
