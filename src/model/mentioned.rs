@@ -24,6 +24,12 @@ impl Tree {
         documents.get(telling_name(&file.path)).is_some_and(|by| by.iter().any(|path| path != file.source()))
     }
 
+    /// Whether a loaded file gives the pattern of this one's path, as in `skills/<name>.md`.
+    pub fn is_named_by_pattern(&self, file: &File) -> bool {
+        let documents = self.mentioned.documents.get_or_init(|| index_documents(self));
+        documents.contains_key(&pattern_in(parent(&file.path)))
+    }
+
     /// Whether some file says that this path is optional, or that a file of its name is written later.
     pub fn excuses(&self, path: &str) -> bool {
         let excused = self.mentioned.excused.get_or_init(|| {
@@ -48,13 +54,31 @@ fn index_documents(tree: &Tree) -> FxHashMap<String, Vec<String>> {
     let mut documents: FxHashMap<String, Vec<String>> = FxHashMap::default();
     for file in tree.files().filter(|file| is_loaded(file)) {
         for dot in ending.find_iter(file.text.as_bytes()) {
-            let by = documents.entry(telling_name(path_around(&file.text, dot)).to_owned()).or_default();
+            let name = match folder_of_pattern(&file.text[..dot]) {
+                Some(folder) => pattern_in(folder),
+                None => telling_name(path_around(&file.text, dot)).to_owned(),
+            };
+            let by = documents.entry(name).or_default();
             if by.len() < 2 && by.iter().all(|path| path != file.source()) {
                 by.push(file.source().to_owned());
             }
         }
     }
     documents
+}
+
+fn pattern_in(folder: &str) -> String {
+    format!("{}/*", file_name(folder))
+}
+
+/// The folder, if the text ends in a path whose last name is a placeholder.
+fn folder_of_pattern(text: &str) -> Option<&str> {
+    if !text.ends_with(['>', '}', ']']) {
+        return None;
+    }
+    let slash = text.len() - 1 - text.bytes().rev().take(LONGEST_NAME).position(|byte| byte == b'/')?;
+    let length = text[..slash].bytes().rev().take(LONGEST_NAME).take_while(u8::is_ascii_alphanumeric).count();
+    if text[slash + 1..].starts_with(['<', '{', '[']) { Some(&text[slash - length..slash]) } else { None }
 }
 
 fn is_loaded(file: &File) -> bool {

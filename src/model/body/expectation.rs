@@ -31,7 +31,7 @@ static DOUBTING: WordList = WordList::new(
 /// These cast doubt on every name of their sentence.
 static DISOWNING: WordList = WordList::new(
     "optional optionally gitignored git-ignored untracked former formerly previously removed deleted deprecated retired
-     renamed sibling planned proposed todo tbd nonexistent non-existent",
+     renamed sibling pending pendiente planned proposed todo tbd nonexistent non-existent",
 );
 /// These cast doubt only on a name later in their own clause.
 static SUPPOSING: WordList =

@@ -32,9 +32,16 @@ impl Contents {
             "example" | "examples" | "sample" | "samples" | "demos" => Some(Self::Examples),
             "doc" | "docs" | "website" => Some(Self::Documentation),
             _ if name.ends_with("fixtures") || name.ends_with("fixture") => Some(Self::Fixtures),
+            _ if is_set_aside(folder) => Some(Self::Archive),
             _ => None,
         }
     }
+}
+
+/// A runtime's folder under another name: `.old_claude`, `.claude.bak`.
+fn is_set_aside(folder: &str) -> bool {
+    folder.starts_with('.')
+        && folder.split(['.', '_', '-']).any(|word| matches!(word, "old" | "bak" | "backup" | "disabled"))
 }
 
 /// Only the path from the root counts, so a sample that is checked as a root of its own is judged in full.
@@ -135,6 +142,7 @@ mod tests {
             "tests/fixtures/broken/.claude/agents/a.md",
             "tests/cases/one/AGENTS.md",
             "test/agents/a.md",
+            ".old_claude/agents/a.md",
             "pkg/__fixtures__/CLAUDE.md",
             "examples/shop/AGENTS.md",
             "examples/loader/invoice/SKILL.md",

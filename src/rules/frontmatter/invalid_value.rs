@@ -39,7 +39,11 @@ fn finding(cx: &Context, fault: &KeyFault) -> Option<Finding> {
             amend::remove_entry(cx.text(), entry).map(|edit| Fix::certain(format!("Remove `{}`", key.name), edit));
         return Some(Finding::new(&RULE, fault.span, message).severity(Severity::Info).about(key.name).fixes(fix));
     }
-    let severity = cx.severity(fault.outcome, Stake::of(owner));
+    // A list of files where one of a few words belongs is the author's own key of that name, and asks for none of them.
+    let is_own_key = matches!(shape, Shape::Choice(_))
+        && node.items().iter().any(|item| item.string().is_some_and(|text| text.contains(['/', '.'])));
+    let is_harmless = is_own_key && owner.permission.is_none() && fault.outcome.value == Outcome::Ignored;
+    let severity = if is_harmless { Severity::Info } else { cx.severity(fault.outcome, Stake::of(owner)) };
     let finding = Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(key.name));
     Some(finding.fixes(fixes(cx, key, shape.for_node(node), node)))
 }
@@ -147,5 +151,10 @@ mod tests {
     #[test]
     fn a_bare_off_is_a_policy() {
         ANTIGRAVITY.with("commandExecutionPolicy: off\nhidden: yes").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_list_of_files_under_a_choice_is_the_authors_own_key() {
+        crate::testing::SKILL.with("context: [docs/a.md]").finds(&RULE).info("[docs/a.md]", "`fork` or `inline`");
     }
 }

@@ -114,4 +114,11 @@ mod tests {
         let kit = Case::new("kit/AGENTS.md", "See [a](a.md), [b](b.md), [c](c.md) and [d](d.md).\n");
         assert_eq!(path_severities(&kit), [Severity::Info; 4]);
     }
+
+    #[test]
+    fn a_copy_of_another_repository_is_not_kept_up_here() {
+        let nested = Case::new("repos/lib/AGENTS.md", "See [a](a.md).\n");
+        assert_eq!(path_severities(&nested), [Severity::Warning]);
+        assert_eq!(path_severities(&nested.and("repos/lib/.github/workflows/ci.yml", "")), [Severity::Info]);
+    }
 }

@@ -75,7 +75,11 @@ fn is_leftover(file: &File, tree: &Tree) -> bool {
 
 /// Whether the project's instructions send the agent to it, so that it is read on demand.
 fn is_pointed_to(file: &File, tree: &Tree) -> bool {
-    !matches!(file.kind(), Kind::Settings | Kind::Instructions) && tree.is_named_by_another(file)
+    match file.kind() {
+        Kind::Settings | Kind::Instructions => false,
+        Kind::Skill => tree.is_named_by_another(file) || tree.is_named_by_pattern(file),
+        _ => tree.is_named_by_another(file),
+    }
 }
 
 /// Whether an agent or skill of its name does load, so that this one was left behind or tried first.
@@ -169,5 +173,12 @@ mod tests {
         let flat = Case::new(".claude/skills/audit.md", text);
         flat.finds(&RULE).error("---", "folder");
         flat.and(".claude/skills/audit/SKILL.md", text).finds(&RULE).info("---", "folder");
+    }
+
+    #[test]
+    fn flat_skills_whose_pattern_the_instructions_give_are_read_on_demand() {
+        let flat = Case::new(".claude/skills/audit.md", "---\nname: audit\ndescription: d\n---\nText\n");
+        flat.clone().and("CLAUDE.md", "Read `.claude/skills/<name>.md` first.").finds(&RULE).info("---", "folder");
+        flat.and("CLAUDE.md", "Agents are `.claude/agents/<name>.md`.").finds(&RULE).error("---", "folder");
     }
 }

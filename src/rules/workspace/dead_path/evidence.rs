@@ -3,7 +3,7 @@
 use super::resolve::candidates;
 use super::source::{Referrer, is_document, is_state};
 use super::standpoint::Standpoint;
-use crate::model::{Expectation, Reference, ReferenceKind};
+use crate::model::{Expectation, Reference, ReferenceKind, is_usual};
 use crate::syntax::english::words::WordList;
 use crate::text::path::{file_name, parent};
 
@@ -49,10 +49,15 @@ impl Referrer<'_> {
         }
         let is_pointed = reference.expectation == Expectation::Pointed;
         if !self.is_about_this_tree() {
-            return is_pointed && is_document(&reference.path) && self.standpoint != Standpoint::Published;
+            let is_anchored = is_usual(&reference.path) || !reference.path.contains('/') || self.has_parent(reference);
+            let is_own_document = is_pointed && is_anchored && is_document(&reference.path);
+            return is_own_document && self.standpoint != Standpoint::Published;
         }
         if has_moved {
             return true;
+        }
+        if reference.kind == ReferenceKind::Name && !self.has_file_like(&reference.path) {
+            return false;
         }
         // Such a path counts from the code that the text speaks of, as an import does.
         if reference.path.starts_with("../") && !reference.path.ends_with(".md") {
@@ -85,6 +90,13 @@ impl Referrer<'_> {
     fn is_whole(&self) -> bool {
         let is_authors_own = self.standpoint == Standpoint::Published && self.present > 0;
         self.names_project || is_authors_own || self.missing == 1
+    }
+
+    /// A source in a language that the tree has none of belongs to a dependency.
+    fn has_file_like(&self, name: &str) -> bool {
+        const FILES_TRIED: usize = 20_000;
+        let ending = name.rfind('.').map_or(name, |dot| &name[dot..]);
+        matches!(ending, ".md" | ".sh") || self.paths.files().take(FILES_TRIED).any(|path| path.ends_with(ending))
     }
 
     fn has_parent(&self, reference: &Reference) -> bool {
@@ -196,5 +208,11 @@ mod tests {
         };
         assert_eq!(severities(""), [Severity::Info; 2]);
         assert_eq!(severities("- `src/pay/`"), [Severity::Warning, Severity::Info]);
+    }
+
+    #[test]
+    fn a_source_in_a_foreign_language_belongs_to_a_dependency() {
+        shop("AGENTS.md", "See `loader.cpp`.").finds(&RULE).info("loader.cpp", "does not exist");
+        shop("AGENTS.md", "See `loader.ts`.").finds(&RULE).warning("loader.ts", "does not exist");
     }
 }

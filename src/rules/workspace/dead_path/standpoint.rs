@@ -37,7 +37,8 @@ pub const SKILLS_LOCK: &str = "skills-lock.json";
 /// Whether somebody here keeps the file true to the tree. A plan or a record tells of the tree as it will be or was.
 pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
     let is_unread = file.effective().settings.placement.unread.is_some();
-    if file_name(&file.path) == "README.md" || is_unread || is_generated(file) {
+    if file_name(&file.path) == "README.md" || is_unread || is_generated(file) || is_in_another_repository(file, paths)
+    {
         return false;
     }
     match skill_folder(file.source(), paths) {
@@ -45,6 +46,12 @@ pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
         None if file.claim.is_material => !tree.loadings(file).is_empty(),
         None => true,
     }
+}
+
+/// Workflows run only at the root, so a folder that has its own is the copy of a whole repository.
+fn is_in_another_repository(file: &File, paths: &Paths) -> bool {
+    let folders = ancestors(file.source()).filter(|folder| !folder.is_empty());
+    folders.filter_map(|folder| join(folder, ".github/workflows")).any(|workflows| paths.exists(&workflows))
 }
 
 /// Whether it opens by saying that a program wrote it, and will undo any edit.
