@@ -1,5 +1,6 @@
 //! Whether the words around a path or a command say that it exists.
 
+use super::mentions::has_known_extension;
 use super::reference::{Expectation, Reference, ReferenceKind};
 use crate::syntax::english::clause::is_quoted;
 use crate::syntax::english::label::last_sentence;
@@ -15,7 +16,7 @@ static POINTING: WordList = WordList::new(
     "see read load follow consult inspect edit open run refer reference references guide defined documented described",
 );
 static CREATING: WordList = WordList::new(
-    "add added adds append appends bundled compiled copy create created creates creating create/update emit emits generate generated generates
+    "add added adds append appends bundled compiled copy crear créer criar create created creates creating create/update emit emits generate generated generates
      generating maintain make new output outputs overwrite overwrites produce produced produces put record regenerated
      rename save saved saves scaffold store stored write writes writing written",
 );
@@ -85,7 +86,10 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
     }
     let is_destination =
         reference.kind == ReferenceKind::Folder && sentence.lead.trim_end_matches(['`', ' ']).ends_with('→');
-    let is_mapped = sentence.tail.trim_start().starts_with('→') && sentence.tail.contains('/');
+    let before_arrow = sentence.lead.trim_end_matches(['`', ' ']).strip_suffix('→').unwrap_or_default().trim_end();
+    let is_mapped_to =
+        before_arrow.strip_suffix('`').is_some_and(|code| has_known_extension(code) && code.contains('/'));
+    let is_mapped = is_mapped_to || (sentence.tail.trim_start().starts_with('→') && sentence.tail.contains('/'));
     if is_destination || is_mapped || offers_a_choice(&sentence) {
         return Expectation::Doubtful;
     }
@@ -441,6 +445,7 @@ mod tests {
                 "Read `docs/YYYY-MM-DD.md`.",
                 "Say \"see [a](b.md)\".",
                 "[a](url)",
+                "Pages mirror sources: `src/a.ts` → X",
                 "It was moved here from X.",
                 "Open `src/FooView.tsx`.",
                 "Open `src/WidgetName.spec.ts`.",

@@ -9,6 +9,8 @@ pub static RULE: Rule = Rule::frontmatter(
      every session. Use this runtime's own keys. It is a note where the rule says outright that it always applies.",
 );
 
+const OPENING_LINES: usize = 12;
+
 pub fn covers(cx: &Context, fault: &KeyFault) -> bool {
     let KeyFaultKind::UnknownKey { entry, meant: None, .. } = fault.kind else { return false };
     let effective = cx.effective();
@@ -21,6 +23,10 @@ pub fn covers(cx: &Context, fault: &KeyFault) -> bool {
 
 pub fn check(cx: &Context) -> Vec<Finding> {
     let mut findings = cx.mistakes(&RULE, KeyMistakeKind::AlwaysApplies, |key, why| {
+        let mut opening = cx.text().lines().take(OPENING_LINES);
+        if cx.source.meant.fences.is_none() && opening.any(|line| line.starts_with(&format!("{key}:"))) {
+            return format!("`{key}` counts only between two `---` lines that open the file; {why}");
+        }
         format!("This rule is not scoped by `{key}`: {why}")
     });
     findings.extend(cx.key_faults().filter(|fault| covers(cx, fault)).map(|fault| {
@@ -62,5 +68,11 @@ mod tests {
     #[test]
     fn always_on_purpose_is_silent() {
         Case::new(".claude/rules/a.md", "---\nalwaysApply: true\n---\nText\n").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_scope_outside_the_fences_is_named_as_the_cause() {
+        let rule = Case::new(".github/instructions/a.instructions.md", "applyTo: docs/**\n---\nText\n");
+        rule.finds(&RULE).warning("applyTo: docs/**", "only between two `---` lines");
     }
 }

@@ -3,6 +3,8 @@ use super::prelude::*;
 use crate::model::Paths;
 use crate::profile::Runtime;
 use crate::profile::loading::{Skipped, Via, Why};
+use crate::syntax::english::words::WordList;
+use crate::text::line_around;
 use crate::text::path::{ancestors, file_name, join, parent, relative_to};
 use std::collections::BTreeMap;
 
@@ -13,7 +15,7 @@ pub static RULE: Rule = Rule::unscored(
     "Paths count from the importing file. Claude Code skips a missing file without a word and follows four hops. \
      Gemini CLI takes every `@word` outside code for an import and reports an error at start-up: put such a word \
      in backticks. The first such word of a file is a warning, and the others are notes. So is a package such \
-     as `@scope/library.js`, and a pointer to a file that loads anyway.",
+     as `@scope/library.js`, a pointer to a file that loads anyway, and a path from the root whose line says when to read it.",
 );
 
 /// The `.gitignore` files that can excuse a missing import.
@@ -84,6 +86,7 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
             let finding = found(&format!("loads nothing for {written}: there is no {}", code(&skipped.path)));
             if let Some(fix) = from_the_root(via, tree) {
                 let loses_nothing = tree.get(&via.written).is_some_and(|meant| loads_by_itself(meant, runtime, tree));
+                let loses_nothing = loses_nothing || is_pointer(via, tree);
                 return Some(if loses_nothing { finding.severity(Severity::Info) } else { finding.fixes([fix]) });
             }
             // A personal or generated file, or one in a submodule, is there in other checkouts.
@@ -99,6 +102,14 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
         }
         _ => None,
     }
+}
+
+/// Whether the text says when to read the file. An agent then finds it from the root, and it need not always load.
+fn is_pointer(via: &Via, tree: &Tree) -> bool {
+    static OCCASIONS: WordList = WordList::new("when for if before");
+    let Some(file) = tree.get(&via.real) else { return false };
+    let line = line_around(&file.text, via.span.start).of(&file.text);
+    OCCASIONS.occurs_in(line)
 }
 
 fn loads_by_itself(file: &File, runtime: &Runtime, tree: &Tree) -> bool {
@@ -224,5 +235,12 @@ mod tests {
         let text = Case::new("CLAUDE.md", "We use @charts/plot.js here.\n");
         text.finds(&RULE).info("@charts/plot.js", "there is no");
         text.and("charts/axis.js", "").finds(&RULE).warning("@charts/plot.js", "there is no");
+    }
+
+    #[test]
+    fn a_path_from_the_root_that_is_to_be_read_on_occasion_loses_nothing() {
+        let nested = |text| Case::new("web/CLAUDE.md", text).and("web/forms.md", "x");
+        nested("@web/forms.md").finds(&RULE).warning("@web/forms.md", "loads nothing");
+        nested("For forms, see @web/forms.md").finds(&RULE).info("@web/forms.md", "loads nothing");
     }
 }

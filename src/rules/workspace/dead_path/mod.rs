@@ -275,6 +275,11 @@ mod tests {
     }
 
     #[test]
+    fn an_import_names_a_module_as_it_is_compiled() {
+        assert_eq!(dead("AGENTS.md", "Use `./client.js`, and `./server.js`.", &["src/client.ts"]), ["./server.js"]);
+    }
+
+    #[test]
     fn a_class_may_be_named_without_its_source_root() {
         let text = "- `auth/web/Token.java`\n- `auth/db/Token.java`";
         assert_eq!(dead("AGENTS.md", text, &["auth/src/main/java/org/shop/web/Token.java"]), ["auth/db/Token.java"]);

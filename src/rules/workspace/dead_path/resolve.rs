@@ -31,7 +31,10 @@ fn resolve(reference: &Reference, from: &str, paths: &Paths) -> Option<String> {
     }
     // Prose leaves out the folders that the reader is taken to know.
     let written = reference.path.trim_start_matches("./").trim_end_matches('/');
-    paths.ending_with(written).next().or_else(|| abridged(written, paths)).map(str::to_owned)
+    // TypeScript imports its modules by the names that they get when compiled.
+    let module = reference.path.strip_prefix("./").and_then(|path| path.strip_suffix(".js"));
+    let source = module.and_then(|module| paths.ending_with(&format!("{module}.ts")).next().map(str::to_owned));
+    source.or_else(|| paths.ending_with(written).next().or_else(|| abridged(written, paths)).map(str::to_owned))
 }
 
 /// On the JVM it also leaves out those between a module and its packages, such as `src/main/java/org/shop`.

@@ -60,7 +60,8 @@ fn is_generated(file: &File) -> bool {
     let opening = prefix(file.body_text(), OPENING_BYTES).to_ascii_lowercase();
     // Below the first section's heading, these words are about other files.
     let banner = opening.split("\n## ").next().unwrap_or_default();
-    banner.contains("generated") && (banner.contains("do not edit") || banner.contains("don't edit"))
+    let forbids_edits = ["do not edit", "don't edit", "not this file"].iter().any(|words| banner.contains(words));
+    banner.contains("generated") && forbids_edits
 }
 
 /// Whether it is someone else's skill, whose next update would undo an edit.
