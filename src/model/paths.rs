@@ -12,7 +12,7 @@ const SIBLINGS_COMPARED: usize = 100;
 const NEIGHBOURS_COMPARED: usize = 8;
 /// A file of such a name in another folder is another file.
 const COMMON_NAMES: [&str; 5] = ["readme.md", "agents.md", "claude.md", "gemini.md", "package.json"];
-const COMMON_STEMS: [&str; 6] = ["", "__init__", "config", "index", "main", "mod"];
+const COMMON_STEMS: [&str; 9] = ["", "__init__", "config", "constants", "index", "main", "mod", "types", "utils"];
 
 /// Paths are relative to the root and joined with `/`.
 #[derive(Debug, Default)]

@@ -12,6 +12,8 @@ use crate::profile::ignores::Ignores;
 use crate::text::path::{file_name, is_at_or_below, parent};
 use std::collections::VecDeque;
 
+/// Installers put skills here and link them into each runtime's folder. Where Git ignores it, a checkout lacks them.
+const INSTALLED_SKILLS: &str = ".agents/skills";
 /// Links can lead to each other, so what they add to a listing has a limit.
 const MAX_LINKED_ENTRIES: usize = 100_000;
 const MAX_LINKS_IN_A_PATH: usize = 4;
@@ -173,7 +175,10 @@ impl Walker<'_> {
             }
             EntryKind::Unusable if is_searched() => {
                 let why = "is a symbolic link that leads to nothing inside the root";
-                self.listing.unchecked.push(Unchecked::warning(&path, why));
+                let is_skill = [path.as_str(), parent(&path)].into_iter().any(|path| file_name(path) == "skills");
+                let awaits_install = is_skill && self.ignores.has_folder(INSTALLED_SKILLS);
+                let unchecked = if awaits_install { Unchecked::note } else { Unchecked::warning };
+                self.listing.unchecked.push(unchecked(&path, why));
             }
             _ => {}
         }

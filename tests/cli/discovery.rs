@@ -111,6 +111,15 @@ mod on_unix {
     }
 
     #[test]
+    fn a_link_to_a_skill_that_is_installed_later_is_no_problem() {
+        let project = Project::new(&[("AGENTS.md", "Text\n")]);
+        project.link(".claude/skills/plan", "../../.agents/skills/plan");
+        assert_eq!(project.problems(&[]), ["warning unchecked-source .claude/skills/plan:null"]);
+        project.write(".gitignore", ".agents/\n");
+        assert_eq!(project.problems(&[]), [""; 0]);
+    }
+
+    #[test]
     fn an_editors_lock_and_a_macs_attributes_are_skipped() {
         let project = Project::new(&[(".claude/agents/a.md", &agent("a", "")), (".claude/agents/._a.md", "\0\u{5}")]);
         project.link(".claude/agents/.#a.md", "me@host.123");

@@ -112,6 +112,9 @@ fn is_blank_form(path: &str, found: &Detection, frontmatter: &Frontmatter) -> bo
     {
         return true;
     }
+    if kind == Kind::Agent && frontmatter.fences.is_none() && name.split(['_', '-']).any(is_form_word) {
+        return true;
+    }
     if name == "template" || name.split('.').skip(1).any(is_form_word) {
         return true;
     }

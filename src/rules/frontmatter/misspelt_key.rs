@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::profile::matcher::Match;
-use crate::profile::{Activation, Fit, Key, Kind, Refers, Role, Shape, Support, Value, Words};
+use crate::profile::{Activation, Fit, Kind, Refers, Role, Shape, Support, Value, Words};
 use crate::syntax::node::Entry;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -53,7 +53,7 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
         || is_extra
         || is_own_list
         || is_another_key
-        || (twin.is_none() && asks_for_the_default(cx, entry, key));
+        || (twin.is_none() && asks_for_the_default(cx, entry, meant));
     let severity = if fault.outcome.value.stops_loading() {
         cx.severity(fault.outcome, Stake::Permission)
     } else if is_harmless || (key.pre_approves() && !(key.is_supported() && meant.is_respelling)) {
@@ -83,7 +83,11 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     }
 }
 
-fn asks_for_the_default(cx: &Context, entry: &Entry, key: &Key) -> bool {
+fn asks_for_the_default(cx: &Context, entry: &Entry, Match { key, is_respelling }: Match) -> bool {
+    // A name that is not even near the real one, set to `allow`, gives up nothing that its author counts on.
+    if !is_respelling && entry.value.string() == Some("allow") {
+        return Value::of(&entry.value) == key.default.value(cx.source.path);
+    }
     // Whoever next edits an agent's misspelt permission key believes that it works.
     if key.permission.is_some() && matches!(cx.profile().kind, Kind::Agent | Kind::Settings) {
         return false;
@@ -175,5 +179,11 @@ mod tests {
         crate::testing::COPILOT.with("agent: agent\nagents: [Plan]").finds(&RULE).info("agent", "only `agents` counts");
         let state = crate::testing::Case::new(".claude/settings.json", r#"{"feedbackSurveyState": {"last": 1}}"#);
         assert_eq!(state.findings(&RULE)[0].severity, crate::finding::Severity::Info);
+    }
+
+    #[test]
+    fn another_name_that_allows_what_is_allowed_anyway_loses_nothing() {
+        OPENCODE.with("permission:\n  agent: allow").finds(&RULE).info("agent", "`task`");
+        OPENCODE.with("permission:\n  agent: deny").finds(&RULE).error("agent", "`task`");
     }
 }
