@@ -133,8 +133,12 @@ impl Paths {
         }
         let [only] = candidates[..] else { return None };
         let depth = |path: &str| path.matches('/').count();
+        let is_folder_renamed = parent(parent(only)) == parent(parent(missing))
+            && depth(only) == depth(missing)
+            && !self.exists(parent(missing));
         let has_common_stem = name.split_once('.').is_some_and(|(stem, _)| COMMON_STEMS.contains(&stem))
-            && file_name(parent(only)) != file_name(parent(missing));
+            && file_name(parent(only)) != file_name(parent(missing))
+            && !is_folder_renamed;
         let is_common = has_common_stem || COMMON_NAMES.iter().any(|common| common.eq_ignore_ascii_case(name));
         if depth(only).abs_diff(depth(missing)) > 2 || (is_common && parent(only) != parent(missing)) {
             return None;

@@ -247,6 +247,8 @@ fn of_lead(lead: &str) -> Expectation {
     for word in words(&folded).map(|word| word.text) {
         if ILLUSTRATING.has(word) || has_any(word, &CJK_DOUBTING) {
             return Expectation::Doubtful;
+        } else if last == "the" && matches!(word, "record" | "store") {
+            // These are nouns here.
         } else if CREATING.has(word) || has_any(word, &CJK_CREATING) {
             expectation = Expectation::Created;
         } else if DOUBTING.has(word) || DISOWNING.has(word) {
@@ -410,7 +412,12 @@ mod tests {
         assert_all(Expectation::Listed, &["- X: the design", "| A | B |\n|-|-|\n| Design | X |"]);
         assert_all(
             Expectation::Plain,
-            &["The design is in X.", "Read the log to update X.", "- A lasting cure for the slow start is this: X"],
+            &[
+                "The design is in X.",
+                "The store is in X.",
+                "Read the log to update X.",
+                "- A lasting cure for the slow start is this: X",
+            ],
         );
     }
 

@@ -106,7 +106,7 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
 
 /// Whether the text says when to read the file. An agent then finds it from the root, and it need not always load.
 fn is_pointer(via: &Via, tree: &Tree) -> bool {
-    static OCCASIONS: WordList = WordList::new("when for if before");
+    static OCCASIONS: WordList = WordList::new("when whenever if");
     let Some(file) = tree.get(&via.real) else { return false };
     let line = line_around(&file.text, via.span.start).of(&file.text);
     OCCASIONS.occurs_in(line)
@@ -241,6 +241,6 @@ mod tests {
     fn a_path_from_the_root_that_is_to_be_read_on_occasion_loses_nothing() {
         let nested = |text| Case::new("web/CLAUDE.md", text).and("web/forms.md", "x");
         nested("@web/forms.md").finds(&RULE).warning("@web/forms.md", "loads nothing");
-        nested("For forms, see @web/forms.md").finds(&RULE).info("@web/forms.md", "loads nothing");
+        nested("When you add a form, see @web/forms.md").finds(&RULE).info("@web/forms.md", "loads nothing");
     }
 }

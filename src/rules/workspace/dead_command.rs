@@ -90,8 +90,9 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
             missing.meant.as_deref().is_some_and(|meant| words(meant).len() == words(name).len())
         });
     }
-    let names_few = file.kind() != Kind::Command && found.iter().filter(|name| !is_usual(name)).count() < 2;
-    let is_general = Standpoint::of(file, paths) == Standpoint::Installed && names_few;
+    let has_mostly_usual =
+        file.kind() != Kind::Command && 2 * found.iter().filter(|name| !is_usual(name)).count() <= found.len();
+    let is_general = Standpoint::of(file, paths) == Standpoint::Installed && has_mostly_usual;
     let is_mostly_missing = found.len() < missing.len();
     for ((_, name, place), missing) in &mut missing {
         let is_above = ancestors(&file.path).any(|folder| folder == parent(&missing.manifest));

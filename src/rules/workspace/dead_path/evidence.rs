@@ -24,10 +24,9 @@ fn is_dated(path: &str) -> bool {
 /// Whether it is a folder that layouts provide for, whether or not anything has been put there yet.
 pub fn is_conventional(path: &str) -> bool {
     static NAMES: WordList = WordList::new(
-        "adr archive assets common components config constants data docs examples features fixtures
-         forms helpers hooks i18n layout
-         layouts lib locales logs middleware migrations models plugins public references reports resources routes
-         scripts services shared static styles test tests types ui utils",
+        "adr archive assets common components config constants data docs examples features fixtures helpers hooks layout
+         layouts lib logs models public references resources scripts services shared static styles test tests types ui
+         utils",
     );
     NAMES.has(&file_name(path.trim_end_matches('/')).to_ascii_lowercase())
 }
@@ -64,7 +63,7 @@ impl Referrer<'_> {
             return false;
         }
         let is_data = DATA_ENDINGS.iter().any(|ending| reference.path.ends_with(ending));
-        if is_data || is_dated(&reference.path) || is_conventional(&reference.path) {
+        if is_data || (is_dated(&reference.path) && !is_pointed) || is_conventional(&reference.path) {
             return false;
         }
         match (self.standpoint, reference.expectation) {
@@ -96,7 +95,8 @@ impl Referrer<'_> {
     fn has_file_like(&self, name: &str) -> bool {
         const FILES_TRIED: usize = 20_000;
         let ending = name.rfind('.').map_or(name, |dot| &name[dot..]);
-        matches!(ending, ".md" | ".sh") || self.paths.files().take(FILES_TRIED).any(|path| path.ends_with(ending))
+        let is_compiled = matches!(ending, ".c" | ".cc" | ".cpp" | ".cs" | ".go" | ".h" | ".hpp" | ".java" | ".rs");
+        !is_compiled || self.paths.files().take(FILES_TRIED).any(|path| path.ends_with(ending))
     }
 
     fn has_parent(&self, reference: &Reference) -> bool {
