@@ -91,10 +91,10 @@ fn text_from_the_tree_drives_no_terminal_and_shows_no_secret() {
         "a",
         &format!("\"x\\e[2J\": 1\ntool: \u{1b}[31m {secret}\nmcpServers: [{{own: {{env: {{KEY: {secret}}}}}}}]"),
     );
-    let project = Project::new(&[
-        (".claude/agents/\u{1b}[2Ja.md", &text),
-        (".claude/agents/b.md", &agent("b", &format!("tools: Read, {secret}"))),
-    ]);
+    // Windows allows no control character in a name.
+    let path = if cfg!(windows) { ".claude/agents/a.md" } else { ".claude/agents/\u{1b}[2Ja.md" };
+    let project =
+        Project::new(&[(path, &text), (".claude/agents/b.md", &agent("b", &format!("tools: Read, {secret}")))]);
     for args in [
         &["check", "--verbose"][..],
         &["check", "--format", "json"],
