@@ -153,3 +153,21 @@ fn a_bad_flag_before_the_command_blocks_no_write() {
     assert_eq!(status(&["--bad", "check", "hook"]), 2);
     assert_eq!(status(&["chek", "hook"]), 2);
 }
+
+#[test]
+fn blank_lines_around_the_end_of_a_patch_hide_no_widening() {
+    let patch = format!("*** Begin Patch\n*** Update File: {AGENT}\n@@\n-tools: Read\n ---\n\n*** End Patch\n\n");
+    let event =
+        json!({ "hook_event_name": "PreToolUse", "tool_name": "apply_patch", "tool_input": { "command": patch } });
+    assert_eq!(hook(&reviewer(), &["codex"], &event.to_string())["hookSpecificOutput"]["permissionDecision"], "deny");
+}
+
+#[test]
+fn the_model_hears_of_a_mistake_that_a_deletion_made() {
+    let project = reviewer();
+    project.write(AGENT, agent("reviewer", "tools: Read").replace("name: reviewer\n", ""));
+    let arguments = json!({ "path": AGENT, "old_str": "name: reviewer\n", "new_str": "" });
+    let event = json!({ "toolName": "edit", "toolArgs": arguments, "toolResult": {} });
+    let answer = hook(&project, &["copilot"], &event.to_string());
+    assert!(answer["additionalContext"].as_str().is_some_and(|told| told.contains("`name`")), "{answer}");
+}

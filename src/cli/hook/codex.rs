@@ -27,7 +27,7 @@ fn write(verdict: &Verdict, _: &Json) -> Json {
 /// The files of a patch in the format of `apply_patch`.
 pub fn writes_of_patch(patch: &str) -> Vec<Write> {
     let mut writes: Vec<Write> = Vec::new();
-    for line in patch.lines() {
+    for line in patch.lines().take_while(|line| line.trim_end() != "*** End Patch") {
         let header = line.trim_start().strip_prefix("*** ").and_then(|header| header.split_once(": "));
         let mut start = |path: &str, edit| writes.push(Write { path: path.trim().into(), edit });
         match header {

@@ -40,12 +40,13 @@ impl Parts {
         }
     }
 
+    /// `None` if the text does not tell where a part was, as after a bare deletion.
     pub fn undone_in(&self, text: &str) -> Option<String> {
-        let inverse = match self {
-            Self::Replacements(all) => Self::Replacements(all.iter().rev().map(Replacement::inverse).collect()),
-            Self::Hunks(all) => Self::Hunks(all.iter().map(Hunk::inverse).collect()),
-        };
-        inverse.made_in(text)
+        match self {
+            Self::Replacements(all) => all.iter().rev().try_fold(unix(text), |text, one| one.undone_in(&text)),
+            Self::Hunks(all) if all.iter().any(|hunk| hunk.new.is_empty()) => None,
+            Self::Hunks(all) => patched(text, &all.iter().map(Hunk::inverse).collect::<Vec<_>>()),
+        }
     }
 }
 
@@ -54,20 +55,21 @@ impl Replacement {
         Some(Self { old: unix(old.as_str()?), new: unix(new.as_str()?), is_everywhere: false })
     }
 
-    fn inverse(&self) -> Self {
-        Self { old: self.new.clone(), new: self.old.clone(), is_everywhere: self.is_everywhere }
+    fn undone_in(&self, text: &str) -> Option<String> {
+        let is_ambiguous = !self.is_everywhere && text.matches(&self.new).nth(1).is_some();
+        if self.new.is_empty() || is_ambiguous {
+            return None;
+        }
+        Self { old: self.new.clone(), new: self.old.clone(), is_everywhere: self.is_everywhere }.made_in(text)
     }
 
     fn made_in(&self, text: &str) -> Option<String> {
         if self.old.is_empty() {
             return Some(format!("{text}{}", self.new));
         }
-        // Quotes are straightened in a copy, since a model often cannot type the curly ones.
-        for (text, old) in [(text.to_owned(), self.old.clone()), (straight(text), straight(&self.old))] {
-            if text.contains(&old) {
-                let count = if self.is_everywhere { usize::MAX } else { 1 };
-                return Some(text.replacen(&old, &self.new, count));
-            }
+        if let Some(old) = as_written_in(text, &self.old) {
+            let count = if self.is_everywhere { usize::MAX } else { 1 };
+            return Some(text.replacen(&old, &self.new, count));
         }
         let found = find_lines(text, &self.old, 0)?;
         let new = indented_like(&text[found.clone()], &self.new);
@@ -79,6 +81,16 @@ impl Hunk {
     fn inverse(&self) -> Self {
         Self { anchor: self.anchor.clone(), old: self.new.clone(), new: self.old.clone() }
     }
+}
+
+/// `wanted` with the punctuation that it has in `text`, since a model often cannot type curly quotes.
+fn as_written_in(text: &str, wanted: &str) -> Option<String> {
+    if text.contains(wanted) {
+        return Some(wanted.to_owned());
+    }
+    let plain_text = plain(text);
+    let start = plain_text.find(&plain(wanted))?;
+    Some(text.chars().skip(plain_text[..start].chars().count()).take(wanted.chars().count()).collect())
 }
 
 fn patched(text: &str, hunks: &[Hunk]) -> Option<String> {
@@ -95,14 +107,22 @@ fn patched(text: &str, hunks: &[Hunk]) -> Option<String> {
             text += &hunk.new;
             continue;
         }
-        let found = find_lines(&text, &hunk.old, position)?;
-        position = found.start + hunk.new.len();
-        text.replace_range(found, &hunk.new);
+        let (found, new) = match find_lines(&text, &hunk.old, position) {
+            Some(found) => (found, hunk.new.as_str()),
+            // A blank line at a hunk's end may only set it apart from what follows in the patch.
+            None => (find_lines(&text, without_blank_end(&hunk.old), position)?, without_blank_end(&hunk.new)),
+        };
+        position = found.start + new.len();
+        text.replace_range(found, new);
     }
     Some(text)
 }
 
-/// Where the `wanted` lines are, from the offset `start` on: as they are or, failing that, apart from spaces and quotes.
+fn without_blank_end(lines: &str) -> &str {
+    if lines == "\n" || lines.ends_with("\n\n") { &lines[..lines.len() - 1] } else { lines }
+}
+
+/// Where the `wanted` lines are, from the offset `start` on: as they are or, failing that, trimmed and made plain.
 fn find_lines(text: &str, wanted: &str, start: usize) -> Option<Range<usize>> {
     let lines: Vec<&str> = text[start..].split_inclusive('\n').collect();
     let length_of = |lines: &[&str]| lines.iter().map(|line| line.len()).sum::<usize>();
@@ -113,7 +133,7 @@ fn find_lines(text: &str, wanted: &str, start: usize) -> Option<Range<usize>> {
         Some(start + length_of(&lines[..first])..start + length_of(&lines[..first + wanted.len()]))
     };
     find_by(|line| line.trim_end_matches('\n').to_owned())
-        .or_else(|| find_by(|line| straight(line.trim_start_matches('\u{feff}').trim())))
+        .or_else(|| find_by(|line| plain(line.trim_start_matches('\u{feff}').trim())))
 }
 
 fn indented_like(model: &str, text: &str) -> String {
@@ -125,8 +145,16 @@ fn indentation(text: &str) -> &str {
     &text[..text.len() - text.trim_start_matches([' ', '\t']).len()]
 }
 
-fn straight(text: &str) -> String {
-    text.replace(['‘', '’'], "'").replace(['“', '”'], "\"")
+/// Typographic quotes, dashes and spaces as a keyboard has them, one character for one.
+fn plain(text: &str) -> String {
+    let typed = |c: char| match c {
+        '‘'..='‛' => '\'',
+        '“'..='‟' => '"',
+        '‐'..='―' | '−' => '-',
+        _ if c.is_whitespace() && !c.is_ascii() => ' ',
+        _ => c,
+    };
+    text.chars().map(typed).collect()
 }
 
 /// Runtimes match across line ends, and these make no difference to what is applied.
@@ -155,6 +183,25 @@ mod tests {
             "a:\n  b: 3\n  c: 4\n"
         );
         assert_eq!(replace("z", "y").made_in("a\n"), None);
+    }
+
+    #[test]
+    fn punctuation_outside_a_replacement_stays() {
+        let text = "a: \"Say “hé”\"\nb: it’s\n";
+        assert_eq!(replace("it's", "ours").made_in(text).unwrap(), "a: \"Say “hé”\"\nb: ours\n");
+    }
+
+    #[test]
+    fn a_hunk_fits_despite_dashes_and_a_blank_line_at_its_end() {
+        let parts = Parts::Hunks(vec![hunk("", "a - b\nc\n\n", "a - b\nd\n\n")]);
+        assert_eq!(parts.made_in("a\u{a0}— b\nc\ne\n").unwrap(), "a - b\nd\ne\n");
+    }
+
+    #[test]
+    fn an_edit_is_not_undone_at_a_guessed_place() {
+        assert_eq!(replace("name: a\n", "").undone_in("b: 1\n"), None);
+        assert_eq!(replace("sonnet", "son").undone_in("name: mason\nmodel: son\n"), None);
+        assert_eq!(Parts::Hunks(vec![hunk("", "name: a\n", "")]).undone_in("b: 1\n"), None);
     }
 
     #[test]
