@@ -3,11 +3,20 @@
 use super::View;
 use crate::model::{Definition, File, Mention, Session, Tree};
 use crate::profile::{Kind, Runtime};
-use crate::syntax::node::Entry;
+use crate::syntax::node::{Entry, Node};
 use crate::text::Span;
 
 /// The tools that take a name, as in `Skill(deploy)`.
 const CALLERS: [(&str, Kind); 3] = [("Agent", Kind::Agent), ("Task", Kind::Agent), ("Skill", Kind::Skill)];
+
+/// Settings that go by names, each with the keys that lead to it. Lists on the way are entered.
+const NAMING_SETTINGS: [(&[&str], Kind); 5] = [
+    (&["skillOverrides"], Kind::Skill),
+    (&["hooks", "SubagentStart", "matcher"], Kind::Agent),
+    (&["hooks", "SubagentStop", "matcher"], Kind::Agent),
+    (&["agents", "overrides"], Kind::Agent),
+    (&["rule", "subagent"], Kind::Agent),
+];
 
 pub fn kind_called_by(tool: &str) -> Option<Kind> {
     CALLERS.iter().find(|(name, _)| *name == tool).map(|(_, kind)| *kind)
@@ -22,12 +31,16 @@ pub fn mentions(file: &File) -> Vec<Mention<'_>> {
     let mut found = file.mentions();
     found.extend(calls_in(&file.text));
     add_keys_of_call_maps(&file.head.meant.entries, &mut found);
+    for (keys, kind) in NAMING_SETTINGS {
+        let spans = names_at(keys, &file.head.meant.entries, &file.text).into_iter();
+        found.extend(spans.map(|span| Mention { kind, name: span.of(&file.text), span }));
+    }
     found.sort_by_key(|mention| mention.span);
     found.dedup_by_key(|mention| mention.span.start);
     found
 }
 
-fn calls_in(text: &str) -> Vec<Mention<'_>> {
+pub(super) fn calls_in(text: &str) -> Vec<Mention<'_>> {
     let mut found = Vec::new();
     for open in memchr::memchr_iter(b'(', text.as_bytes()) {
         let Some((tool, kind)) = CALLERS.into_iter().find(|(tool, _)| text[..open].ends_with(tool)) else { continue };
@@ -51,6 +64,28 @@ fn calls_in(text: &str) -> Vec<Mention<'_>> {
         }
     }
     found
+}
+
+/// The names in the setting that `keys` lead to: a map's keys, or the alternatives of a text such as `^(a|b)$`.
+fn names_at(keys: &[&str], entries: &[Entry], text: &str) -> Vec<Span> {
+    let Some((key, further)) = keys.split_first() else { return Vec::new() };
+    let Some(Entry { value, .. }) = entries.iter().find(|entry| entry.key == *key) else { return Vec::new() };
+    if !further.is_empty() {
+        let maps: &[Node] = value.list().unwrap_or(std::slice::from_ref(value));
+        return maps.iter().flat_map(|map| names_at(further, map.entries(), text)).collect();
+    }
+    let mut spans: Vec<Span> = value.entries().iter().map(|entry| entry.key_span).collect();
+    if value.string().is_some() {
+        let inner = value.inner_span(text);
+        let mut start = inner.start;
+        for alternative in inner.of(text).split('|') {
+            let name = alternative.trim_start_matches(['^', '(']);
+            spans.push(Span::at(start + alternative.len() - name.len(), name.trim_end_matches([')', '$']).len()));
+            start += alternative.len() + 1;
+        }
+    }
+    spans.retain(|span| !span.is_empty() && span.of(text).chars().all(is_in_name));
+    spans
 }
 
 /// Some runtimes write such rules as a map: `task: {reviewer: allow}`.
@@ -123,6 +158,18 @@ impl<'a> Symbol<'a> {
         found.sort_by_key(|(file, span)| (file.source(), *span, file.link.is_some()));
         found.dedup_by_key(|(file, span)| (file.source(), *span));
         found
+    }
+
+    /// Whether a session has it under this name, which starts with its plugin's if it has one.
+    pub(super) fn is_known_as(&self, written: &str) -> bool {
+        let Some(plugin) = &self.definition.file.claim.plugin else { return written == self.name };
+        written.starts_with(&format!("{}:", plugin.name)) && written.ends_with(&format!(":{}", self.name))
+    }
+
+    /// Whether another runtime or project has something of its own under the same name.
+    pub(super) fn has_twin(&self, tree: &Tree) -> bool {
+        let plugin = &self.definition.file.claim.plugin;
+        tree.named(self.kind, self.name).any(|other| !self.is_defined_by(other) && other.claim.plugin == *plugin)
     }
 
     fn is_defined_by(&self, file: &File) -> bool {

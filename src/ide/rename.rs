@@ -1,10 +1,11 @@
 //! Renaming an agent or skill: its name, each use of it, the file or folder that it is called by, and the paths to that.
 
-use super::names::{Symbol, declaration};
+use super::names::{Symbol, calls_in, declaration};
+use crate::analysis::policy::CONFIG_FILE;
 use crate::model::{File, Paths, Tree};
 use crate::profile::{Fallback, Kind};
-use crate::syntax::amend;
 use crate::syntax::node::{Data, Node, Style};
+use crate::syntax::{amend, yaml};
 use crate::text::path::{ancestors, file_name, is_at_or_below, join, parent};
 use crate::text::{Edit, Span, code};
 use std::collections::BTreeMap;
@@ -98,6 +99,36 @@ impl Rename {
         }
     }
 
+    /// Keeps the configuration's globs and policy on what is renamed.
+    pub(crate) fn follow_in_config(&mut self, text: &str, symbol: &Symbol, new: &str, tree: &Tree) {
+        self.follow_paths_in(CONFIG_FILE, text, tree);
+        let Ok(root) = yaml::parse(text, &|at| at) else { return };
+        // The policy holds for every runtime and project, so it has to keep a name that something else still has.
+        let is_shared = symbol.has_twin(tree);
+        for limit in root.get("policy").map(Node::items).unwrap_or_default() {
+            let call = limit.get("call").map(|call| call.span).unwrap_or_default();
+            for mention in calls_in(call.of(text)) {
+                if !is_shared && mention.kind == symbol.kind && symbol.is_known_as(mention.name) {
+                    let own = mention.own_name().span;
+                    self.add(CONFIG_FILE, Edit::replace(Span::at(call.start + own.start, own.len()), new));
+                }
+            }
+            if symbol.kind != Kind::Agent {
+                continue;
+            }
+            for list in ["agents", "except"].into_iter().filter_map(|key| limit.get(key)) {
+                let mut spans = list.items().iter().map(|item| item.inner_span(text));
+                let Some(span) = spans.find(|span| symbol.is_known_as(span.of(text))) else { continue };
+                let renamed = format!("{}{new}", &text[span.start..span.end - symbol.name.len()]);
+                if !is_shared {
+                    self.add(CONFIG_FILE, Edit::replace(span, renamed));
+                } else if let Some(addition) = amend::add_item(text, list, &renamed) {
+                    self.add(CONFIG_FILE, addition);
+                }
+            }
+        }
+    }
+
     /// Edits each path in a text that leads to or through what moves: links, imports, commands and manifests' lists.
     pub fn follow_paths_in(&mut self, path: &str, text: &str, tree: &Tree) {
         let (Some(Move { from, to }), Some(paths)) = (&self.moves, tree.paths()) else { return };
@@ -121,7 +152,7 @@ fn is_same_place(path: &str, moved: &str, tree: &Tree) -> bool {
     path == moved || definition.is_some_and(|file| is_at_or_below(file.source(), moved))
 }
 
-/// Where the written path leads up to and including `segment`, if the segment is part of a path that exists.
+/// Where the written path leads up to and including `segment`, if the segment is part of a path in the tree.
 fn leads_to(text: &str, segment: Span, from: &str, paths: &Paths) -> Option<String> {
     let is_outside = |c: char| !c.is_alphanumeric() && !"-_./~$".contains(c);
     let before = text[..segment.start].rsplit(is_outside).next()?;
@@ -141,7 +172,10 @@ fn leads_to(text: &str, segment: Span, from: &str, paths: &Paths) -> Option<Stri
         return None;
     }
     let exists = |target: &String| join(target, after).is_some_and(|whole| paths.exists(&whole));
-    ancestors(from).filter_map(|base| join(base, &written)).find(exists)
+    let targets = || ancestors(from).filter_map(|base| join(base, &written));
+    // The rest may be a pattern, or a file that is made later. Then the folders before the segment have to vouch for it.
+    let has_folder_before = before.split('/').any(|name| !matches!(name, "" | "."));
+    targets().find(exists).or_else(|| targets().find(|target| has_folder_before && paths.exists(target)))
 }
 
 #[cfg(test)]
@@ -201,6 +235,33 @@ mod tests {
         let (texts, moves) = renamed(case, "aide").unwrap();
         assert_eq!(moves, ".claude/skills/helper > .claude/skills/aide");
         assert_eq!(texts["CLAUDE.md"], memory("aide"));
+    }
+
+    #[test]
+    fn a_path_follows_although_its_end_does_not_exist() {
+        let settings = |name: &str| {
+            format!(r#"{{"permissions": {{"deny": ["Read(./.claude/skills/{name}/.env)", "Read(helper/.env)"]}}}}"#)
+        };
+        let case = CLAUDE.with("skills: [$0helper]").and(".claude/skills/helper/SKILL.md", HELPER);
+        let (texts, _) = renamed(case.and(".claude/settings.json", &settings("helper")), "aide").unwrap();
+        assert_eq!(texts[".claude/settings.json"], settings("aide"));
+    }
+
+    #[test]
+    fn settings_that_go_by_a_name_follow_it() {
+        let hooks =
+            r#"{"hooks": {"SubagentStop": [{"matcher": "^(NAME|helpers)$"}], "PreToolUse": [{"matcher": "helper"}]}}"#;
+        let rule = "[[rule]]\nsubagent = 'NAME'\ntoolName = 'glob'\ndecision = 'deny'\npriority = 1\n";
+        for (definition, path, text) in [
+            (".claude/skills/helper/SKILL.md", ".claude/settings.json", r#"{"skillOverrides": {"NAME": "off"}}"#),
+            (".claude/agents/h.md", ".claude/settings.json", hooks),
+            (".gemini/agents/h.md", ".gemini/settings.json", r#"{"agents": {"overrides": {"NAME": {}}}}"#),
+            (".gemini/agents/h.md", ".gemini/policies/a.toml", rule),
+        ] {
+            let case = Case::new(definition, &HELPER.replace("helper", "hel$0per"));
+            let (texts, _) = renamed(case.and(path, &text.replace("NAME", "helper")), "aide").unwrap();
+            assert_eq!(texts.get(path), Some(&text.replace("NAME", "aide")));
+        }
     }
 
     #[test]

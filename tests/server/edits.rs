@@ -134,6 +134,34 @@ fn after_a_rename_the_tree_is_consistent() {
 }
 
 #[test]
+fn the_configuration_follows_a_rename() {
+    let config = |agents: &str, skill: &str| {
+        format!(
+            "suppressions:\n- {{rule: sudo, paths: ['.claude/skills/{skill}/*.md'], reason: r}}\npolicy:\n\
+             - {{call: 'Skill({skill})', at_most: deny, agents: [{agents}]}}\n"
+        )
+    };
+    let skill = ".claude/skills/lint/SKILL.md";
+    for (path, expected) in
+        [(A, config("renamed, b", "lint")), (B, config("a, b, renamed", "lint")), (skill, config("a, b", "renamed"))]
+    {
+        let project = Project::new(&[
+            (A, &agent("a", "")),
+            (B, &agent("b", "")),
+            (".gemini/agents/b.md", &agent("b", "")),
+            (skill, &agent("lint", "")),
+            (".agentmd.yaml", &config("a, b", "lint")),
+        ]);
+        let mut editor = Editor::start(&project);
+        editor.open(path);
+        let edit = editor.client.ask("rename", path, 1, 6);
+        editor.apply(&edit);
+        editor.save_all();
+        assert_eq!(project.read(".agentmd.yaml"), expected);
+    }
+}
+
+#[test]
 fn a_rejected_rename_gives_one_sentence() {
     let project = Project::new(&[(A, &agent("a", "")), (B, &agent("b", ""))]);
     let mut editor = Editor::start(&project);

@@ -2,6 +2,7 @@
 
 use super::edits::{Target, workspace_edit};
 use super::open::Open;
+use crate::analysis::policy::CONFIG_FILE;
 use crate::ide::names::Symbol;
 use crate::ide::rename::{Move, Rename, rename};
 use crate::lsp::drafts::real_path;
@@ -32,6 +33,12 @@ impl Open<'_> {
         if let Some(moves) = &rename.moves {
             self.check_move(moves, symbol)?;
             targets.extend(self.follow_paths_outside_tree(&mut rename));
+        }
+        if new != symbol.name
+            && let Ok(config) = Target::of(self.root, CONFIG_FILE)
+        {
+            rename.follow_in_config(&config.text, symbol, new, self.view.tree);
+            targets.insert(CONFIG_FILE.to_owned(), config);
         }
         let edits = rename.edits.iter().filter_map(|(path, edits)| Some(targets.get(path)?.edit(edits)));
         let mut steps: Vec<DocumentChangeOperation> = edits.collect();
