@@ -171,3 +171,29 @@ fn the_model_hears_of_a_mistake_that_a_deletion_made() {
     let answer = hook(&project, &["copilot"], &event.to_string());
     assert!(answer["additionalContext"].as_str().is_some_and(|told| told.contains("`name`")), "{answer}");
 }
+
+#[test]
+fn replacing_a_configuration_that_cannot_be_read_asks() {
+    let project = reviewer();
+    project.write(".agentmd.yaml", "policy:\n  - call: Bash(git push *)\n    at_most: ask\nfail_undr: 80\n");
+    assert_eq!(before_write(&project, ".agentmd.yaml", "version: 1\n")["permissionDecision"], "ask");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_through_a_link_is_judged() {
+    for (link, target, stored) in [
+        (".claude/settings.json", "../shared/claude.json", "shared/claude.json"),
+        (".claude/settings.json", "../shared/claude.txt", "shared/claude.txt"),
+        (".claude", "shared", "shared/settings.json"),
+    ] {
+        let project = Project::new(&[(stored, "{}")]);
+        let link = project.root.join(link);
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(target, link).unwrap();
+        for path in [".claude/settings.json", ".claude/settings.local.json"] {
+            let answer = before_write(&project, path, r#"{"permissions": {"allow": ["Bash"]}}"#);
+            assert_eq!(answer["permissionDecision"], "ask", "{path} with {target}");
+        }
+    }
+}

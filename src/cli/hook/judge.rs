@@ -10,7 +10,7 @@ use crate::report::Places;
 use crate::report::text::inert;
 use crate::rules::change::{self, permission_widened};
 use crate::rules::policy_violated;
-use crate::text::path::file_name;
+use crate::text::path::{file_name, join};
 use crate::workspace::edited::Edited;
 use crate::workspace::{Cache, Disk, Error, Options, Project, Source, config};
 use std::collections::BTreeMap;
@@ -25,8 +25,18 @@ const MESSAGE_CHARACTERS: usize = 600;
 pub fn verdict(event: &Event) -> Result<Option<Verdict>, Error> {
     let Some(first) = event.writes.iter().find(|write| may_matter(&write.path)) else { return Ok(None) };
     let disk = root_around(&stored_at(&event.folder.join(&first.path)), &event.folder);
-    let texts: BTreeMap<String, Option<String>> =
-        event.writes.iter().filter_map(|write| text_beyond(write, event, &disk)).collect();
+    let (mut texts, mut is_linked) = (BTreeMap::new(), false);
+    for write in &event.writes {
+        let Some((stored, text)) = text_beyond(write, event, &disk) else { continue };
+        if let Some(linked) = as_written(&event.folder.join(&write.path), &disk).filter(|path| *path != stored) {
+            is_linked = true;
+            // Following the links on disk does not lead to a file that is yet to be made.
+            if event.moment == Moment::Before && !disk.root.join(&stored).exists() {
+                texts.insert(linked, text.clone());
+            }
+        }
+        texts.insert(stored, text);
+    }
     let edited = Edited { disk: &disk, texts };
     let sources: Sides<&dyn Source> = match event.moment {
         Moment::Before => Sides { before: &disk, after: &edited },
@@ -34,11 +44,19 @@ pub fn verdict(event: &Event) -> Result<Option<Verdict>, Error> {
     };
 
     let today = config::today();
-    let policy = config::load_even_if_expired(sources.before, &today).unwrap_or_default();
-    if !edited.texts.keys().any(|path| is_checked(path, sources, &policy)) {
+    let edits_config = edited.texts.keys().any(|path| config::FILES.contains(&path.as_str()));
+    let policy = match config::load_even_if_expired(sources.before, &today) {
+        Err(error) if edits_config && event.moment == Moment::Before => {
+            return Ok(Some(Verdict::Ask(format!(
+                "agentmd: this edit may change the policy. The present one cannot be read for comparison: {error}"
+            ))));
+        }
+        loaded => loaded.unwrap_or_default(),
+    };
+    // Where a linked text is stored says nothing about who reads it.
+    if !is_linked && !edited.texts.keys().any(|path| is_checked(path, sources, &policy)) {
         return Ok(None);
     }
-    let edits_config = edited.texts.keys().any(|path| config::FILES.contains(&path.as_str()));
     let proposed = match (config::load_even_if_expired(sources.after, &today), event.moment) {
         (Ok(proposed), _) => proposed,
         (Err(_), _) if !edits_config => Policy::default(),
@@ -89,6 +107,12 @@ fn is_checked(path: &str, sources: Sides<&dyn Source>, policy: &Policy) -> bool 
         };
         analyze(Input { path: path.to_owned(), text: content.text, link: None, claim }, policy, None).is_some()
     })
+}
+
+/// The path from the root, with the links below the root left in it.
+fn as_written(path: &Path, disk: &Disk) -> Option<String> {
+    let root = path.ancestors().filter(|folder| folder.canonicalize().is_ok_and(|real| real == disk.root)).last()?;
+    join("", &path.strip_prefix(root).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
 /// The path without links or `..`, although its end may not exist yet.
