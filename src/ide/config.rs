@@ -85,11 +85,11 @@ pub fn completions(text: &str, offset: usize) -> Vec<Completion> {
             missing.map(|choice| Completion::of_key(choice.name, slot).doc(&choice.doc)).collect()
         }
         (Shape::Name(names), _, Some(slot)) => {
-            let needs_brackets = matches!(shape, Shape::List(_)) && !slot.is_in_list;
+            let is_list = matches!(shape, Shape::List(_) | Shape::FilledList(_));
             let mut offered = Vec::new();
             for choice in names.choices().iter().filter(|choice| !slot.listed.iter().any(|it| it == choice.name)) {
-                let text = if needs_brackets { format!("[{}]", choice.name) } else { choice.name.to_owned() };
-                offered.push(Completion { text, ..value(choice.name).doc(&choice.doc) });
+                let text = if is_list { slot.spell_item(choice.name) } else { Some(choice.name.to_owned()) };
+                offered.extend(text.map(|text| Completion { text, ..value(choice.name).doc(&choice.doc) }));
             }
             offered
         }
@@ -139,6 +139,7 @@ mod tests {
             ("suppressions:\n  - rule: $0", "rm-rf", "off"),
             ("policy:\n  - call: Bash\n    $0", "at_most: ", "call: "),
             ("fail_on: $0", "[widening]", "widening"),
+            ("runtimes:\n  $0", "- codex", "codex"),
             ("runtimes: [claude, $0]", "codex", "claude"),
         ] {
             let texts: Vec<String> = at_cursor(text, super::completions).into_iter().map(|it| it.text).collect();

@@ -26,16 +26,21 @@ pub fn completions(view: View, offset: usize) -> Vec<Completion> {
     }
     let own_folder = [parent(file.source())];
     if let Some(import) = word.strip_prefix('@') {
-        return children(view, import, own_folder, offset);
+        return with_spaces_as("\\ ", children(view, import, own_folder, offset));
     }
     if before.ends_with("](") {
-        return children(view, word, own_folder, offset);
+        return with_spaces_as("%20", children(view, word, own_folder, offset));
     }
     if word.contains('/') || (is_in_backticks && before.ends_with('`')) {
         // Prose counts from the root more often than from its own folder.
         return children(view, word, std::iter::once("").chain(ancestors(file.source())), offset);
     }
     Vec::new()
+}
+
+/// A bare space would end an import or a link.
+fn with_spaces_as(escaped: &str, paths: Vec<Completion>) -> Vec<Completion> {
+    paths.into_iter().map(|path| Completion { text: path.text.replace(' ', escaped), ..path }).collect()
 }
 
 fn is_in_fence(body_so_far: &str) -> bool {
@@ -54,7 +59,8 @@ fn children<'a>(view: View, typed: &str, bases: impl IntoIterator<Item = &'a str
     if typed.starts_with(['/', '~']) {
         return Vec::new();
     }
-    let mut folders = bases.into_iter().filter_map(|base| join(base, parent(typed)));
+    let reached = parent(typed).replace("%20", " ");
+    let mut folders = bases.into_iter().filter_map(|base| join(base, &reached));
     let Some(folder) = folders.find(|folder| paths.exists(folder)) else { return Vec::new() };
     let is_many = paths.children(&folder).nth(MAX_NAMES).is_some();
     let is_offered = |path: &&str| file_name(path) != ".git" && (!is_many || file_name(path).starts_with(begun));
@@ -88,6 +94,15 @@ mod tests {
             assert_eq!(labels(text), ["a.rs", "ui/"], "{text}");
         }
         assert_eq!(labels("[it]($0)"), ["CLAUDE.md"]);
+    }
+
+    #[test]
+    fn a_space_is_escaped_where_it_would_end_the_path() {
+        for (text, written) in [("[a](my%20docs/$0)", "a%20b.md"), ("@notes/$0", "c\\ d.md"), ("`notes/$0`", "c d.md")]
+        {
+            let case = Case::new("CLAUDE.md", text).and("my docs/a b.md", "").and("notes/c d.md", "");
+            assert_eq!(at_cursor(case, super::completions)[0].text, written);
+        }
     }
 
     #[test]

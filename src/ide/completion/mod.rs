@@ -83,23 +83,24 @@ fn values(view: View, shape: &Shape, word: Span, slot: &ValueSlot) -> Vec<Comple
         }
         completion
     };
+    let as_item = |item: Completion| Some(Completion { text: slot.spell_item(&item.text)?, ..item });
     match shape {
-        Shape::Bool(_) => vec![value("true"), value("false")],
+        Shape::Bool(_) if !slot.is_quoted => vec![value("true"), value("false")],
         Shape::Choice(choices) => {
             choices.values.iter().map(|choice| as_text(value(choice.name).doc(choice.doc))).collect()
         }
         Shape::Model(names) | Shape::Suggested(names) => names.iter().map(|name| as_text(value(name))).collect(),
         Shape::Either(first, second) => [first, second].iter().flat_map(|it| values(view, it, word, slot)).collect(),
-        Shape::ListOf(item) if slot.is_in_list => values(view, item, word, slot),
+        Shape::ListOf(item) if slot.is_in_list => {
+            values(view, item, word, &ValueSlot { needs_dash: false, ..slot.clone() })
+                .into_iter()
+                .filter_map(as_item)
+                .collect()
+        }
         Shape::Words(words) => {
-            let mut entries: Vec<Completion> =
-                names::entries(view, &words.refers, word).into_iter().map(as_text).collect();
-            if !slot.is_in_list && words.string.is_none() {
-                for entry in &mut entries {
-                    entry.text = format!("[{}]", entry.text);
-                }
-            }
-            entries
+            let entries = names::entries(view, &words.refers, word).into_iter().map(as_text);
+            let is_string = !slot.is_in_list && words.string.is_some();
+            if is_string { entries.collect() } else { entries.filter_map(as_item).collect() }
         }
         _ => Vec::new(),
     }
@@ -180,6 +181,32 @@ mod tests {
         ] {
             let result = accepted(".claude/settings.json", text, label);
             assert!(result.contains(expected), "{result}");
+        }
+    }
+
+    #[test]
+    fn an_item_brings_its_dash_unless_it_stands_in_brackets() {
+        for (written, expected) in [
+            ("tools:\n  gl$0", "tools:\n  - glob"),
+            ("tools: # few\n  - read_file\n  $0", "tools: # few\n  - read_file\n  - glob"),
+            ("tools:\n  - $0", "tools:\n  - glob"),
+            ("tools: [\n  $0\n  ]", "tools: [\n  glob\n  ]"),
+        ] {
+            let agent = |keys: &str| format!("---\nname: a\ndescription: d\n{keys}\n---\n");
+            assert_eq!(accepted(".gemini/agents/a.md", &agent(written), "glob"), agent(expected));
+        }
+    }
+
+    #[test]
+    fn nothing_is_offered_that_would_spoil_the_value() {
+        for case in [
+            GEMINI.with("tools: \"$0\""),
+            CLAUDE.with("tools: [Read]$0"),
+            CLAUDE.with("tools:\n  -$0"),
+            Case::new(".claude/settings.json", r#"{"permissions": {"deny": "$0"}}"#),
+            Case::new(".claude/settings.json", r#"{"disableAllHooks": "$0"}"#),
+        ] {
+            assert!(labels(case.clone()).is_empty(), "{}", case.text());
         }
     }
 

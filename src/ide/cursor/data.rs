@@ -52,12 +52,15 @@ pub fn cursor(text: &str, format: Format, offset: usize) -> Option<Cursor> {
     let mut cursor = Cursor { path, word: token.word, as_key: None, as_value: None };
     let mut listed: Vec<String> = token.span.of(text).split(['"', '|']).map(str::to_owned).collect();
     listed.retain(|word| word != token.word.of(text));
+    let is_quoted = token.is_quoted;
+    let slot =
+        |listed, is_in_list| ValueSlot { listed, is_in_list, needs_quotes: !is_quoted, is_quoted, needs_dash: false };
     match found {
         Found::Key { map } => cursor.as_key = Some(key_slot(map, &token, ending)),
-        Found::Value => cursor.as_value = Some(ValueSlot { listed, is_in_list: false, needs_quotes: !token.is_quoted }),
+        Found::Value => cursor.as_value = Some(slot(listed, false)),
         Found::Item { list } => {
             listed.extend(list.items().iter().filter_map(Node::scalar).map(str::to_owned));
-            cursor.as_value = Some(ValueSlot { listed, is_in_list: true, needs_quotes: !token.is_quoted });
+            cursor.as_value = Some(slot(listed, true));
         }
     }
     Some(cursor)

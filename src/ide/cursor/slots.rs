@@ -22,13 +22,30 @@ pub struct KeySlot {
     pub after: &'static str,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct ValueSlot {
     /// The value's other words.
     pub listed: Vec<String>,
     pub is_in_list: bool,
     /// Whether a text has to bring its own quotes.
     pub needs_quotes: bool,
+    /// Between quotes only a text can stand, and neither a list nor `true`.
+    pub is_quoted: bool,
+    /// Whether the line would be an item of a block list, but has no dash yet.
+    pub needs_dash: bool,
+}
+
+impl ValueSlot {
+    /// What to write for one item of a list. `None` where no list can begin.
+    pub fn spell_item(&self, item: &str) -> Option<String> {
+        if self.needs_dash {
+            return Some(format!("- {item}"));
+        }
+        if self.is_in_list {
+            return Some(item.to_owned());
+        }
+        if self.is_quoted { None } else { Some(format!("[{item}]")) }
+    }
 }
 
 impl KeySlot {

@@ -25,6 +25,10 @@ impl<'a> Line<'a> {
         self.column > self.indent
     }
 
+    fn is_bare_key(&self) -> bool {
+        self.text.split(" #").next().is_some_and(|text| text.trim_end().ends_with(':'))
+    }
+
     fn key(&self) -> Option<&'a str> {
         key_of(self.text).map(|key| key.trim_matches(['"', '\'']))
     }
@@ -45,6 +49,10 @@ pub fn cursor(text: &str, block: Span, offset: usize) -> Option<Cursor> {
     let line = Line::new(whole.start, whole.of(text));
     let typed = text.get(line.start + line.column..offset)?;
     if typed.starts_with('#') || typed.contains(" #") {
+        return None;
+    }
+    // Nothing can be written right behind a list's dash or its closing bracket.
+    if typed == "-" || typed.trim_end().ends_with(']') {
         return None;
     }
     let above = lines_in(text, Span::new(block.start.min(whole.start), whole.start));
@@ -68,10 +76,13 @@ pub fn cursor(text: &str, block: Span, offset: usize) -> Option<Cursor> {
         let items = above.iter().rev().take_while(is_item).chain(below.iter().take_while(is_item));
         written.extend(items.map(|item| item.text));
     }
+    let follows_key_or_item = above.last().is_some_and(|last| last.has_dash() || last.is_bare_key());
     let as_value = ValueSlot {
         listed: written.iter().flat_map(|part| part.split(is_separator)).map(str::to_owned).collect(),
         is_in_list: own_key.is_none() || typed.contains('['),
         needs_quotes: false,
+        is_quoted: typed.matches('"').count() % 2 == 1 || typed.matches('\'').count() % 2 == 1,
+        needs_dash: as_key.is_some() && !line.has_dash() && follows_key_or_item,
     };
     Some(Cursor { path, word, as_key, as_value: Some(as_value) })
 }
