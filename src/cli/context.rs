@@ -4,7 +4,7 @@ use super::tree::{folder, runtime_by_name};
 use crate::analysis::context::ContextReport;
 use crate::model::Session;
 use crate::profile::Runtime;
-use crate::profile::loading::Reads;
+use crate::profile::loading::{Reads, folders_down_to};
 use crate::report::context::{self, Json, Situation};
 use crate::workspace::context::{Question, scan};
 use crate::workspace::{Disk, config, home};
@@ -45,6 +45,8 @@ pub fn run(args: Args) -> Outcome {
         Some(runtime) => vec![runtime],
         None => tree.root_sessions().map(|session| session.runtime).collect(),
     };
+    let inner = folders_down_to(&start).into_iter().rfind(|folder| disk.root.join(folder).join(".git").exists());
+    tree.inner_repository = inner.unwrap_or_default().to_owned();
     tree.home = home.as_ref().map(|home| Box::new(home::read(home)));
 
     let reads = file.as_deref().map_or(Reads::Nothing, Reads::File);

@@ -29,6 +29,8 @@ pub struct Tree {
     pub runtimes: Vec<&'static str>,
     /// The user's own files, if `--home` asked for them. Their paths start with `~/`.
     pub home: Option<Box<Tree>>,
+    /// The repository around the folder that `context` was asked about, if that is a further one inside the root.
+    pub inner_repository: String,
     pub(super) members: Members,
     pub(super) mentioned: Mentioned,
     pub(super) surveys: Surveys,

@@ -164,3 +164,26 @@ mod on_unix {
         assert_eq!(paths(&context, "not_loaded"), ["CLAUDE.md", "docs/a.md"]);
     }
 }
+
+#[test]
+fn only_claude_code_looks_above_the_submodule_in_which_it_starts() {
+    let project = Project::new(&[
+        ("AGENTS.md", "Outer\n"),
+        ("GEMINI.md", "Outer too\n"),
+        (".codex/config.toml", "project_doc_max_bytes = 0\n"),
+        ("lib/.git", "gitdir: ../.git/modules/lib\n"),
+        ("lib/AGENTS.md", "Inner\n"),
+        ("lib/.github/instructions/a.instructions.md", "---\napplyTo: src/*.rs\n---\nText\n"),
+        ("lib/src/a.rs", ""),
+    ]);
+    for (runtime, loaded) in [
+        ("claude", &["AGENTS.md", "lib/AGENTS.md"][..]),
+        ("codex", &["lib/AGENTS.md"]),
+        ("opencode", &["lib/AGENTS.md"]),
+        ("gemini", &[]),
+        ("copilot", &["lib/AGENTS.md", "lib/.github/instructions/a.instructions.md"]),
+    ] {
+        let context = only_context(&project, &["lib/src/a.rs", "--cwd", "lib/src", "--runtime", runtime]);
+        assert_eq!(paths(&context, "files"), loaded, "{runtime}");
+    }
+}

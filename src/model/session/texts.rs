@@ -6,7 +6,7 @@ use crate::profile::detect::Detection;
 use crate::profile::loading::{Presence, Scan, Text, Texts};
 use crate::profile::{Kind, Placement, Profile, Runtime, Value};
 use crate::syntax::node::Node;
-use crate::text::path::{file_name, parent};
+use crate::text::path::{file_name, is_at_or_below, parent};
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -42,6 +42,11 @@ impl<'a> TreeTexts<'a> {
 impl Texts for TreeTexts<'_> {
     fn location(&self) -> &str {
         &self.tree.location
+    }
+
+    fn repository_of(&self, start: &str) -> &str {
+        let inner = &self.tree.inner_repository;
+        if is_at_or_below(start, inner) { inner } else { "" }
     }
 
     fn presence(&self, path: &str) -> Presence {

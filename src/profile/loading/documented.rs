@@ -1,13 +1,13 @@
 //! What a runtime that was never watched loads, as far as its profiles say.
 
 use super::loaded::{Cut, Occasion, When, Why};
-use super::loader::Loader;
+use super::loader::{Loader, folders_down_to};
 use super::texts::Text;
 use crate::profile::{Activation, Grants, Kind, PROFILES, Profile, SizeLimit};
 use crate::text::path::{below, join};
 
 pub fn load(loader: &mut Loader) {
-    for folder in loader.folders_above() {
+    for folder in folders_down_to(loader.start) {
         load_folder(loader, &Occasion::new(When::Start, folder));
     }
     for folder in loader.folders_read() {

@@ -70,9 +70,15 @@ impl<'a> Loader<'a> {
         self.loaded.runtime
     }
 
-    /// The folders from the root down to the one in which the runtime starts.
+    pub fn repository(&self) -> &'a str {
+        self.texts.repository_of(self.start)
+    }
+
+    /// The folders from the top of its repository down to the one in which the runtime starts.
     pub fn folders_above(&self) -> Vec<&'a str> {
-        folders_down_to(self.start)
+        let mut folders = folders_down_to(self.start);
+        folders.retain(|folder| is_at_or_below(folder, self.repository()));
+        folders
     }
 
     /// The other folders on the way to what was read, outermost first.

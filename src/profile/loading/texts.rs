@@ -10,6 +10,9 @@ pub trait Texts {
     /// The root's own path, without a leading `/`.
     fn location(&self) -> &str;
 
+    /// The top of the repository in which a session that starts in `start` finds itself.
+    fn repository_of(&self, start: &str) -> &str;
+
     fn presence(&self, path: &str) -> Presence;
 
     /// `None` for anything but a file that could be read.

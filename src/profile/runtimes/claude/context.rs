@@ -3,7 +3,7 @@
 use super::{OBSERVED, RULE, imports};
 use crate::profile::GlobStyle;
 use crate::profile::globs::glob_matches;
-use crate::profile::loading::{DeadPattern, Listing, Loader, Loading, Occasion, Text, Via, When, Why};
+use crate::profile::loading::{DeadPattern, Listing, Loader, Loading, Occasion, Text, Via, When, Why, folders_down_to};
 use crate::syntax::node::Node;
 use crate::text::path::{below, join, parent};
 use rustc_hash::FxHashSet;
@@ -43,7 +43,8 @@ struct Memory<'a, 'b> {
 
 fn load(loader: &mut Loader) {
     loader.forget_reads_outside_start();
-    let (above, read) = (loader.folders_above(), loader.folders_read());
+    // It does not stop at the top of a repository.
+    let (above, read) = (folders_down_to(loader.start), loader.folders_read());
     let reads_both = reads_both_kinds(loader);
     let excludes = excludes(loader);
     let mut memory = Memory { loader, excludes, visited: FxHashSet::default() };
@@ -74,8 +75,8 @@ fn reads_both_kinds(loader: &Loader) -> bool {
 fn excludes<'a>(loader: &mut Loader<'a>) -> Vec<&'a str> {
     let own = [".claude/settings.json", ".claude/settings.local.json"].map(|name| join(loader.start, name));
     let mut files: Vec<String> = own.into_iter().flatten().chain([USER_SETTINGS.to_owned()]).collect();
-    if !loader.start.is_empty() {
-        files.push(".claude/settings.local.json".to_owned());
+    if loader.start != loader.repository() {
+        files.extend(join(loader.repository(), ".claude/settings.local.json"));
     }
     let mut patterns = Vec::new();
     for path in files {

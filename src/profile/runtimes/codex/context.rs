@@ -5,7 +5,7 @@ use crate::profile::loading::{
     Cut, DeadPattern, Listing, Loader, Loading, Occasion, Reads, Text, Texts, Via, When, Why, folders_down_to,
 };
 use crate::syntax::node::Node;
-use crate::text::path::{join, parent};
+use crate::text::path::{is_at_or_below, join, parent};
 use crate::text::prefix;
 
 pub const LOADING: Loading =
@@ -19,7 +19,9 @@ const USER_CONFIG: &str = "~/.codex/config.toml";
 
 /// The deepest configuration that sets a key decides for the whole chain. Gives that file's path too.
 fn setting<'a>(texts: &'a dyn Texts, start: &str, key: &str) -> Option<(String, &'a Node)> {
-    let own = folders_down_to(start).into_iter().rev().filter_map(|folder| join(folder, ".codex/config.toml"));
+    let folders =
+        folders_down_to(start).into_iter().filter(|folder| is_at_or_below(folder, texts.repository_of(start)));
+    let own = folders.rev().filter_map(|folder| join(folder, ".codex/config.toml"));
     own.chain([USER_CONFIG.to_owned()]).find_map(|path| texts.setting(&path, key).map(|node| (path, node)))
 }
 

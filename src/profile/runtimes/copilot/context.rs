@@ -69,7 +69,7 @@ fn load(loader: &mut Loader) {
         }
     }
     for folder in loader.folders_above() {
-        if folder.is_empty() || folder == loader.start {
+        if folder == loader.repository() || folder == loader.start {
             load_rules(loader, &Occasion::new(When::Start, folder));
         }
     }
@@ -131,7 +131,8 @@ fn load_rule(loader: &mut Loader, text: &Text, rules: &Rules, occasion: &Occasio
         let description = loader.texts.value(text, &INSTRUCTIONS, "description");
         loader.announce(text.path.len() + globs.join(",").len() + description.text().map_or(0, str::len));
     }
-    if loader.has_read(|path| globs.iter().any(|glob| is_match(glob, path))) {
+    let is_in_scope = |path: &str| globs.iter().any(|glob| is_match(glob, path));
+    if loader.has_read(|path| below(path, loader.repository()).is_some_and(is_in_scope)) {
         loader.send(text, &Occasion::on_match(&occasion.folder, globs), None);
     } else {
         loader.skip(&text.path, Why::Unmatched(globs));
