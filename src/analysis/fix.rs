@@ -7,10 +7,12 @@ use super::safety::is_in_head;
 use super::{Input, analyze, findings};
 use crate::finding::Fix;
 use crate::model::{File, Tree};
+use crate::syntax::frontmatter::Frontmatter;
+use crate::syntax::node::{Entry, Node};
 use crate::text::{Span, apply_edits};
 use std::collections::BTreeSet;
 
-const MAX_ROUNDS: usize = 16;
+const MAX_ROUNDS: usize = 32;
 
 /// Which fixes may be applied.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +35,8 @@ pub fn fixed_text(file: &File, tree: &Tree, policy: &Policy, allowed: Fixes) -> 
         let apply = |batch: &[&Fix]| apply_edits(&current.text, batch.iter().flat_map(|fix| &fix.edits));
         let mut text = apply(&batch);
         // Fixes that are safe one by one can widen together.
-        if allowed == Fixes::Safe && batch.len() > 1 && !keeps_within(current, &text, policy) {
+        let widens = || allowed == Fixes::Safe && !keeps_within(current, &text, policy);
+        if batch.len() > 1 && (repeats_a_key(current, &text) || widens()) {
             batch.truncate(1);
             text = apply(&batch);
         }
@@ -45,6 +48,21 @@ pub fn fixed_text(file: &File, tree: &Tree, policy: &Policy, allowed: Fixes) -> 
         latest = Some(next);
     }
     latest.map(|file| (file.text, applied))
+}
+
+/// Two fixes may each add the map that their keys belong in, and then only the last one would count.
+fn repeats_a_key(file: &File, fixed: &str) -> bool {
+    let meant = &file.head.meant;
+    file.is_data() && count_repeats(&Frontmatter::read(fixed, meant.format).entries) > count_repeats(&meant.entries)
+}
+
+fn count_repeats(entries: &[Entry]) -> usize {
+    let keys: BTreeSet<&str> = entries.iter().map(|entry| entry.key.as_str()).collect();
+    entries.len() - keys.len() + entries.iter().map(|entry| count_repeats_below(&entry.value)).sum::<usize>()
+}
+
+fn count_repeats_below(node: &Node) -> usize {
+    count_repeats(node.entries()) + node.items().iter().map(count_repeats_below).sum::<usize>()
 }
 
 /// As many fixes as can be applied together.
@@ -64,4 +82,31 @@ fn compatible<'a>(fixes: impl Iterator<Item = &'a Fix>, file: &File) -> Vec<&'a 
         }
     }
     batch
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Fixes, fixed_text};
+    use crate::testing::Case;
+    use serde_json::{Value, json};
+
+    #[test]
+    fn keys_that_move_into_a_new_map_share_it() {
+        for (path, text, expected) in [
+            (
+                ".claude/settings.json",
+                r#"{"deny": ["Read(.env)"], "ask": ["Bash"]}"#,
+                json!({"permissions": {"deny": ["Read(.env)"], "ask": ["Bash"]}}),
+            ),
+            (
+                ".gemini/settings.json",
+                r#"{"excludeTools": ["web_fetch"], "sandbox": true}"#,
+                json!({"tools": {"exclude": ["web_fetch"], "sandbox": true}}),
+            ),
+        ] {
+            let (project, policy) = Case::new(path, text).load();
+            let (fixed, _) = fixed_text(project.tree.get(path).unwrap(), &project.tree, &policy, Fixes::All).unwrap();
+            assert_eq!(serde_json::from_str::<Value>(&fixed).unwrap(), expected, "{fixed}");
+        }
+    }
 }
