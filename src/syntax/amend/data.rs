@@ -85,11 +85,17 @@ pub fn remove_member(text: &str, member: Span) -> Edit {
     if let Some(rest) = text[member.end..].trim_start().strip_prefix(',') {
         return Edit::delete(Span::new(member.start, text.len() - rest.trim_start().len()));
     }
-    let before = text[..member.start].trim_end();
-    // A comma at the end of a comment is none.
-    let follows_comment = line_around(text, before.len()).of(text).trim_start().starts_with("//");
-    let start = if follows_comment { member.start } else { before.strip_suffix(',').unwrap_or(before).len() };
-    Edit::delete(Span::new(start, member.end))
+    let (previous, next) = json::tokens_around(text, member);
+    if next.of(text) == "," {
+        return Edit::delete(Span::new(member.start, next.end));
+    }
+    let start = if previous.of(text) == "," { previous.start } else { previous.end };
+    let mut comments = &text[previous.end..member.start];
+    // A comment keeps the line end that closes it, unless another follows the member.
+    if comments.trim().is_empty() || text[member.end..].starts_with(['\r', '\n']) {
+        comments = comments.trim_end();
+    }
+    Edit::replace(Span::new(start, member.end), comments)
 }
 
 /// `None` for a table, whose entries need not stand together.
@@ -121,6 +127,18 @@ mod tests {
         assert_eq!(without(text, Format::JSON, "a"), "{\n  \"b\": [2]\n}\n");
         assert_eq!(without(text, Format::JSON, "b"), "{\n  \"a\": 1\n}\n");
         assert_eq!(without("\"a\" = 1 # why\nb = 2\n", Format::Toml, "a"), "b = 2\n");
+    }
+
+    #[test]
+    fn comments_do_not_hide_the_comma_or_swallow_the_bracket() {
+        for (text, expected) in [
+            ("{\"a\": 1, // one,\r\n  \"b\": 2\r\n}", "{\"a\": 1 // one,\r\n}"),
+            ("{\"a\": 1, // one\n\"b\": 2}", "{\"a\": 1 // one\n}"),
+            ("{\"b\": 2 /* two */, \"a\": 1}", "{ \"a\": 1}"),
+            ("{ // none\n\"b\": 2}", "{ // none\n}"),
+        ] {
+            assert_eq!(without(text, Format::Json(json::Leniency::Comments), "b"), expected);
+        }
     }
 
     #[test]

@@ -33,6 +33,17 @@ pub fn parse(text: &str, leniency: Leniency) -> Parsed {
     Parsed { root, errors }
 }
 
+/// The tokens before and after a part of the text, past any comments. Empty where there is none.
+pub fn tokens_around(text: &str, part: Span) -> (Span, Span) {
+    let tokens = tokens::read(text, Leniency::Comments, &mut Vec::new());
+    let previous = tokens.iter().rfind(|token| token.span.end <= part.start);
+    let next = tokens.iter().find(|token| token.span.start >= part.end);
+    (
+        previous.map_or(Span::at(part.start, 0), |token| token.span),
+        next.map_or(Span::at(part.end, 0), |token| token.span),
+    )
+}
+
 /// `text` as a string, which YAML and TOML read the same way.
 pub fn quote(text: &str) -> String {
     serde_json::Value::from(text).to_string()
