@@ -103,12 +103,16 @@ fn asks_for_the_default(cx: &Context, entry: &Entry, Match { key, is_respelling 
 
 fn rename(cx: &Context, entry: &Entry, Match { key, is_respelling }: Match) -> Fix {
     let (title, edit) = (format!("Rename to `{}`", key.name), Edit::replace(entry.key_span, key.name));
+    // No slip turns one value into a list or a map, so the real key would only reject it.
+    let is_plural_list = entry.key.strip_suffix('s') == Some(key.name) && entry.value.list().is_some();
+    let is_slip = is_respelling && entry.value.entries().is_empty();
     match entry.value.scalar().and_then(|value| key.translate(&entry.key, value)) {
         Some(value) => {
             let new_value = Edit::replace(entry.value.span, amend::literal(cx.profile().format, value));
             Fix::certain(format!("Write `{}: {value}`", key.name), edit).and([new_value])
         }
-        None if is_respelling || key.shape.fit(&entry.value) > Fit::No => Fix::certain(title, edit),
+        None if is_plural_list && key.shape.read_whole(&entry.value).is_none() => Fix::option(title, edit),
+        None if is_slip || key.shape.fit(&entry.value) > Fit::No => Fix::certain(title, edit),
         None => Fix::option(title, edit),
     }
 }
@@ -172,6 +176,7 @@ mod tests {
     #[test]
     fn a_list_under_the_plural_of_a_key_for_one_name_is_a_note() {
         SKILL.with("agents: [planner, tester]").finds(&RULE).info("agents", "`agent`");
+        assert!(SKILL.with("agents: [planner, tester]").findings(&RULE)[0].fixes[0].is_option);
     }
 
     #[test]
