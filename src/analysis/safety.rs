@@ -3,7 +3,7 @@
 use super::file::effective_of;
 use super::intent::keeps_working;
 use super::policy::Policy;
-use crate::effective::{Alone, Effective};
+use crate::effective::{Alone, Effective, ResolveInput};
 use crate::finding::{Finding, Fix};
 use crate::model::File;
 use crate::profile::memo::Memo;
@@ -92,10 +92,22 @@ impl Grader<'_> {
         {
             return Effect::Widens;
         }
-        if self.widens(&after, fixed, &meant) {
+        if self.widens(&after, fixed, &meant) || self.widens_for_a_joint_reader(fixed, &meant) {
             return Effect::Widens;
         }
         if keeps_working(before, &after) { Effect::Within } else { Effect::WorksLessOften }
+    }
+
+    /// A name that one owner of a folder ignores may be a tool to the other.
+    fn widens_for_a_joint_reader(&self, fixed: &str, meant: &Frontmatter) -> bool {
+        let (file, path, accepted) = (self.file, self.file.path.as_str(), &self.policy.accepted);
+        let detections = file.claim.readers.iter().filter(|reader| reader.placement.is_joint);
+        let mut readers = detections.zip(file.joint_readers()).filter(|(_, before)| before.loads == Some(true));
+        readers.any(|(detection, before)| {
+            let after = Effective::of(ResolveInput { path, text: fixed, meant, detection, accepted });
+            let unfixed = Alone::new(before, path, &file.text, &file.head.meant);
+            !unfixed.widenings(&Alone::new(&after, path, fixed, meant)).is_empty()
+        })
     }
 
     /// The answer for an agent is remembered, since each keystroke in its description or body asks the same again.
@@ -142,6 +154,15 @@ mod tests {
         // A memory brings the tools for reading and writing it.
         assert!(is_safe_with("Read, Write, Edit"));
         assert!(!is_safe_with("Read"));
+    }
+
+    #[test]
+    fn no_safe_fix_gives_a_tool_to_the_other_owner_of_a_folder() {
+        let case = crate::testing::COPILOT.with("tools: [grep_search, read]");
+        let (project, policy) = case.load();
+        let fixed = |allowed| fixed_text(project.tree.get(&case.path).unwrap(), &project.tree, &policy, allowed);
+        assert_eq!(fixed(Fixes::Safe), None);
+        assert!(fixed(Fixes::All).unwrap().0.contains("[grep, read]"));
     }
 
     #[test]
