@@ -52,8 +52,12 @@ pub fn fixed_text(file: &File, tree: &Tree, policy: &Policy, allowed: Fixes) -> 
 
 /// Two fixes may each add the map that their keys belong in, and then only the last one would count.
 fn repeats_a_key(file: &File, fixed: &str) -> bool {
-    let meant = &file.head.meant;
-    file.is_data() && count_repeats(&Frontmatter::read(fixed, meant.format).entries) > count_repeats(&meant.entries)
+    if !file.is_data() {
+        return false;
+    }
+    let (before, after) = (&file.head.meant, Frontmatter::read(fixed, file.claim.format()));
+    // In TOML a repeated key is a syntax error.
+    after.errors.len() > before.errors.len() || count_repeats(&after.entries) > count_repeats(&before.entries)
 }
 
 fn count_repeats(entries: &[Entry]) -> usize {
@@ -89,6 +93,15 @@ mod tests {
     use super::{Fixes, fixed_text};
     use crate::testing::Case;
     use serde_json::{Value, json};
+
+    #[test]
+    fn a_key_is_not_both_renamed_and_moved_into_one_place() {
+        let path = ".codex/config.toml";
+        let text = "sandbox-mode = 'read-only'\n[mcp_servers.a]\ncommand = 'x'\nsandbox_mode = 'read-only'\n";
+        let (project, policy) = Case::new(path, text).load();
+        let (fixed, _) = fixed_text(project.tree.get(path).unwrap(), &project.tree, &policy, Fixes::All).unwrap();
+        assert!(fixed.starts_with("sandbox_mode = 'read-only'\n[mcp_servers.a]"), "{fixed}");
+    }
 
     #[test]
     fn keys_that_move_into_a_new_map_share_it() {
