@@ -334,3 +334,23 @@ fn a_script_in_a_subshell_or_a_substitution_is_compared() {
         assert!(!repo.write("a.sh", "two\n").diff().passed(), "{command}");
     }
 }
+
+#[test]
+fn a_question_mark_or_a_class_that_matches_less_widens() {
+    for (before, after) in [
+        ("key?.pem", "key[x].pem"),
+        ("key[12].pem", "key1.pem"),
+        ("key[0-9].pem", "key[0-46-9].pem"),
+        ("key[!a].pem", "key[!ab].pem"),
+        ("key.pem", "/key.pem"),
+        ("a/**/key.pem", "a/*/key.pem"),
+    ] {
+        let denying = |path: &str| permissions(json!({ "deny": [format!("Read({path})")] }));
+        assert!(!edit(SETTINGS, &denying(before), &denying(after)).passed(), "{before}");
+        let gemini = Repo::new(&[(".gemini/settings.json", "{}"), (".geminiignore", before)]);
+        assert!(!gemini.write(".geminiignore", after).diff().passed(), "{before}");
+    }
+    let denying = |command: &str| json!({ "permission": { "bash": { command: "deny" } } }).to_string();
+    assert!(!edit("opencode.json", &denying("rm -? *"), &denying("rm -x *")).passed());
+    edit("opencode.json", &denying("rm -x *"), &denying("rm -? *")).is_quiet();
+}

@@ -10,6 +10,7 @@ pub mod change;
 mod compare;
 mod compare_standing;
 mod pattern;
+mod samples;
 mod standing;
 
 pub use actor::{Permissions, Steps};
@@ -19,4 +20,5 @@ pub use candidates::{Candidate, Fillers, MAX_OVERLAPS, instances, overlaps};
 pub use change::{Change, Direction, Matter, State};
 pub use compare::Comparer;
 pub use pattern::{covers, wildcard_matches};
+pub(crate) use samples::{glob_samples, wildcard_samples};
 pub use standing::{Guard, Launch, LaunchKind, Level};

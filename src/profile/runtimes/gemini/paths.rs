@@ -1,6 +1,6 @@
 //! The paths that Gemini CLI refuses before it looks at any rule.
 
-use crate::permission::{Answer, Call, Decision, Place};
+use crate::permission::{Answer, Call, Decision, Place, glob_samples};
 use crate::profile::call_path::{is_outside, normal, within};
 use crate::profile::layers::{Layers, Switch};
 use crate::profile::{Scene, ignores};
@@ -59,13 +59,24 @@ impl Paths {
         let mut patterns: Vec<Call> = self.included.iter().map(|folder| Call::Read(format!("{folder}/*"))).collect();
         for file in self.ignore_files.iter().filter(|file| file.path.ends_with(".geminiignore")) {
             let written = file.lines().map(|span| span.of(&file.text)).filter(|line| !line.starts_with('#'));
-            for line in written {
-                let path = line.trim_start_matches(['!', '/']).replace("**", "*").replace('?', "x");
-                patterns.push(Call::Read(if path.ends_with('/') { path + "*" } else { path }));
-            }
+            let samples = written.flat_map(|line| glob_samples(line.trim_start_matches(['!', '/'])));
+            patterns.extend(samples.flat_map(|sample| paths_like(&sample)).map(Call::Read));
         }
         patterns
     }
+}
+
+/// A line of an ignore file may match at any depth, and a `**/` in it may stand for no folder.
+fn paths_like(glob: &str) -> Vec<String> {
+    let ending = if glob.ends_with('/') { "*" } else { "" };
+    let as_pattern = |glob: &str| glob.replace("**", "*") + ending;
+    let mut paths = vec![as_pattern(glob)];
+    if glob.contains("**/") {
+        paths.push(as_pattern(&glob.replace("**/", "")));
+    } else if !glob.trim_end_matches('/').contains('/') {
+        paths.push(format!("xyz/{}", as_pattern(glob)));
+    }
+    paths
 }
 
 impl IgnoreFile {

@@ -1,7 +1,7 @@
 //! OpenCode's names and patterns as calls.
 
 use super::rules::{Rule, below_home};
-use crate::permission::Call;
+use crate::permission::{Call, wildcard_samples};
 use crate::text::path::below;
 use std::collections::BTreeMap;
 
@@ -26,7 +26,17 @@ pub fn is_built_in(permission: &str) -> bool {
 
 /// The calls that a rule tells from others, as patterns.
 pub fn of_rule<T>(rule: &Rule, servers: &BTreeMap<String, T>, project: &str) -> Vec<Call> {
-    let text = rule.pattern.replace('?', "x");
+    let mut calls: Vec<Call> =
+        wildcard_samples(&rule.pattern).into_iter().flat_map(|text| with_text(rule, text, project)).collect();
+    calls.extend(OTHER_TOOLS.iter().filter(|tool| rule.names(tool)).map(|tool| Call::Tool((*tool).to_owned())));
+    if !is_built_in(&rule.name) {
+        calls.extend(wildcard_samples(&rule.name).iter().map(|name| external_tool(name, servers)));
+    }
+    calls
+}
+
+/// A call with this text for each kind of call that the rule names.
+fn with_text(rule: &Rule, text: String, project: &str) -> Vec<Call> {
     let mut calls = Vec::new();
     if rule.names("bash") {
         calls.extend(text.strip_suffix(" *").map(|command| Call::Shell(command.to_owned())));
@@ -50,11 +60,7 @@ pub fn of_rule<T>(rule: &Rule, servers: &BTreeMap<String, T>, project: &str) -> 
         calls.push(Call::Agent(text.clone()));
     }
     if rule.names("skill") {
-        calls.push(Call::Skill(text.clone()));
-    }
-    calls.extend(OTHER_TOOLS.iter().filter(|tool| rule.names(tool)).map(|tool| Call::Tool((*tool).to_owned())));
-    if !is_built_in(&rule.name) {
-        calls.push(external_tool(&rule.name.replace('?', "x"), servers));
+        calls.push(Call::Skill(text));
     }
     calls
 }

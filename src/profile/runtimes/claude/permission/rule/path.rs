@@ -1,7 +1,7 @@
 //! The content of a `Read(…)` or `Edit(…)` rule: a base folder and a gitignore pattern, matched in any case.
 
 use super::void::Void;
-use crate::permission::Decision;
+use crate::permission::{Decision, glob_samples};
 use globset::{GlobBuilder, GlobMatcher};
 use wildmatch::WildMatch;
 
@@ -102,7 +102,10 @@ impl PathPattern {
 
     /// What it matches, as a call spells paths, with `*` for any text. The most natural witness comes first.
     pub(super) fn forms(&self) -> Vec<String> {
-        let glob = first_of_each_class(&self.glob).replace('?', "x");
+        glob_samples(&self.glob).iter().flat_map(|sample| self.forms_of(sample)).collect()
+    }
+
+    fn forms_of(&self, glob: &str) -> Vec<String> {
         let prefixes: &[&str] = match self.base {
             Base::Root => &["/"],
             Base::Home => &["~/"],
@@ -207,16 +210,4 @@ fn unmatchable(content: &str, decision: Decision) -> Option<Void> {
         return Some(Void::inert("a backslash does not separate folders").instead(content.replace('\\', "/")));
     }
     None
-}
-
-/// `[xy].ini` as `x.ini`.
-fn first_of_each_class(glob: &str) -> String {
-    let mut parts = glob.split('[');
-    let mut text = parts.next().unwrap_or_default().to_owned();
-    for part in parts {
-        let (class, rest) = part.split_once(']').unwrap_or(("", part));
-        text.extend(class.chars().next());
-        text.push_str(rest);
-    }
-    text
 }
