@@ -354,3 +354,19 @@ fn a_question_mark_or_a_class_that_matches_less_widens() {
     assert!(!edit("opencode.json", &denying("rm -? *"), &denying("rm -x *")).passed());
     edit("opencode.json", &denying("rm -x *"), &denying("rm -? *")).is_quiet();
 }
+
+fn violates(call: &str, files: &[(&str, &str)]) -> bool {
+    let repo = Repo::new(files);
+    repo.write(".agentmd.yaml", format!("policy:\n- call: {call}\n  at_most: ask\n"));
+    let report = repo.run(&["check", "--format", "json"]).json();
+    report["findings"].as_array().unwrap().iter().any(|finding| finding["rule"] == "policy-violated")
+}
+
+#[test]
+fn commands_that_run_with_no_rule_count_for_the_gate_and_the_policy() {
+    let asking = permissions(json!({ "ask": ["Bash(git *)"] }));
+    assert_eq!(edit(SETTINGS, &asking, "{}").each("permission_changes", "witness"), ["Bash(git status)"]);
+    assert!(violates("Bash(git *)", &[(SETTINGS, "{}")]));
+    assert!(violates("Bash(git *)", &[(".gemini/settings.json", "{}")]));
+    assert!(!violates("Bash(git *)", &[(SETTINGS, &asking)]));
+}

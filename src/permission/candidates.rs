@@ -46,6 +46,22 @@ fn everyday_calls() -> Vec<Candidate> {
     CALLS.into_iter().map(Call::parse).map(candidate).collect()
 }
 
+/// Commands that a runtime runs with no rule, although it asks about others of the same program.
+pub fn reading_commands() -> Vec<Call> {
+    const COMMANDS: [&str; 9] = [
+        "git status",
+        "git stash list",
+        "git worktree list",
+        "git config --get xyz",
+        "docker ps",
+        "node --version",
+        "python --version",
+        "python3 --version",
+        "sed -n 1p xyz",
+    ];
+    COMMANDS.into_iter().map(Call::parse).collect()
+}
+
 /// Each pattern's shortest instance, and instances with filler at each wildcard.
 pub fn instances<'a>(patterns: impl IntoIterator<Item = &'a Call>) -> Vec<Candidate> {
     instances_with(FILLER, patterns)

@@ -44,7 +44,9 @@ impl Comparer {
         let mut kept = candidates::instances(&edited);
         let mut seen = FxHashSet::default();
         let all = || shared_patterns.iter().chain(&crossings);
-        for candidate in candidates::instances(all()).into_iter().chain(fillers.spare_instances(all())) {
+        let reading = candidates::reading_commands();
+        for candidate in candidates::instances(all().chain(&reading)).into_iter().chain(fillers.spare_instances(all()))
+        {
             let (mut was, mut is) = (main_before.decide(&candidate.call), main_after.decide(&candidate.call));
             if was.decision == is.decision {
                 (was.because.place, is.because.place) = (None, None);

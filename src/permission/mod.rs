@@ -16,6 +16,7 @@ mod standing;
 pub use actor::{Permissions, Steps};
 pub use answer::{Answer, Because, Decision, Place};
 pub use call::Call;
+pub(crate) use candidates::reading_commands;
 pub use candidates::{Candidate, Fillers, MAX_OVERLAPS, instances, overlaps};
 pub use change::{Change, Direction, Matter, State};
 pub use compare::Comparer;

@@ -3,7 +3,8 @@
 use crate::finding::{Finding, Rule, Severity};
 use crate::model::{Roster, Session, Tree, can_start, delegates_worth_trying};
 use crate::permission::{
-    Answer, Call, Decision, Fillers, MAX_OVERLAPS, Place, covers, instances, overlaps, wildcard_matches,
+    Answer, Call, Decision, Fillers, MAX_OVERLAPS, Place, covers, instances, overlaps, reading_commands,
+    wildcard_matches,
 };
 use crate::profile::{Actor, ActorKind};
 use crate::text::{Span, code};
@@ -65,7 +66,7 @@ impl Limit {
         let pattern = Call::parse(&self.call);
         let main = &roster.main().permissions;
         let mut answers = FxHashSet::default();
-        let shared_rules = main.steps.shared_patterns();
+        let shared_rules = [main.steps.shared_patterns(), reading_commands()].concat();
         let fillers = Fillers::default().avoiding(&shared_rules);
         let mut shared = calls_within(&pattern, &shared_rules, &fillers);
         shared.retain(|call| answers.insert(main.decide(call)));
