@@ -370,3 +370,16 @@ fn commands_that_run_with_no_rule_count_for_the_gate_and_the_policy() {
     assert!(violates("Bash(git *)", &[(".gemini/settings.json", "{}")]));
     assert!(!violates("Bash(git *)", &[(SETTINGS, &asking)]));
 }
+
+#[test]
+fn a_policy_that_is_spelt_like_a_rule_holds() {
+    for (call, allowed) in [
+        ("Bash(git push:*)", "Bash(git push origin main)"),
+        ("Bash(npm run deploy:*)", "Bash(npm run deploy:eu)"),
+        ("WebFetch(domain:example.com)", "WebFetch(domain:example.com)"),
+        ("Edit(./infra/*)", "Edit(infra/main.tf)"),
+    ] {
+        assert!(violates(call, &[(SETTINGS, &permissions(json!({ "allow": [allowed] })))]), "{call}");
+        assert!(!violates(call, &[(SETTINGS, "{}")]), "{call}");
+    }
+}

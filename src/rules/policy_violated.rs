@@ -61,14 +61,39 @@ struct Bound<'a> {
 }
 
 impl Limit {
+    /// An entry that is spelt like a rule of Claude Code's would otherwise match no call, and always hold.
+    fn patterns(&self) -> Vec<Call> {
+        let written = Call::parse(&self.call);
+        let input = written.input().into_owned();
+        if matches!(written, Call::Shell(_))
+            && let Some(start) = input.strip_suffix(":*")
+        {
+            return vec![Call::Shell(format!("{start} *")), written];
+        }
+        if matches!(written, Call::Fetch(_))
+            && let Some(host) = input.strip_prefix("domain:")
+        {
+            return vec![Call::Fetch(format!("https://{host}/*"))];
+        }
+        if written.is_on_path()
+            && let Some(path) = input.strip_prefix("./")
+        {
+            return vec![written.with_input(path.to_owned())];
+        }
+        vec![written]
+    }
+
     /// One for each deciding line.
     fn violations(&self, session: &Session, roster: &Roster) -> Vec<Violation> {
-        let pattern = Call::parse(&self.call);
+        let patterns = self.patterns();
         let main = &roster.main().permissions;
         let mut answers = FxHashSet::default();
         let shared_rules = [main.steps.shared_patterns(), reading_commands()].concat();
         let fillers = Fillers::default().avoiding(&shared_rules);
-        let mut shared = calls_within(&pattern, &shared_rules, &fillers);
+        let within = |rules: &[Call], fillers: &Fillers| -> Vec<Call> {
+            patterns.iter().flat_map(|pattern| calls_within(pattern, rules, fillers)).collect()
+        };
+        let mut shared = within(&shared_rules, &fillers);
         shared.retain(|call| answers.insert(main.decide(call)));
 
         let mut told = FxHashSet::default();
@@ -76,7 +101,7 @@ impl Limit {
         for bound in self.bound(session, roster) {
             let permissions = &bound.actor.permissions;
             let own_rules = permissions.steps.own_patterns();
-            let own = calls_within(&pattern, &own_rules, &fillers.clone().avoiding(&own_rules));
+            let own = within(&own_rules, &fillers.clone().avoiding(&own_rules));
             for call in own.iter().chain(&shared) {
                 let answer = permissions.decide(call);
                 let is_within = answer.decision.is_some_and(|decision| decision <= self.at_most);
