@@ -383,3 +383,18 @@ fn a_policy_that_is_spelt_like_a_rule_holds() {
         assert!(!violates(call, &[(SETTINGS, "{}")]), "{call}");
     }
 }
+
+#[test]
+fn a_wildcard_in_a_name_is_tried_with_the_agents_and_skills_of_the_tree() {
+    let (skill, denying) = (named("ship", ""), permissions(json!({ "deny": ["Skill(sh *)"] })));
+    let repo = Repo::new(&[(SKILL, &skill), (SETTINGS, &denying)]);
+    repo.write(".claude/skills/shop/SKILL.md", named("shop", "")).diff().is_quiet();
+    repo.write(SETTINGS, "{}").diff().widens("calls of Skill(ship)");
+    assert!(violates("Skill(sh*)", &[(SKILL, &skill)]));
+    assert!(!violates("Skill(sh*)", &[(SKILL, &skill), (SETTINGS, &denying)]));
+    assert!(violates("Agent(rev*)", &[(AGENT, &named("reviewer", ""))]));
+
+    let repo = Repo::new(&[("opencode.json", r#"{"permission": {"task": {"*": "deny", "rev*": "allow"}}}"#)]);
+    repo.write(".opencode/agents/reviewer.md", "---\ndescription: d\nmode: subagent\n---\nReview.\n").diff().is_quiet();
+    edit("opencode.json", r#"{"permission": {"task": {"gen*": "deny"}}}"#, "{}").widens("calls of Agent(general)");
+}

@@ -88,7 +88,8 @@ impl Limit {
         let patterns = self.patterns();
         let main = &roster.main().permissions;
         let mut answers = FxHashSet::default();
-        let shared_rules = [main.steps.shared_patterns(), reading_commands()].concat();
+        let mut shared_rules = [main.steps.shared_patterns(), reading_commands()].concat();
+        shared_rules.extend(roster.actors.iter().filter_map(call_that_starts));
         let fillers = Fillers::default().avoiding(&shared_rules);
         let within = |rules: &[Call], fillers: &Fillers| -> Vec<Call> {
             patterns.iter().flat_map(|pattern| calls_within(pattern, rules, fillers)).collect()
@@ -167,6 +168,14 @@ impl Limit {
         let subject = format!("{} {} {call} {}", session.runtime.id, session.project, self.call);
         let finding = Finding::new(&RULE, span, message).severity(severity).about(subject);
         Violation { path: if path.is_empty() { None } else { Some(path.to_string()) }, finding }
+    }
+}
+
+fn call_that_starts(actor: &Actor) -> Option<Call> {
+    match actor.kind {
+        ActorKind::Main => None,
+        ActorKind::Agent => Some(Call::Agent(actor.name.clone())),
+        ActorKind::Skill => Some(Call::Skill(actor.name.clone())),
     }
 }
 

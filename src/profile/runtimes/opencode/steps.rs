@@ -3,7 +3,7 @@
 use super::calls;
 use super::rules::{HOME, below_home, permission_of};
 use super::ruleset::Ruleset;
-use crate::permission::{Answer, Call, Decision, Steps};
+use crate::permission::{Answer, Call, Decision, Steps, covers};
 use crate::syntax::command_line::{self, Construct, SimpleCommand};
 use crate::text::path::{join, parent};
 use std::collections::BTreeMap;
@@ -60,16 +60,29 @@ impl Steps for AgentSteps {
         patterns.extend(servers.keys().map(|server| Call::Mcp { server: server.clone(), tool: "*".into() }));
         let switched_off = agents.iter().filter(|(_, refusal)| refusal.is_some());
         patterns.extend(switched_off.map(|(name, _)| Call::Agent(name.clone())));
-        patterns
+        self.with_matching_agents(patterns)
     }
 
     fn own_patterns(&self) -> Vec<Call> {
         let rules = self.rules.built_in.iter().chain(&self.rules.own);
-        rules.flat_map(|rule| calls::of_rule(rule, &self.setup.servers, &self.setup.project)).collect()
+        let patterns = rules.flat_map(|rule| calls::of_rule(rule, &self.setup.servers, &self.setup.project));
+        self.with_matching_agents(patterns.collect())
     }
 }
 
 impl AgentSteps {
+    /// A made-up name is refused whatever the rules, so only real agents show what `review-*` does.
+    fn with_matching_agents(&self, mut patterns: Vec<Call>) -> Vec<Call> {
+        let is_on_some_agents =
+            |pattern: &&Call| matches!(pattern, Call::Agent(name) if name != "*" && name.contains('*'));
+        let globs: Vec<Call> = patterns.iter().filter(is_on_some_agents).cloned().collect();
+        for glob in &globs {
+            let agents = self.setup.agents.keys().cloned().map(Call::Agent);
+            patterns.extend(agents.filter(|agent| covers(glob, agent)));
+        }
+        patterns
+    }
+
     fn by_rule(&self, permission: &str, text: &str) -> Answer {
         self.rules.deciding(permission, text).answer()
     }

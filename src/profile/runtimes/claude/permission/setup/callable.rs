@@ -56,6 +56,13 @@ impl Callable {
         self.skills.get(called)
     }
 
+    /// In the order of their names. A made-up name is refused whatever the rules, so only these show what a rule does.
+    pub fn skills_starting_with(&self, start: &str) -> Vec<Call> {
+        let mut names: Vec<&String> = self.skills.keys().filter(|name| name.starts_with(start)).collect();
+        names.sort();
+        names.into_iter().cloned().map(Call::Skill).collect()
+    }
+
     /// One skill of each sort shows what a rule on the whole tool does.
     pub fn sample_skills() -> [Call; 2] {
         [BUNDLED_SKILLS[0], BUNDLED_SKILLS_THAT_ASK[0]].map(|name| Call::Skill(name.to_owned()))

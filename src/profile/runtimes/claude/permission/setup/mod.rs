@@ -91,6 +91,13 @@ impl Setup {
 
     pub fn patterns(&self) -> Vec<Call> {
         let mut patterns: Vec<Call> = self.rules.patterns().collect();
+        for pattern in self.rules.patterns() {
+            if let Call::Skill(name) = pattern
+                && let Some(start) = name.strip_suffix('*')
+            {
+                patterns.extend(self.callable.skills_starting_with(start));
+            }
+        }
         patterns.extend(BUILT_IN_DISTINCTIONS.iter().map(|call| Call::parse(call)));
         patterns.extend(VOCABULARY.tools.iter().filter(|tool| tool.can_be_held()).map(|tool| Call::parse(tool.name)));
         patterns.extend(BUILT_IN_AGENTS.iter().map(|agent| Call::Agent(agent.name.to_owned())));
