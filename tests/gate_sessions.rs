@@ -398,3 +398,24 @@ fn a_wildcard_in_a_name_is_tried_with_the_agents_and_skills_of_the_tree() {
     repo.write(".opencode/agents/reviewer.md", "---\ndescription: d\nmode: subagent\n---\nReview.\n").diff().is_quiet();
     edit("opencode.json", r#"{"permission": {"task": {"gen*": "deny"}}}"#, "{}").widens("calls of Agent(general)");
 }
+
+#[test]
+fn a_script_is_found_after_a_change_of_folder_and_behind_backslashes() {
+    let is_compared = |path: &str, hooks: Value| {
+        let repo = Repo::new(&[(path, &hooks.to_string()), ("tools/a.js", "one\n")]);
+        !repo.write("tools/a.js", "two\n").diff().passed()
+    };
+    for command in [
+        "cd tools && ./a.js",
+        "(cd \"$CLAUDE_PROJECT_DIR/tools\"; node a.js)",
+        "uv run --directory tools a.js",
+        r"node .\tools\a.js",
+        r"node $env:CLAUDE_PROJECT_DIR\tools\a.js",
+        "node --import=./tools/a.js",
+    ] {
+        let hooks = json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": command }] }] } });
+        assert!(is_compared(SETTINGS, hooks), "{command}");
+    }
+    let hook = json!({ "type": "command", "bash": "./a.js", "cwd": "tools" });
+    assert!(is_compared(".github/hooks/a.json", json!({ "version": 1, "hooks": { "sessionStart": [hook] } })));
+}

@@ -7,6 +7,8 @@ use crate::text::path::{file_name, join, parent};
 use std::collections::BTreeSet;
 
 const COMMAND_KEYS: [&str; 4] = ["command", "args", "bash", "powershell"];
+/// The word after one of these is a folder in which the rest of a command runs.
+const CHANGE_FOLDER: [&str; 6] = ["cd", "pushd", "-C", "--directory", "--cwd", "Set-Location"];
 const ENDINGS: [&str; 14] =
     ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "ps1", "go"];
 
@@ -17,11 +19,21 @@ impl File {
         let Some(hooks) = self.head.meant.entry("hooks") else { return scripts };
         let plugin = self.claim.plugin.iter().map(|plugin| plugin.folder.as_str());
         let bases: Vec<&str> = plugin.chain([project_of(self), parent(&self.path)]).collect();
-        for command in commands(&hooks.value) {
-            let unquoted = command.replace(['"', '\''], "");
+        let find = |word: &str| bases.iter().filter_map(|base| join(base, word)).find(|path| paths.is_file(path));
+        for Command { text, cwd } in commands(&hooks.value) {
+            let unquoted = text.replace(['"', '\''], "").replace('\\', "/");
             let words = unquoted.split(|c: char| c.is_whitespace() || ";&|<>".contains(c));
-            for word in words.map(without_brackets).map(without_folder_variable).filter(|word| may_be_a_script(word)) {
-                scripts.extend(bases.iter().filter_map(|base| join(base, word)).find(|path| paths.is_file(path)));
+            let words = words.map(without_brackets).map(without_option).map(without_folder_variable);
+            let mut folder = cwd.map(without_folder_variable);
+            let mut previous = "";
+            for word in words.filter(|word| !word.is_empty()) {
+                if CHANGE_FOLDER.contains(&previous) {
+                    folder = Some(word);
+                } else if may_be_a_script(word) {
+                    scripts.extend(find(word));
+                    scripts.extend(folder.and_then(|folder| find(&format!("{folder}/{word}"))));
+                }
+                previous = word;
             }
         }
         scripts
@@ -61,11 +73,18 @@ impl Tree {
     }
 }
 
-fn commands(hooks: &Node) -> Vec<&str> {
+struct Command<'a> {
+    text: &'a str,
+    /// The folder that its hook names.
+    cwd: Option<&'a str>,
+}
+
+fn commands(hooks: &Node) -> Vec<Command<'_>> {
     let mut commands = Vec::new();
     hooks.walk(&mut |node| {
         for entry in node.entries().iter().filter(|entry| COMMAND_KEYS.contains(&entry.key.as_str())) {
-            entry.value.walk(&mut |part| commands.extend(part.scalar()));
+            let cwd = node.get("cwd").and_then(Node::string);
+            entry.value.walk(&mut |part| commands.extend(part.scalar().map(|text| Command { text, cwd })));
         }
     });
     commands
@@ -77,6 +96,14 @@ fn without_brackets(word: &str) -> &str {
     let is_assigned = |(_, value): &(&str, &str)| value.starts_with("$(") || value.starts_with('`');
     let word = word.split_once('=').filter(is_assigned).map_or(word, |(_, value)| value);
     word.trim_start_matches("$(").trim_start_matches(['(', '`'])
+}
+
+/// `--import=./a.js` names `./a.js`.
+fn without_option(word: &str) -> &str {
+    match word.split_once('=') {
+        Some((option, value)) if option.starts_with('-') => value,
+        _ => word,
+    }
 }
 
 /// `$CLAUDE_PROJECT_DIR/a.sh` and `$(git rev-parse --show-toplevel)/a.sh` both name `a.sh`.
