@@ -419,3 +419,17 @@ fn a_script_is_found_after_a_change_of_folder_and_behind_backslashes() {
     let hook = json!({ "type": "command", "bash": "./a.js", "cwd": "tools" });
     assert!(is_compared(".github/hooks/a.json", json!({ "version": 1, "hooks": { "sessionStart": [hook] } })));
 }
+
+#[test]
+fn a_reordered_matcher_or_an_empty_environment_is_no_change() {
+    let hooks = |matcher: &str| {
+        let group = json!({ "matcher": matcher, "hooks": [{ "type": "command", "command": "lint" }] });
+        json!({ "hooks": { "PostToolUse": [group] } }).to_string()
+    };
+    edit(SETTINGS, &hooks("Edit|Write"), &hooks("Write|Edit")).is_quiet();
+    assert!(!edit(SETTINGS, &hooks("Edit|Write"), &hooks("Write|Edit|Bash")).passed());
+    let server = |more: &str| format!(r#"{{"mcpServers": {{"db": {{"command": "db"{more}}}}}}}"#);
+    for path in [".mcp.json", ".cursor/mcp.json", ".gemini/settings.json"] {
+        edit(path, &server(r#", "env": {}"#), &server("")).is_quiet();
+    }
+}

@@ -1,7 +1,9 @@
 //! How launches, guards and levels differ. None of these changes has a witness.
 
 use super::change::NONE;
-use super::{Call, Change, Decision, Direction, Guard, Launch, Level, Matter, Permissions, State, wildcard_matches};
+use super::{
+    Call, Change, Decision, Direction, Guard, Launch, LaunchKind, Level, Matter, Permissions, State, wildcard_matches,
+};
 use std::collections::BTreeMap;
 
 pub fn changes(before: &Permissions, after: &Permissions) -> Vec<Change> {
@@ -17,7 +19,8 @@ fn launches(before: &[Launch], after: &[Launch]) -> Vec<Change> {
     let mut gone = lacking(before, after);
     let mut changes = Vec::new();
     for launch in lacking(after, before) {
-        let twin = gone.iter().position(|old| (old.kind, &old.name) == (launch.kind, &launch.name));
+        let name = name_parts(launch);
+        let twin = gone.iter().position(|old| old.kind == launch.kind && name_parts(old) == name);
         let mut state = State::at(&launch.runs, &launch.place);
         let was = match twin.map(|index| gone.remove(index)) {
             Some(old) if old.runs == launch.runs => {
@@ -38,10 +41,23 @@ fn launches(before: &[Launch], after: &[Launch]) -> Vec<Change> {
 
 fn lacking<'a>(launches: &'a [Launch], others: &[Launch]) -> Vec<&'a Launch> {
     fn identity(launch: &Launch) -> impl std::hash::Hash + Eq {
-        (launch.kind, &launch.name, &launch.runs, &launch.details, launch.credentials)
+        (launch.kind, name_parts(launch), &launch.runs, &launch.details, launch.credentials)
     }
     let known: rustc_hash::FxHashSet<_> = others.iter().map(identity).collect();
     launches.iter().filter(|launch| !known.contains(&identity(launch))).collect()
+}
+
+/// The same for hooks on `Edit|Write` and on `Write|Edit`.
+fn name_parts(launch: &Launch) -> (&str, Vec<&str>) {
+    match launch.name.split_once(' ') {
+        Some((event, matcher)) if launch.kind == LaunchKind::Hook && !matcher.contains(['(', '[', '\\']) => {
+            let mut choices: Vec<&str> = matcher.split('|').collect();
+            choices.sort_unstable();
+            choices.dedup();
+            (event, choices)
+        }
+        _ => (&launch.name, Vec::new()),
+    }
 }
 
 fn launch_change(launch: &Launch, before: State, after: State, direction: Direction) -> Change {

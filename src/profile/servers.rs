@@ -33,7 +33,7 @@ pub fn launch(server: &Entry, file: &Applied) -> Launch {
 
 /// A map's entries but for some, in an order that does not depend on the file's.
 pub fn details(map: &Node, left_out: &[&str]) -> String {
-    let kept = map.entries().iter().filter(|entry| !left_out.contains(&entry.key.as_str()));
+    let kept = map.entries().iter().filter(|entry| !left_out.contains(&entry.key.as_str()) && !sets_nothing(entry));
     let describe = |entry: &Entry| match entry.value.map() {
         Some(_) => format!("{}: {{{}}}", entry.key, details(&entry.value, &[])),
         None => format!("{}: {}", entry.key, Value::of(&entry.value)),
@@ -41,6 +41,10 @@ pub fn details(map: &Node, left_out: &[&str]) -> String {
     let mut entries: Vec<String> = kept.map(describe).collect();
     entries.sort();
     entries.join(", ")
+}
+
+fn sets_nothing(entry: &Entry) -> bool {
+    matches!(entry.key.as_str(), "env" | "headers") && entry.value.map().is_some() && entry.value.entries().is_empty()
 }
 
 /// A whole command line in `command`, which is started without a shell.
