@@ -433,3 +433,16 @@ fn a_reordered_matcher_or_an_empty_environment_is_no_change() {
         edit(path, &server(r#", "env": {}"#), &server("")).is_quiet();
     }
 }
+
+#[test]
+fn settings_follow_a_project_whose_folder_is_renamed() {
+    let (old, new) = (format!("old/{SETTINGS}"), format!("new/{SETTINGS}"));
+    let rules = permissions(json!({ "allow": ["Bash(make *)"], "deny": ["Bash(rm *)"] }));
+    let repo = Repo::new(&[(&old, &rules), ("old/.mcp.json", r#"{"mcpServers": {"db": {"command": "db"}}}"#)]);
+    repo.git(&["mv", "old", "new"]);
+    repo.diff().is_quiet();
+    repo.write(&new, rules.replace("make", "curl")).diff().widens("calls of Bash(curl *)");
+
+    let repo = Repo::new(&[(&old, &rules), ("old/a.txt", "a")]);
+    repo.rename(&old, &new).diff().widens("calls of Bash(rm *)");
+}

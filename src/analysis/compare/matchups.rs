@@ -66,6 +66,9 @@ fn runs_as_an_agent(file: &File) -> bool {
 
 /// Settings that move to another project change two sessions.
 fn of_settings<'a>(trees: Sides<&'a Tree>, files: Versions<'a>) -> Vec<Matchup<'a>> {
+    if let Some(matchups) = of_renamed_project(trees, files) {
+        return matchups;
+    }
     let mut all = Vec::new();
     for (file, tree) in [(files.before, trees.before), (files.after, trees.after)] {
         let Some(file) = file.filter(|file| !is_exhibit(file)) else { continue };
@@ -75,6 +78,25 @@ fn of_settings<'a>(trees: Sides<&'a Tree>, files: Versions<'a>) -> Vec<Matchup<'
         }
     }
     all
+}
+
+/// A project whose folder is renamed is still one session. `None` if the settings moved in any other way.
+fn of_renamed_project<'a>(trees: Sides<&'a Tree>, files: Versions<'a>) -> Option<Vec<Matchup<'a>>> {
+    let (before, after) = (files.before?, files.after?);
+    let (old, new) = (Session::of(before, trees.before), Session::of(after, trees.after));
+    let is_gone_from = |tree: &Tree, project: &str| !project.is_empty() && !tree.listed().exists(project);
+    let is_renamed = is_gone_from(trees.after, old.project) && is_gone_from(trees.before, new.project);
+    if !is_renamed || old.runtime.id != new.runtime.id || is_exhibit(before) || is_exhibit(after) {
+        return None;
+    }
+    let matchup = |runtime| {
+        let sessions = Sides {
+            before: Session::reading(before, runtime, trees.before),
+            after: Session::reading(after, runtime, trees.after),
+        };
+        Matchup { sessions, files, kind: MatchupKind::Settings }
+    };
+    Some(runtimes_of(after, trees.after, files).into_iter().map(matchup).collect())
 }
 
 /// A file such as `.geminiignore` bears on decisions, and has no profile.
