@@ -46,9 +46,9 @@ fn everyday_calls() -> Vec<Candidate> {
     CALLS.into_iter().map(Call::parse).map(candidate).collect()
 }
 
-/// Commands that a runtime runs with no rule, although it asks about others of the same program.
+/// Commands that a runtime runs with no rule, and that the instances of a pattern seldom hit.
 pub fn reading_commands() -> Vec<Call> {
-    const COMMANDS: [&str; 9] = [
+    const COMMANDS: [&str; 10] = [
         "git status",
         "git stash list",
         "git worktree list",
@@ -58,6 +58,7 @@ pub fn reading_commands() -> Vec<Call> {
         "python --version",
         "python3 --version",
         "sed -n 1p xyz",
+        "cat .env",
     ];
     COMMANDS.into_iter().map(Call::parse).collect()
 }

@@ -17,6 +17,8 @@ pub struct Comparer {
     shared_patterns: Vec<Call>,
     /// A call for each way in which the two main sessions answer. `None` if their rules overlap too much.
     shared_candidates: Option<Vec<Candidate>>,
+    /// The reading commands on which the two main sessions differ.
+    reading: Vec<Candidate>,
     fillers: Fillers,
 }
 
@@ -36,17 +38,19 @@ impl Comparer {
         let edited = difference(&old, &new);
         let shared_patterns = distinct([edited.clone(), widest_first(new.clone()), old.clone()].into_iter().flatten());
         let fillers = Fillers::default().avoiding(&shared_patterns);
+        let mut reading = candidates::instances(&candidates::reading_commands());
+        reading.retain(|Candidate { call, .. }| main_before.decide(call).decision != main_after.decide(call).decision);
         let crossings = candidates::overlaps(&shared_patterns, &shared_patterns, limit)
             .or_else(|| candidates::overlaps(&displaced(&old, &new), &shared_patterns, MAX_OVERLAPS));
-        let Some(crossings) = crossings else { return Self { shared_patterns, shared_candidates: None, fillers } };
+        let Some(crossings) = crossings else {
+            return Self { shared_patterns, shared_candidates: None, reading, fillers };
+        };
 
         // An edited rule can matter to an agent although the main session lacks the tool.
         let mut kept = candidates::instances(&edited);
         let mut seen = FxHashSet::default();
         let all = || shared_patterns.iter().chain(&crossings);
-        let reading = candidates::reading_commands();
-        for candidate in candidates::instances(all().chain(&reading)).into_iter().chain(fillers.spare_instances(all()))
-        {
+        for candidate in candidates::instances(all()).into_iter().chain(fillers.spare_instances(all())) {
             let (mut was, mut is) = (main_before.decide(&candidate.call), main_after.decide(&candidate.call));
             if was.decision == is.decision {
                 (was.because.place, is.because.place) = (None, None);
@@ -55,7 +59,7 @@ impl Comparer {
                 kept.push(candidate);
             }
         }
-        Self { shared_patterns, shared_candidates: Some(kept), fillers }
+        Self { shared_patterns, shared_candidates: Some(kept), reading, fillers }
     }
 
     /// Whether it knows every pattern of a main session.
@@ -90,7 +94,7 @@ impl Comparer {
 
         // Calls that the same two rules decide are one change.
         let mut told = FxHashSet::default();
-        let suggested = [&own, shared, candidates::everyday(), &crossings, &spare];
+        let suggested = [&own, shared, candidates::everyday(), &crossings, &spare, &self.reading];
         for (index, candidate) in first.iter().chain(suggested.into_iter().flatten()).chain(last).enumerate() {
             let call = &candidate.call;
             let (was, is) = (before.decide(call), after.decide(call));
