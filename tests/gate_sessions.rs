@@ -446,3 +446,11 @@ fn settings_follow_a_project_whose_folder_is_renamed() {
     let repo = Repo::new(&[(&old, &rules), ("old/a.txt", "a")]);
     repo.rename(&old, &new).diff().widens("calls of Bash(rm *)");
 }
+
+#[test]
+fn the_main_session_widens_when_the_agent_that_it_runs_as_is_gone() {
+    let start = || Repo::new(&[(SETTINGS, r#"{"agent": "reviewer"}"#), (AGENT, &named("reviewer", "tools: Read"))]);
+    assert_eq!(start().remove(AGENT).diff().widens("tools")["agent"], Value::Null);
+    start().write(AGENT, named("checker", "tools: Read")).diff().widens("tools");
+    start().rename(AGENT, ".claude/agents/other.md").diff().is_quiet();
+}

@@ -66,6 +66,9 @@ impl<'a> Planner<'a> {
         }
         for matchup in matchups.iter().filter(|matchup| matchup.kind != MatchupKind::Settings) {
             self.definition(&stage, matchup);
+            if matchups[0].kind != MatchupKind::Settings {
+                self.lost_main_agent(&stage, matchup);
+            }
         }
     }
 
@@ -114,6 +117,23 @@ impl<'a> Planner<'a> {
         {
             self.compare(stage, matchup, Sides { before, after: uncovered });
         }
+    }
+
+    /// A main session that ran as an agent gets every tool back once no agent has that name.
+    fn lost_main_agent(&mut self, stage: &Stage, matchup: &Matchup<'a>) {
+        let mains = Sides { before: stage.rosters.before.main(), after: stage.rosters.after.main() };
+        let key = matchup.key();
+        if key.before != key.after || mains.before.tools == mains.after.tools {
+            return;
+        }
+        let Some(file) = matchup.files.before else { return };
+        let Some(agent) = stage.sessions.before.actor_of(file, stage.rosters.before) else { return };
+        if stage.rosters.after.named(agent.kind, &agent.name).is_some() {
+            return;
+        }
+        let mut changes = stage.contrast.changes(mains.before, mains.after);
+        changes.retain(|change| change.before.place.as_ref().is_some_and(|place| *place.path == *file.path));
+        self.record(stage, matchup, mains, changes);
     }
 
     fn compare(&mut self, stage: &Stage, matchup: &Matchup<'a>, actors: Sides<&Actor>) {
