@@ -454,3 +454,13 @@ fn the_main_session_widens_when_the_agent_that_it_runs_as_is_gone() {
     start().write(AGENT, named("checker", "tools: Read")).diff().widens("tools");
     start().rename(AGENT, ".claude/agents/other.md").diff().is_quiet();
 }
+
+#[test]
+fn a_script_may_be_a_batch_file_or_have_a_space_in_its_path() {
+    for script in ["tools/a.cmd", "my tools/a.sh"] {
+        let command = format!("\"$CLAUDE_PROJECT_DIR/{script}\" --quiet");
+        let hooks = json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": command }] }] } });
+        let repo = Repo::new(&[(SETTINGS, &hooks.to_string()), (script, "one\n")]);
+        assert!(!repo.write(script, "two\n").diff().passed(), "{script}");
+    }
+}

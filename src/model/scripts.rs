@@ -9,8 +9,10 @@ use std::collections::BTreeSet;
 const COMMAND_KEYS: [&str; 4] = ["command", "args", "bash", "powershell"];
 /// The word after one of these is a folder in which the rest of a command runs.
 const CHANGE_FOLDER: [&str; 6] = ["cd", "pushd", "-C", "--directory", "--cwd", "Set-Location"];
-const ENDINGS: [&str; 14] =
-    ["sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "ps1", "go"];
+const ENDINGS: [&str; 24] = [
+    "sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "ps1", "go", "cts", "tsx", "cmd",
+    "bat", "fish", "lua", "jq", "awk", "exs", "kts",
+];
 
 impl File {
     /// Any word of a hook's command counts if it names a script that exists, whatever conditions stand around it.
@@ -24,6 +26,9 @@ impl File {
             let unquoted = text.replace(['"', '\''], "").replace('\\', "/");
             let words = unquoted.split(|c: char| c.is_whitespace() || ";&|<>".contains(c));
             let words = words.map(without_brackets).map(without_option).map(without_folder_variable);
+            let with_spaces =
+                text.split(['"', '\'']).filter(|quoted| quoted.contains(' ')).map(without_folder_variable);
+            scripts.extend(with_spaces.filter(|path| may_be_a_script(path)).filter_map(find));
             let mut folder = cwd.map(without_folder_variable);
             let mut previous = "";
             for word in words.filter(|word| !word.is_empty()) {
