@@ -464,3 +464,11 @@ fn a_script_may_be_a_batch_file_or_have_a_space_in_its_path() {
         assert!(!repo.write(script, "two\n").diff().passed(), "{script}");
     }
 }
+
+#[test]
+fn an_ignore_file_counts_in_a_project_without_settings() {
+    let repo = Repo::new(&[("GEMINI.md", "# Project\n\nUse tabs.\n"), (".geminiignore", "key.pem\n")]);
+    assert_eq!(repo.write(".geminiignore", "\n").diff().widens("calls of Read(key.pem)")["path"], ".geminiignore");
+    let repo = Repo::new(&[(".gemini/settings.json", "{}"), (".geminiignore", "key.pem\n")]);
+    assert_eq!(repo.remove(".geminiignore").diff().widens("calls of Read(key.pem)")["path"], ".geminiignore");
+}

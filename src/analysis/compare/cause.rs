@@ -2,6 +2,7 @@
 
 use super::pairing::Pairing;
 use super::sides::Sides;
+use crate::analysis::unchecked;
 use crate::effective::Effective;
 use crate::finding::Severity;
 use crate::model::{File, Tree};
@@ -40,6 +41,10 @@ impl<'a> Blame<'a> {
 
     /// `suspect` is the file to blame if neither deciding place was touched.
     pub fn cause(&self, change: &Change, suspect: Versions<'a>) -> Option<Cause> {
+        let mut places = [&change.before.place, &change.after.place].into_iter().flatten();
+        if let Some(cause) = places.find_map(|place| of_companion(&place.path, self.trees)) {
+            return Some(cause);
+        }
         let was = change.before.place.as_ref().and_then(|place| Some((place, *self.edited.before.get(&*place.path)?)));
         let is = change.after.place.as_ref().and_then(|place| Some((place, *self.edited.after.get(&*place.path)?)));
         if let Some((versions, line)) = self.touched(change, was, is, suspect) {
@@ -226,4 +231,35 @@ pub fn first_difference(versions: Versions) -> Line {
         .map(Line::Written)
         .or(missing_from(before, after).map(Line::Deleted))
         .unwrap_or(Line::Whole)
+}
+
+/// For a file with no profile, such as `.geminiignore`. `None` if it is no such file, or has not changed.
+fn of_companion(path: &str, trees: Sides<&Tree>) -> Option<Cause> {
+    if trees.before.get(path).is_some() || trees.after.get(path).is_some() {
+        return None;
+    }
+    of_texts(path, texts_at(path, trees))
+}
+
+/// `None` for a side that has no such file. One whose text was not read counts as empty.
+pub fn texts_at<'a>(path: &str, trees: Sides<&'a Tree>) -> Sides<Option<&'a str>> {
+    let text_in = |tree: &'a Tree| match tree.companions.get(path) {
+        Some(text) => Some(&**text),
+        None if tree.listed().is_file(path) => Some(""),
+        None => None,
+    };
+    Sides { before: text_in(trees.before), after: text_in(trees.after) }
+}
+
+/// `None` if the texts have the same lines.
+pub fn of_texts(path: &str, texts: Sides<Option<&str>>) -> Option<Cause> {
+    if let (Some(before), Some(after)) = (texts.before, texts.after)
+        && before.lines().eq(after.lines())
+    {
+        return None;
+    }
+    let as_file = |text: &str| Arc::new(unchecked(path.to_owned(), text.to_owned()));
+    let (before, after) = (texts.before.map(as_file), texts.after.map(as_file));
+    let line = first_difference(Sides { before: before.as_ref(), after: after.as_ref() });
+    Some(Cause { file: after.or(before.clone())?, before, line })
 }

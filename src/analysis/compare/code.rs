@@ -1,17 +1,15 @@
 //! Changes to code of the tree that runs unasked: the scripts of hooks, and plugins that are single files.
 
-use super::cause::first_difference;
+use super::cause::{of_texts, texts_at};
 use super::sides::Sides;
-use crate::analysis::unchecked;
 use crate::model::{File, PluginFile, Session, Tree};
 use crate::permission::change::NONE;
 use crate::permission::{Change, Direction, LaunchKind, Matter, State};
 use crate::profile::{ActorKind, Kind};
 use crate::rules::change::wording::CHANGED;
-use crate::rules::change::{Affected, Cause, PlanEntry};
+use crate::rules::change::{Affected, PlanEntry};
 use crate::text::path::file_name;
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 const UNCHANGED: &str = "as it was";
 
@@ -33,7 +31,7 @@ pub fn script_entry(path: &str, hooks: &File, trees: Sides<&Tree>) -> Option<Pla
         _ => ActorKind::Main,
     };
     let affected = Affected { runtime: session.runtime, project: session.project.to_owned(), kind, name };
-    Some(PlanEntry::new(cause(path, texts)?, affected, change))
+    Some(PlanEntry::new(of_texts(path, texts)?, affected, change))
 }
 
 pub fn plugin_entries(trees: Sides<&Tree>) -> Vec<PlanEntry> {
@@ -63,28 +61,5 @@ fn plugin_entry(plugin: &PluginFile, texts: Sides<Option<&str>>) -> Option<PlanE
     };
     let project = plugin.project.to_owned();
     let affected = Affected { runtime: plugin.runtime, project, kind: ActorKind::Main, name: String::new() };
-    Some(PlanEntry::new(cause(plugin.path, texts)?, affected, change))
-}
-
-/// `None` for a side that has no such file. One whose text was not read counts as empty.
-fn texts_at<'a>(path: &str, trees: Sides<&'a Tree>) -> Sides<Option<&'a str>> {
-    let text_in = |tree: &'a Tree| match tree.companions.get(path) {
-        Some(text) => Some(&**text),
-        None if tree.listed().is_file(path) => Some(""),
-        None => None,
-    };
-    Sides { before: text_in(trees.before), after: text_in(trees.after) }
-}
-
-/// `None` if the texts have the same lines.
-fn cause(path: &str, texts: Sides<Option<&str>>) -> Option<Cause> {
-    if let (Some(before), Some(after)) = (texts.before, texts.after)
-        && before.lines().eq(after.lines())
-    {
-        return None;
-    }
-    let as_file = |text: &str| Arc::new(unchecked(path.to_owned(), text.to_owned()));
-    let (before, after) = (texts.before.map(as_file), texts.after.map(as_file));
-    let line = first_difference(Sides { before: before.as_ref(), after: after.as_ref() });
-    Some(Cause { file: after.or(before.clone())?, before, line })
+    Some(PlanEntry::new(of_texts(plugin.path, texts)?, affected, change))
 }
