@@ -378,6 +378,8 @@ fn a_policy_that_is_spelt_like_a_rule_holds() {
         ("Bash(npm run deploy:*)", "Bash(npm run deploy:eu)"),
         ("WebFetch(domain:example.com)", "WebFetch(domain:example.com)"),
         ("Edit(./infra/*)", "Edit(infra/main.tf)"),
+        ("Edit(infra/)", "Edit(infra/main.tf)"),
+        ("Edit(**/main.tf)", "Edit(/main.tf)"),
     ] {
         assert!(violates(call, &[(SETTINGS, &permissions(json!({ "allow": [allowed] })))]), "{call}");
         assert!(!violates(call, &[(SETTINGS, "{}")]), "{call}");

@@ -75,12 +75,17 @@ impl Limit {
         {
             return vec![Call::Fetch(format!("https://{host}/*"))];
         }
-        if written.is_on_path()
-            && let Some(path) = input.strip_prefix("./")
-        {
-            return vec![written.with_input(path.to_owned())];
+        if !written.is_on_path() {
+            return vec![written];
         }
-        vec![written]
+        let mut path = input.strip_prefix("./").unwrap_or(&input).to_owned();
+        if path.is_empty() || path.ends_with('/') {
+            path.push('*');
+        }
+        let in_no_folder = path.replace("**/", "");
+        let mut patterns = vec![written.with_input(in_no_folder), written.with_input(path)];
+        patterns.dedup();
+        patterns
     }
 
     /// One for each deciding line.
