@@ -434,6 +434,8 @@ fn a_reordered_matcher_or_an_empty_environment_is_no_change() {
     for path in [".mcp.json", ".cursor/mcp.json", ".gemini/settings.json"] {
         edit(path, &server(r#", "env": {}"#), &server("")).is_quiet();
     }
+    let table = "[mcp_servers.db]\ncommand = 'db'\n";
+    edit(".codex/config.toml", &format!("{table}env = {{}}\n"), table).is_quiet();
 }
 
 #[test]

@@ -111,7 +111,12 @@ impl<'a> Layers<'a> {
 
     /// The values of some keys as one text, which does not depend on the order of any map.
     pub fn spelling(&self, keys: &[&str]) -> String {
-        let values = keys.iter().filter_map(|key| self.named(key)).map(Layered::spelling);
+        let sets_nothing = |entry: &Layered| {
+            let is_list_of_values = matches!(entry.key, "env" | "environment" | "headers" | "http_headers");
+            is_list_of_values && entry.node.map().is_some() && entry.inner.entries.is_empty()
+        };
+        let written = keys.iter().filter_map(|key| self.named(key));
+        let values = written.filter(|entry| !sets_nothing(entry)).map(Layered::spelling);
         values.collect::<Vec<_>>().join(" ")
     }
 }
