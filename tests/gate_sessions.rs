@@ -476,3 +476,11 @@ fn an_ignore_file_counts_in_a_project_without_settings() {
     let repo = Repo::new(&[(".gemini/settings.json", "{}"), (".geminiignore", "key.pem\n")]);
     assert_eq!(repo.remove(".geminiignore").diff().widens("calls of Read(key.pem)")["path"], ".geminiignore");
 }
+
+#[test]
+fn large_classes_stay_comparable() {
+    let mut deny = vec!["Read(**/a[a-z0-9]*.pem)", "Read(**/b[a-z0-9]*.pem)", "Read(**/c[a-z0-9]*.pem)"];
+    let before = permissions(json!({ "deny": deny }));
+    deny.reverse();
+    edit(SETTINGS, &before, &permissions(json!({ "deny": deny }))).is_quiet();
+}

@@ -63,6 +63,11 @@ pub fn reading_commands() -> Vec<Call> {
     COMMANDS.into_iter().map(Call::parse).collect()
 }
 
+/// One instance of a pattern. With no wildcard it crosses no other pattern, so many of them cost little.
+pub fn filled(pattern: &str) -> String {
+    pattern.replace('*', FILLER)
+}
+
 /// Each pattern's shortest instance, and instances with filler at each wildcard.
 pub fn instances<'a>(patterns: impl IntoIterator<Item = &'a Call>) -> Vec<Candidate> {
     instances_with(FILLER, patterns)

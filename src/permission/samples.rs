@@ -10,7 +10,7 @@ pub fn wildcard_samples(pattern: &str) -> Vec<String> {
     samples(&pattern.chars().map(Piece::of).collect::<Vec<_>>())
 }
 
-/// The same for a pattern of an ignore file, which also has classes and escapes.
+/// The same for a pattern of an ignore file, which also has classes and escapes. There is always one.
 pub fn glob_samples(glob: &str) -> Vec<String> {
     let mut pieces = Vec::new();
     let mut rest = glob.chars();

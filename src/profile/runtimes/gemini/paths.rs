@@ -1,6 +1,6 @@
 //! The paths that Gemini CLI refuses before it looks at any rule.
 
-use crate::permission::{Answer, Call, Decision, Place, glob_samples};
+use crate::permission::{Answer, Call, Decision, Place, filled, glob_samples};
 use crate::profile::call_path::{is_outside, normal, within};
 use crate::profile::layers::{Layers, Switch};
 use crate::profile::{Scene, ignores};
@@ -59,8 +59,12 @@ impl Paths {
         let mut patterns: Vec<Call> = self.included.iter().map(|folder| Call::Read(format!("{folder}/*"))).collect();
         for file in self.ignore_files.iter().filter(|file| file.path.ends_with(".geminiignore")) {
             let written = file.lines().map(|span| span.of(&file.text)).filter(|line| !line.starts_with('#'));
-            let samples = written.flat_map(|line| glob_samples(line.trim_start_matches(['!', '/'])));
-            patterns.extend(samples.flat_map(|sample| paths_like(&sample)).map(Call::Read));
+            for line in written {
+                let samples = glob_samples(line.trim_start_matches(['!', '/']));
+                let mut paths = samples.iter().flat_map(|sample| paths_like(sample));
+                patterns.extend(paths.next().map(Call::Read));
+                patterns.extend(paths.map(|path| Call::Read(filled(&path))));
+            }
         }
         patterns
     }

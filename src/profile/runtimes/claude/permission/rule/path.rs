@@ -1,7 +1,7 @@
 //! The content of a `Read(…)` or `Edit(…)` rule: a base folder and a gitignore pattern, matched in any case.
 
 use super::void::Void;
-use crate::permission::{Decision, glob_samples};
+use crate::permission::{Decision, filled, glob_samples};
 use globset::{GlobBuilder, GlobMatcher};
 use wildmatch::WildMatch;
 
@@ -102,7 +102,11 @@ impl PathPattern {
 
     /// What it matches, as a call spells paths, with `*` for any text. The most natural witness comes first.
     pub(super) fn forms(&self) -> Vec<String> {
-        glob_samples(&self.glob).iter().flat_map(|sample| self.forms_of(sample)).collect()
+        let samples = glob_samples(&self.glob);
+        let mut forms = self.forms_of(&samples[0]);
+        let further = samples[1..].iter().flat_map(|sample| self.forms_of(sample));
+        forms.extend(further.map(|form| filled(&form)));
+        forms
     }
 
     fn forms_of(&self, glob: &str) -> Vec<String> {
