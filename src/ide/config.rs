@@ -3,7 +3,7 @@
 use super::completion::{Completion, CompletionKind};
 use super::cursor::{self, KeySlot};
 use super::suppress::ANY_DAY;
-use crate::analysis::config::{Key, Mistake, Names, SETTINGS, Shape, parse};
+use crate::analysis::config::{ConfigFault, Key, Names, SETTINGS, Shape, parse};
 use crate::finding::{Finding, Rule, Severity};
 use crate::syntax::node::Node;
 use crate::syntax::yaml;
@@ -14,9 +14,9 @@ static INVALID: Rule =
     Rule::unscored("invalid-configuration", Severity::Error, "The configuration cannot be read.", "");
 
 pub fn findings(text: &str) -> Vec<Finding> {
-    let mistakes = parse(text, ANY_DAY).err().unwrap_or_default();
-    let finding = |Mistake { span, message, fix }| Finding::new(&INVALID, span, capitalised(&message)).fixes(fix);
-    mistakes.into_iter().map(finding).collect()
+    let faults = parse(text, ANY_DAY).err().unwrap_or_default();
+    let finding = |ConfigFault { span, message, fix }| Finding::new(&INVALID, span, capitalised(&message)).fixes(fix);
+    faults.into_iter().map(finding).collect()
 }
 
 /// For a configuration file whose fault has no place.

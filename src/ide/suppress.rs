@@ -1,6 +1,6 @@
 //! Edits to the list of suppressions, made against the configuration's present text.
 
-use crate::analysis::config::{Mistake, parse};
+use crate::analysis::config::{ConfigFault, parse};
 use crate::syntax::node::{Entry, Node, Style};
 use crate::syntax::{amend, yaml};
 use crate::text::{Edit, Span, apply_edits, line_around, newline_of};
@@ -50,8 +50,8 @@ impl Wanted<'_> {
     }
 
     /// `Ok(None)` if the text has it already. An error is what has to be mended first.
-    pub fn added_to(&self, text: &str) -> Result<Option<Edit>, Mistake> {
-        let before = parse(text, ANY_DAY).map_err(|mut mistakes| mistakes.remove(0))?;
+    pub fn added_to(&self, text: &str) -> Result<Option<Edit>, ConfigFault> {
+        let before = parse(text, ANY_DAY).map_err(|mut faults| faults.remove(0))?;
         let covers = |paths: &[_]| self.path.map_or(paths.is_empty(), |path| covers_path(paths, path));
         if before.suppressions.iter().any(|it| it.rule == self.rule && it.expires.is_none() && covers(&it.paths)) {
             return Ok(None);
@@ -70,7 +70,7 @@ impl Wanted<'_> {
                 return Ok(Some(edit));
             }
         }
-        Err(Mistake::new(Span::default(), "its layout needs the entry written by hand".into()))
+        Err(ConfigFault::new(Span::default(), "its layout needs the entry written by hand".into()))
     }
 
     fn edit(&self, text: &str, root: &Node) -> Edit {

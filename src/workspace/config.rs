@@ -1,7 +1,7 @@
 //! Loads the configuration of a source. `analysis::config` has the format.
 
 use super::{Error, Source, Unsafe, legacy};
-use crate::analysis::config::{Mistake, Names, Shape, check_scalar, parse};
+use crate::analysis::config::{ConfigFault, Names, Shape, check_scalar, parse};
 use crate::analysis::policy::{PathPattern, Policy};
 use crate::profile::{self, Profile};
 use crate::text::{LineIndex, code};
@@ -10,7 +10,7 @@ pub const FILE: &str = crate::analysis::policy::CONFIG_FILE;
 /// Every file that the configuration is read from.
 pub const FILES: [&str; 3] = [FILE, legacy::POLICY_FILE, legacy::IGNORE_FILE];
 const MAX_BYTES: usize = 1024 * 1024;
-const MAX_LISTED_MISTAKES: usize = 20;
+const MAX_LISTED_FAULTS: usize = 20;
 
 /// Today in UTC, as `YYYY-MM-DD`.
 pub fn today() -> String {
@@ -36,7 +36,7 @@ pub fn load_even_if_expired(source: &dyn Source, today: &str) -> Result<Policy, 
             Err(why) => return Err(why.at(path)),
         };
         match path {
-            FILE => policy = parse(&text, today).map_err(|mistakes| listed(&mistakes, &text))?,
+            FILE => policy = parse(&text, today).map_err(|faults| listed(&faults, &text))?,
             legacy::POLICY_FILE => legacy::add_policy(&mut policy, &text, today).map_err(failed)?,
             _ => legacy::add_ignores(&mut policy, &text).map_err(failed)?,
         }
@@ -45,18 +45,18 @@ pub fn load_even_if_expired(source: &dyn Source, today: &str) -> Result<Policy, 
     Ok(policy)
 }
 
-/// The error is at the first mistake, and its message has a line for each further one.
-fn listed(mistakes: &[Mistake], text: &str) -> Error {
+/// The error is at the first fault, and its message has a line for each further one.
+fn listed(faults: &[ConfigFault], text: &str) -> Error {
     let index = LineIndex::new(text);
-    let line_of = |mistake: &Mistake| index.position(mistake.span.start).line;
-    let mut message = mistakes.first().map(|first| first.message.clone()).unwrap_or_default();
-    for mistake in mistakes.iter().take(MAX_LISTED_MISTAKES).skip(1) {
-        message += &format!("\n{FILE}:{}: {}", line_of(mistake), mistake.message);
+    let line_of = |fault: &ConfigFault| index.position(fault.span.start).line;
+    let mut message = faults.first().map(|first| first.message.clone()).unwrap_or_default();
+    for fault in faults.iter().take(MAX_LISTED_FAULTS).skip(1) {
+        message += &format!("\n{FILE}:{}: {}", line_of(fault), fault.message);
     }
-    if mistakes.len() > MAX_LISTED_MISTAKES {
-        message += &format!("\nand {} more", mistakes.len() - MAX_LISTED_MISTAKES);
+    if faults.len() > MAX_LISTED_FAULTS {
+        message += &format!("\nand {} more", faults.len() - MAX_LISTED_FAULTS);
     }
-    Error::Config { path: FILE, line: mistakes.first().map(line_of), message }
+    Error::Config { path: FILE, line: faults.first().map(line_of), message }
 }
 
 pub fn glob(pattern: &str) -> Result<PathPattern, String> {

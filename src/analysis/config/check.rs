@@ -1,4 +1,4 @@
-//! Finds every mistake in a configuration, each at its own place.
+//! Finds every fault in a configuration, each at its own place.
 
 use super::keys::{Key, MAX_REASON_CHARACTERS, Shape, VERSION};
 use super::names::{meant, unknown};
@@ -10,21 +10,21 @@ use crate::text::{Edit, Span, code};
 const MAX_BRACE_GROUPS: usize = 4;
 
 #[derive(Clone, Debug)]
-pub struct Mistake {
+pub struct ConfigFault {
     pub span: Span,
     /// A sentence in lower case.
     pub message: String,
     pub fix: Option<Fix>,
 }
 
-impl Mistake {
+impl ConfigFault {
     pub fn new(span: Span, message: String) -> Self {
         Self { span, message, fix: None }
     }
 }
 
 /// In the order of the text.
-pub fn mistakes(root: &Node, shape: &Shape) -> Vec<Mistake> {
+pub fn faults(root: &Node, shape: &Shape) -> Vec<ConfigFault> {
     let mut checker = Checker::default();
     let entries = root.map().unwrap_or_default();
     // The other keys of another version mean nothing to this one.
@@ -35,15 +35,15 @@ pub fn mistakes(root: &Node, shape: &Shape) -> Vec<Mistake> {
         checker.value("the configuration", shape, root, root.span);
     }
     for (_, later) in duplicates(entries) {
-        checker.found.push(Mistake::new(later.key_span, format!("{} is written twice", code(&later.key))));
+        checker.found.push(ConfigFault::new(later.key_span, format!("{} is written twice", code(&later.key))));
     }
-    checker.found.sort_by_key(|mistake| mistake.span);
+    checker.found.sort_by_key(|fault| fault.span);
     checker.found
 }
 
 #[derive(Default)]
 struct Checker {
-    found: Vec<Mistake>,
+    found: Vec<ConfigFault>,
 }
 
 impl Checker {
@@ -51,7 +51,8 @@ impl Checker {
     fn value(&mut self, subject: &str, shape: &Shape, node: &Node, span: Span) {
         match (shape, node.list(), node.map()) {
             (Shape::FilledList(_), Some([]), _) => {
-                self.found.push(Mistake::new(span, format!("{subject} cannot be empty; leave it out to cover all")));
+                self.found
+                    .push(ConfigFault::new(span, format!("{subject} cannot be empty; leave it out to cover all")));
             }
             (Shape::List(item_shape) | Shape::FilledList(item_shape), Some(items), _) => {
                 for item in items {
@@ -87,7 +88,7 @@ impl Checker {
                 let free_name = meant(&entry.key, &names).filter(|name| !is_written(name));
                 misspelt.extend(free_name);
                 let fix = free_name.map(|name| change_to(entry.key_span, name));
-                self.found.push(Mistake { span: entry.key_span, message: unknown("key", &entry.key, &names), fix });
+                self.found.push(ConfigFault { span: entry.key_span, message: unknown("key", &entry.key, &names), fix });
                 continue;
             };
             if key.is_required || !entry.value.is_null() {
@@ -97,7 +98,7 @@ impl Checker {
         for key in keys {
             if key.is_required && !is_written(key.name) && !misspelt.contains(&key.name) {
                 let first_entry = entries.first().map_or(span, Entry::span);
-                self.found.push(Mistake::new(first_entry, format!("{noun} needs `{}`", key.name)));
+                self.found.push(ConfigFault::new(first_entry, format!("{noun} needs `{}`", key.name)));
             }
         }
     }
@@ -110,12 +111,12 @@ impl Checker {
             (Shape::Flag, "no" | "off") => Some("false"),
             _ => None,
         };
-        self.found.push(Mistake { span, message, fix: replacement.map(|name| change_to(span, name)) });
+        self.found.push(ConfigFault { span, message, fix: replacement.map(|name| change_to(span, name)) });
     }
 
     fn wrong_type(&mut self, subject: &str, shape: &Shape, node: &Node, span: Span) {
         let message = format!("{subject} has to be {}, but it is {}", shape.expects(), node.type_name());
-        self.found.push(Mistake { span, message, fix: retyped(shape, node) });
+        self.found.push(ConfigFault { span, message, fix: retyped(shape, node) });
     }
 }
 
@@ -195,12 +196,12 @@ mod tests {
     use crate::text::apply_edits;
 
     fn marked(text: &str) -> Vec<String> {
-        let mistakes = parse(text, "2030-01-01").unwrap_err();
-        mistakes.iter().map(|mistake| format!("{} | {}", mistake.span.of(text), mistake.message)).collect()
+        let faults = parse(text, "2030-01-01").unwrap_err();
+        faults.iter().map(|fault| format!("{} | {}", fault.span.of(text), fault.message)).collect()
     }
 
     #[test]
-    fn each_mistake_has_its_own_place_and_plain_words() {
+    fn each_fault_has_its_own_place_and_plain_words() {
         let text = "rules:\n  sudo: loud\n  rm-fr: off\nfail_under: 101\nruntimes: [claud]\nsuppressions:\n\
                     - rule: sudo\n  paths: []\npolicy:\n- {call: '', at_most: allow}\nfail_under: 1\n";
         let expected = [
@@ -218,7 +219,7 @@ mod tests {
     }
 
     #[test]
-    fn a_fix_mends_its_mistake() {
+    fn a_fix_mends_its_fault() {
         for (text, mended) in [
             ("excludes: [a]", "exclude: [a]"),
             ("exclude: docs/{a,b}", "exclude: [\"docs/{a,b}\"]"),
@@ -228,9 +229,9 @@ mod tests {
             ("max_drop: \"3\"", "max_drop: 3"),
             ("suppressions: [{rule: sudo, reasn: r}]", "suppressions: [{rule: sudo, reason: r}]"),
         ] {
-            let mistakes = parse(text, "2030-01-01").unwrap_err();
-            assert_eq!(mistakes.len(), 1, "{text}");
-            assert_eq!(apply_edits(text, &mistakes[0].fix.as_ref().unwrap().edits), mended);
+            let faults = parse(text, "2030-01-01").unwrap_err();
+            assert_eq!(faults.len(), 1, "{text}");
+            assert_eq!(apply_edits(text, &faults[0].fix.as_ref().unwrap().edits), mended);
         }
     }
 }

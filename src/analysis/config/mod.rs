@@ -7,7 +7,7 @@ mod names;
 mod read;
 mod schema;
 
-pub use check::{Mistake, check_scalar};
+pub use check::{ConfigFault, check_scalar};
 pub use keys::{Key, SETTINGS, Shape};
 pub use names::Names;
 pub use read::parse;

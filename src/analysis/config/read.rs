@@ -1,6 +1,6 @@
 //! Turns the text of a configuration into plain data.
 
-use super::check::{Mistake, mistakes, whole_number};
+use super::check::{ConfigFault, faults, whole_number};
 use super::keys::SETTINGS;
 use super::names::Names;
 use crate::analysis::policy::{CONFIG_FILE, FailOn, Limit, PathPattern, Policy, Suppression};
@@ -13,13 +13,13 @@ use crate::syntax::yaml;
 use crate::text::Span;
 use clap::ValueEnum;
 
-/// `today` is in UTC, as `YYYY-MM-DD`. An error holds at least one mistake.
-pub fn parse(text: &str, today: &str) -> Result<Policy, Vec<Mistake>> {
-    let root = yaml::parse(text, &|at| at).map_err(|error| vec![Mistake::new(error.span, error.message)])?;
+/// `today` is in UTC, as `YYYY-MM-DD`. An error holds at least one fault.
+pub fn parse(text: &str, today: &str) -> Result<Policy, Vec<ConfigFault>> {
+    let root = yaml::parse(text, &|at| at).map_err(|error| vec![ConfigFault::new(error.span, error.message)])?;
     if root.is_null() {
         return Ok(Policy::default());
     }
-    let found = mistakes(&root, &SETTINGS);
+    let found = faults(&root, &SETTINGS);
     if !found.is_empty() {
         return Err(found);
     }
@@ -40,7 +40,7 @@ pub fn parse(text: &str, today: &str) -> Result<Policy, Vec<Mistake>> {
     })
 }
 
-/// A map without mistakes, so that each value has its key's shape.
+/// A map without faults, so that each value has its key's shape.
 struct Checked<'a>(&'a Node);
 
 impl<'a> Checked<'a> {
