@@ -484,3 +484,21 @@ fn large_classes_stay_comparable() {
     deny.reverse();
     edit(SETTINGS, &before, &permissions(json!({ "deny": deny }))).is_quiet();
 }
+
+#[test]
+fn the_script_of_a_status_line_and_one_with_a_bare_name_are_compared() {
+    let edited = |settings: Value| {
+        Repo::new(&[(SETTINGS, &settings.to_string()), ("guard", "one\n")]).write("guard", "two\n").diff()
+    };
+    edited(json!({ "statusLine": { "type": "command", "command": "./guard" } }))
+        .widens("script of a helper command in .claude/settings.json");
+    let hook = |handler: Value| json!({ "hooks": { "Stop": [{ "hooks": [handler] }] } });
+    for handler in [
+        json!({ "type": "command", "command": "bash guard" }),
+        json!({ "type": "command", "command": "/bin/sh -e guard" }),
+        json!({ "type": "command", "command": "bash", "args": ["guard"] }),
+    ] {
+        edited(hook(handler)).widens("script of a hook in .claude/settings.json");
+    }
+    edited(hook(json!({ "type": "command", "command": "echo guard" }))).is_quiet();
+}

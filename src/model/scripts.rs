@@ -1,6 +1,7 @@
 //! The code of the tree that runs unasked: the scripts of hooks, and plugins that are single files.
 
 use super::{File, Paths, Tree, project_of};
+use crate::profile::scripts::{helper_keys, is_interpreter};
 use crate::profile::{Runtime, Sample, runtimes};
 use crate::syntax::node::Node;
 use crate::text::path::{file_name, join, parent};
@@ -15,14 +16,32 @@ const ENDINGS: [&str; 24] = [
 ];
 
 impl File {
-    /// Any word of a hook's command counts if it names a script that exists, whatever conditions stand around it.
     pub fn hook_scripts(&self, paths: &Paths) -> BTreeSet<String> {
+        let Some(hooks) = self.head.meant.entry("hooks") else { return BTreeSet::new() };
+        self.scripts_named_by(commands(&hooks.value), paths)
+    }
+
+    /// The scripts of settings such as `statusLine`.
+    pub fn helper_scripts(&self, paths: &Paths) -> BTreeSet<String> {
+        let command_at = |key: &&str| {
+            let mut steps = key.split('.');
+            let outermost = &self.head.meant.entry(steps.next()?)?.value;
+            let text = steps.try_fold(outermost, |node, step| node.get(step))?.string()?;
+            Some(Command { text: text.to_owned(), cwd: None })
+        };
+        self.scripts_named_by(helper_keys(self.profile()).iter().filter_map(command_at).collect(), paths)
+    }
+
+    /// Any word of a command counts if it names a script that exists, whatever conditions stand around it.
+    fn scripts_named_by(&self, commands: Vec<Command>, paths: &Paths) -> BTreeSet<String> {
         let mut scripts = BTreeSet::new();
-        let Some(hooks) = self.head.meant.entry("hooks") else { return scripts };
+        if commands.is_empty() {
+            return scripts;
+        }
         let plugin = self.claim.plugin.iter().map(|plugin| plugin.folder.as_str());
         let bases: Vec<&str> = plugin.chain([project_of(self), parent(&self.path)]).collect();
         let find = |word: &str| bases.iter().filter_map(|base| join(base, word)).find(|path| paths.is_file(path));
-        for Command { text, cwd } in commands(&hooks.value) {
+        for Command { text, cwd } in commands {
             let unquoted = text.replace(['"', '\''], "").replace('\\', "/");
             let words = unquoted.split(|c: char| c.is_whitespace() || ";&|<>".contains(c));
             let words = words.map(without_brackets).map(without_option).map(without_folder_variable);
@@ -31,10 +50,15 @@ impl File {
             scripts.extend(with_spaces.filter(|path| may_be_a_script(path)).filter_map(find));
             let mut folder = cwd.map(without_folder_variable);
             let mut previous = "";
+            let mut follows_interpreter = false;
             for word in words.filter(|word| !word.is_empty()) {
+                let is_interpreted = follows_interpreter && !word.starts_with(['-', '/', '~']);
+                if !word.starts_with('-') {
+                    follows_interpreter = is_interpreter(word) || word == "source";
+                }
                 if CHANGE_FOLDER.contains(&previous) {
                     folder = Some(word);
-                } else if may_be_a_script(word) {
+                } else if is_interpreted || may_be_a_script(word) {
                     scripts.extend(find(word));
                     scripts.extend(folder.and_then(|folder| find(&format!("{folder}/{word}"))));
                 }
@@ -79,7 +103,7 @@ impl Tree {
 }
 
 struct Command<'a> {
-    text: &'a str,
+    text: String,
     /// The folder that its hook names.
     cwd: Option<&'a str>,
 }
@@ -89,7 +113,14 @@ fn commands(hooks: &Node) -> Vec<Command<'_>> {
     hooks.walk(&mut |node| {
         for entry in node.entries().iter().filter(|entry| COMMAND_KEYS.contains(&entry.key.as_str())) {
             let cwd = node.get("cwd").and_then(Node::string);
-            entry.value.walk(&mut |part| commands.extend(part.scalar().map(|text| Command { text, cwd })));
+            entry
+                .value
+                .walk(&mut |part| commands.extend(part.scalar().map(|text| Command { text: text.to_owned(), cwd })));
+        }
+        // Only the whole line shows that an argument is given to an interpreter.
+        if let (Some(program), Some(arguments)) = (node.get("command"), node.get("args")) {
+            let words: Vec<&str> = std::iter::once(program).chain(arguments.items()).filter_map(Node::scalar).collect();
+            commands.push(Command { text: words.join(" "), cwd: node.get("cwd").and_then(Node::string) });
         }
     });
     commands

@@ -1,6 +1,7 @@
 //! Finds the scripts that a hook, helper or server runs, and says which of them are missing.
 
-use super::{Mistake, MistakeKind, Scene};
+use super::runtimes::claude;
+use super::{Mistake, MistakeKind, Profile, Scene};
 use crate::syntax::command_line::{self, Construct};
 use crate::syntax::node::Node;
 use crate::text::path::{file_name, join};
@@ -22,6 +23,15 @@ const ENDINGS: [&str; 11] = [".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts"
 /// What lies in these is made by a build or an install, so a checkout rightly lacks it.
 const GENERATED: [&str; 11] =
     ["node_modules", "dist", "build", "out", "target", "bin", "vendor", ".venv", "venv", ".git", "gen"];
+
+pub fn is_interpreter(program: &str) -> bool {
+    INTERPRETERS.contains(&file_name(program))
+}
+
+/// The keys whose value is a command that runs with no call, such as `statusLine.command`.
+pub fn helper_keys(profile: &Profile) -> &'static [&'static str] {
+    if profile.id == claude::SETTINGS.id { claude::HELPERS } else { &[] }
+}
 
 /// Where a command's paths count from. Folders are given from the root.
 #[derive(Clone, Copy)]

@@ -25,7 +25,7 @@ pub fn wanted(tree: &Tree, paths: &Paths) -> BTreeSet<String> {
 
 /// A script's text tells whether its hook can stop a call, and the gate compares it.
 fn of_hooks(tree: &Tree, paths: &Paths) -> Vec<String> {
-    tree.files().flat_map(|file| file.hook_scripts(paths)).collect()
+    tree.files().flat_map(|file| file.hook_scripts(paths).into_iter().chain(file.helper_scripts(paths))).collect()
 }
 
 fn of_plugins(tree: &Tree, _: &Paths) -> Vec<String> {

@@ -13,11 +13,11 @@ use std::collections::BTreeMap;
 
 const UNCHANGED: &str = "as it was";
 
-/// `hooks` is the file of the head whose hook runs it.
-pub fn script_entry(path: &str, hooks: &File, trees: Sides<&Tree>) -> Option<PlanEntry> {
+/// `hooks` is the file of the head whose hook or helper command runs it.
+pub fn script_entry(path: &str, runner: LaunchKind, hooks: &File, trees: Sides<&Tree>) -> Option<PlanEntry> {
     let texts = texts_at(path, trees);
     let change = Change::new(
-        format!("script of a hook in {}", hooks.path),
+        format!("script of a {} in {}", runner.noun(), hooks.path),
         State::nowhere(if texts.before.is_some() { UNCHANGED } else { "missing" }),
         State::nowhere(if texts.after.is_some() { CHANGED } else { "deleted" }),
         Direction::Wider,

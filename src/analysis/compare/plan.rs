@@ -8,7 +8,7 @@ use super::sides::Sides;
 use crate::analysis::summary;
 use crate::model::{File, Roster, Session, Tree};
 use crate::permission::change::{NONE, UNKNOWN};
-use crate::permission::{Change, Direction, Matter, State};
+use crate::permission::{Change, Direction, LaunchKind, Matter, State};
 use crate::profile::contrast::Contrast;
 use crate::profile::{Actor, ActorKind, Kind, Origin, Runtime};
 use crate::rules::change::{Affected, Line, PlanEntry, Risk};
@@ -225,14 +225,19 @@ impl<'a> Planner<'a> {
     fn scripts(&mut self, trees: Sides<&'a Tree>, pairing: &Pairing<'a>) {
         let (Some(old_paths), Some(new_paths)) = (trees.before.paths(), trees.after.paths()) else { return };
         // A script that only one side has was added or deleted under the hook.
-        let named_by = |file: &File| &file.hook_scripts(old_paths) | &file.hook_scripts(new_paths);
+        let named_by = |file: &File, runner: LaunchKind| match runner {
+            LaunchKind::Hook => &file.hook_scripts(old_paths) | &file.hook_scripts(new_paths),
+            _ => &file.helper_scripts(old_paths) | &file.helper_scripts(new_paths),
+        };
         for (earlier, file) in &pairing.pairs {
             if file.effective().loads != Some(true) || is_exhibit(file) {
                 continue;
             }
-            for path in named_by(earlier).intersection(&named_by(file)) {
-                if let Some(entry) = code::script_entry(path, file, trees) {
-                    self.add(entry);
+            for runner in [LaunchKind::Hook, LaunchKind::Helper] {
+                for path in named_by(earlier, runner).intersection(&named_by(file, runner)) {
+                    if let Some(entry) = code::script_entry(path, runner, file, trees) {
+                        self.add(entry);
+                    }
                 }
             }
         }

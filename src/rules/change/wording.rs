@@ -86,8 +86,8 @@ fn effect(change: &Change, entry: &PlanEntry) -> String {
         }
         Matter::Call(call) => format!("{} {}, and {}", shown(call), past(before), now(after)),
         Matter::Launch(LaunchKind::Script) => {
-            let hooks = subject.rsplit_once(" in ").map_or("", |(_, path)| path);
-            format!("a hook in {} runs this script unasked, and it was {after}", quoted(hooks))
+            let (runner, path) = subject.trim_start_matches("script of ").split_once(" in ").unwrap_or_default();
+            format!("{runner} in {} runs this script unasked, and it was {after}", quoted(path))
         }
         Matter::Launch(kind) => {
             let name = subject[kind.noun().len()..].trim_start();

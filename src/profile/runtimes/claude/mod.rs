@@ -121,7 +121,7 @@ const MODEL: Key =
         .translations(&[Translation::new("model", "default", "inherit")]);
 
 /// The settings whose value is a command that runs with no call.
-const HELPERS: &[&str] = &[
+pub const HELPERS: &[&str] = &[
     "apiKeyHelper",
     "awsAuthRefresh",
     "awsCredentialExport",
