@@ -502,3 +502,18 @@ fn the_script_of_a_status_line_and_one_with_a_bare_name_are_compared() {
     }
     edited(hook(json!({ "type": "command", "command": "echo guard" }))).is_quiet();
 }
+
+#[test]
+fn a_server_whose_arguments_are_split_anew_is_another_server() {
+    let servers = r#"{"mcpServers": {"db": {"command": "db", "args": [ARGS]}}}"#;
+    for (path, text) in [
+        (".mcp.json", servers),
+        (".cursor/mcp.json", servers),
+        (".gemini/settings.json", servers),
+        (".codex/config.toml", "[mcp_servers.db]\ncommand = 'db'\nargs = [ARGS]\n"),
+        ("opencode.json", r#"{"mcp": {"db": {"type": "local", "command": ["db", ARGS]}}}"#),
+    ] {
+        edit(path, &text.replace("ARGS", r#""a b""#), &text.replace("ARGS", r#""a", "b""#)).widens("server db");
+    }
+    edit(".mcp.json", &servers.replace("ARGS", ""), r#"{"mcpServers": {"db": {"command": "db"}}}"#).is_quiet();
+}

@@ -1,5 +1,6 @@
 //! Several settings files laid over each other. Maps merge key by key, and any other value is replaced whole.
 
+use super::servers::word_lengths;
 use super::{Applied, Value, masked};
 use crate::permission::{Launch, LaunchKind, Level, Place};
 use crate::syntax::node::{Entry, Node};
@@ -176,11 +177,12 @@ impl<'a> Layered<'a> {
     /// The MCP server that this entry defines. `runs` and `details` are the keys of the launch's two parts.
     pub fn server(&self, runs: &[&str], details: &[&str]) -> Launch {
         let parts: Vec<String> = runs.iter().filter_map(|key| self.inner.named(key)).map(Self::line).collect();
+        let words = runs.iter().filter_map(|key| self.inner.named(key)).flat_map(|part| part.node.items());
         Launch {
             kind: LaunchKind::Server,
             name: self.key.to_owned(),
             runs: parts.join(" ").trim_end().to_owned(),
-            details: self.inner.spelling(details),
+            details: self.inner.spelling(details) + &word_lengths(words.filter_map(Node::scalar)),
             credentials: Some(self.credentials()),
             place: self.place.clone(),
         }

@@ -1,5 +1,6 @@
 //! The levels and servers that a file's keys stand for, by the breadth that its profile declares for each.
 
+use super::servers::word_lengths;
 use super::{Applied, Breadth, Key, Shape, Value};
 use crate::permission::{Launch, LaunchKind, Level, Permissions};
 use crate::text::Span;
@@ -92,7 +93,7 @@ impl Collector<'_> {
             kind: LaunchKind::Server,
             name: name.to_owned(),
             runs: address.join(" "),
-            details: spelt(&SETUP).join("\n"),
+            details: spelt(&SETUP).join("\n") + &word_lengths(entry.value.field("args").texts()),
             credentials: None,
             place: self.file.place(entry.span.unwrap_or_default()),
         });

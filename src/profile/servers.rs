@@ -25,10 +25,21 @@ pub fn launch(server: &Entry, file: &Applied) -> Launch {
         kind: LaunchKind::Server,
         name: server.key.clone(),
         runs: words.join(" "),
-        details: details(definition, &ASIDE),
+        details: details_with_arguments(definition, &ASIDE),
         credentials: None,
         place: file.place(server.key_span),
     }
+}
+
+/// The details of a map with `command` and `args`.
+pub fn details_with_arguments(map: &Node, left_out: &[&str]) -> String {
+    let arguments = map.get("args").map(Node::items).unwrap_or_default();
+    details(map, left_out) + &word_lengths(arguments.iter().filter_map(Node::scalar))
+}
+
+/// Tells `["a b"]` from `["a", "b"]`, which are the same once they are joined.
+pub fn word_lengths<'a>(words: impl Iterator<Item = &'a str>) -> String {
+    words.map(|word| format!(" #{}", word.len())).collect()
 }
 
 /// A map's entries but for some, in an order that does not depend on the file's.

@@ -13,7 +13,11 @@ const ASIDE: [&str; 9] =
 pub fn server(file: &Applied, entry: &Entry) -> Launch {
     let launch = servers::launch(entry, file);
     let address = entry.value.get("httpUrl").and_then(Node::string).map(str::to_owned);
-    Launch { runs: address.unwrap_or(launch.runs), details: servers::details(&entry.value, &ASIDE), ..launch }
+    Launch {
+        runs: address.unwrap_or(launch.runs),
+        details: servers::details_with_arguments(&entry.value, &ASIDE),
+        ..launch
+    }
 }
 
 pub fn add_to_main(scene: &Scene, settings: &Layers, main: &mut Permissions) {

@@ -3,7 +3,7 @@
 use super::super::nodes::{command_line, distinct, entry_at, text_of};
 use super::scopes::{Scopes, data_files};
 use crate::permission::{Launch, LaunchKind, Place};
-use crate::profile::servers::details;
+use crate::profile::servers::details_with_arguments;
 use crate::profile::{Applied, Owner, Scene};
 use crate::syntax::node::{Entry, Node};
 use crate::text::path::file_name;
@@ -88,7 +88,8 @@ pub fn launch(file: &Applied, entry: &Entry) -> Option<Launch> {
         Owner::Plugin { name: plugin, .. } => as_in_tools(&format!("plugin_{plugin}_{}", entry.key)),
         _ => as_in_tools(&entry.key),
     };
-    let details = details(server, &["command", "args", "url", "type", "timeout", "description", "alwaysLoad"]);
+    let details =
+        details_with_arguments(server, &["command", "args", "url", "type", "timeout", "description", "alwaysLoad"]);
     Some(Launch { kind: LaunchKind::Server, name, runs, details, credentials: None, place: file.place(entry.key_span) })
 }
 

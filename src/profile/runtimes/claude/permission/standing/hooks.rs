@@ -5,7 +5,7 @@ use super::super::nodes::{command_line, distinct, entry_at, is_true, text_of};
 use crate::permission::{Guard, Launch, LaunchKind, Place};
 use crate::profile::Applied;
 use crate::profile::runtimes::claude::hooks::{GUARD_EVENTS, TOOL_EVENTS};
-use crate::profile::servers::details;
+use crate::profile::servers::details_with_arguments;
 use crate::syntax::node::Node;
 use crate::text::path::file_name;
 
@@ -70,7 +70,7 @@ impl Hook<'_> {
             "" | "*" | ".*" => self.event.to_owned(),
             matcher => format!("{} {matcher}", self.event),
         };
-        let details = details(self.handler, NOT_DETAILS);
+        let details = details_with_arguments(self.handler, NOT_DETAILS);
         Launch {
             kind: LaunchKind::Hook,
             name,
