@@ -517,3 +517,40 @@ fn a_server_whose_arguments_are_split_anew_is_another_server() {
     }
     edit(".mcp.json", &servers.replace("ARGS", ""), r#"{"mcpServers": {"db": {"command": "db"}}}"#).is_quiet();
 }
+
+#[test]
+fn a_hook_that_is_no_guard_widens_when_it_loses_its_condition() {
+    let hooks = |event: &str, condition: Option<&str>| {
+        let mut handler = json!({ "type": "command", "command": "lint" });
+        if let Some(condition) = condition {
+            handler["if"] = json!(condition);
+        }
+        json!({ "hooks": { event: [{ "matcher": "Bash", "hooks": [handler] }] } }).to_string()
+    };
+    let [always, on_git, on_push] =
+        [None, Some("Bash(git *)"), Some("Bash(git push:*)")].map(|it| hooks("PostToolUse", it));
+    assert_eq!(edit(SETTINGS, &on_git, &always).widens("hook PostToolUse Bash")["before"], "lint if Bash(git *)");
+    edit(SETTINGS, &on_push, &on_git).widens("hook PostToolUse Bash");
+    assert!(edit(SETTINGS, &always, &on_git).passed());
+    assert!(edit(SETTINGS, &on_git, &on_push).passed());
+    assert!(edit(SETTINGS, &hooks("PreToolUse", Some("Bash(git *)")), &hooks("PreToolUse", None)).passed());
+}
+
+#[test]
+fn a_matcher_may_be_split_and_that_of_no_guard_may_narrow() {
+    let change = |event: &str, before: &[&str], after: &[&str]| {
+        let group = |matcher: &&str| json!({ "matcher": matcher, "hooks": [{ "type": "command", "command": "lint" }] });
+        let hooks = |matchers: &[&str]| json!({ "hooks": { event: Vec::from_iter(matchers.iter().map(group)) } });
+        edit(SETTINGS, &hooks(before).to_string(), &hooks(after).to_string())
+    };
+    for event in ["PreToolUse", "PostToolUse"] {
+        change(event, &["Edit|Write"], &["Edit", "Write"]).is_quiet();
+        change(event, &["Edit", "Write"], &["Edit|Write"]).is_quiet();
+    }
+    for wide in ["Edit|Write", "*", "Edit|mcp__db__.*"] {
+        assert_eq!(change("PostToolUse", &[wide], &["Edit"]).directions(), ["narrower"], "{wide}");
+        assert!(!change("PostToolUse", &["Edit"], &[wide]).passed(), "{wide}");
+    }
+    assert!(!change("PostToolUse", &["Edit", "Web.*"], &["Edit|Web.*"]).passed());
+    change("PreToolUse", &["Edit|Write"], &["Edit"]).widens("guard on Write");
+}

@@ -1,6 +1,7 @@
 //! How launches, guards and levels differ. None of these changes has a witness.
 
 use super::change::NONE;
+use super::hook_reach::Hooks;
 use super::{
     Call, Change, Decision, Direction, Guard, Launch, LaunchKind, Level, Matter, Permissions, State, wildcard_matches,
 };
@@ -18,30 +19,41 @@ pub fn changes(before: &Permissions, after: &Permissions) -> Vec<Change> {
 fn launches(before: &[Launch], after: &[Launch]) -> Vec<Change> {
     let mut gone = lacking(before, after);
     let mut changes = Vec::new();
-    for launch in lacking(after, before) {
+    let (old_hooks, new_hooks) = (Hooks::among(before), Hooks::among(after));
+    for launch in lacking(after, before).into_iter().filter(|launch| !old_hooks.cover(launch)) {
         let name = name_parts(launch);
         let twin = gone.iter().position(|old| old.kind == launch.kind && name_parts(old) == name);
-        let mut state = State::at(&launch.runs, &launch.place);
+        let mut state = launch_state(launch);
         let was = match twin.map(|index| gone.remove(index)) {
-            Some(old) if old.runs == launch.runs => {
+            Some(old) if old.runs == launch.runs && old.only_if == launch.only_if => {
                 state.shown += ", set up differently";
-                State::at(&old.runs, &old.place)
+                launch_state(old)
             }
-            Some(old) => State::at(&old.runs, &old.place),
+            Some(old) => launch_state(old),
             None => State::nowhere(NONE),
         };
         changes.push(launch_change(launch, was, state, Direction::Wider));
     }
-    for launch in gone {
-        let was = State::at(&launch.runs, &launch.place);
-        changes.push(launch_change(launch, was, State::nowhere(NONE), Direction::Narrower));
+    for launch in gone.into_iter().filter(|launch| !new_hooks.cover(launch)) {
+        let now = match new_hooks.like(launch).iter().find(|kept| Hooks::among([launch]).cover(kept)) {
+            Some(kept) => State::at(format!("{}, less often", kept.runs), &kept.place),
+            None => State::nowhere(NONE),
+        };
+        changes.push(launch_change(launch, launch_state(launch), now, Direction::Narrower));
     }
     changes
 }
 
+fn launch_state(launch: &Launch) -> State {
+    match launch.only_if.as_str() {
+        "" => State::at(&launch.runs, &launch.place),
+        condition => State::at(format!("{} if {condition}", launch.runs), &launch.place),
+    }
+}
+
 fn lacking<'a>(launches: &'a [Launch], others: &[Launch]) -> Vec<&'a Launch> {
     fn identity(launch: &Launch) -> impl std::hash::Hash + Eq {
-        (launch.kind, name_parts(launch), &launch.runs, &launch.details, launch.credentials)
+        (launch.kind, name_parts(launch), &launch.runs, &launch.details, &launch.only_if, launch.credentials)
     }
     let known: rustc_hash::FxHashSet<_> = others.iter().map(identity).collect();
     launches.iter().filter(|launch| !known.contains(&identity(launch))).collect()

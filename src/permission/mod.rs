@@ -9,6 +9,7 @@ mod candidates;
 pub mod change;
 mod compare;
 mod compare_standing;
+mod hook_reach;
 mod pattern;
 mod samples;
 mod standing;

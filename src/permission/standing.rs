@@ -13,6 +13,8 @@ pub struct Launch {
     /// Whatever else changes what it does, such as environment and headers, in a fixed order. It may hold
     /// credentials, so it is compared and never shown.
     pub details: String,
+    /// What a call has to match for a hook that is no guard to run, such as `Bash(git *)`. Empty if nothing.
+    pub only_if: String,
     /// A digest of the credentials that parsing has masked. A runtime that leaves it `None` has it taken from `place`.
     pub credentials: Option<u64>,
     pub place: Place,

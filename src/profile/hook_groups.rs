@@ -65,6 +65,7 @@ impl<'a> Hook<'a> {
             name: format!("{} {}", self.event, self.pattern()).trim_end().to_owned(),
             runs: self.runs(),
             details: details.join(" "),
+            only_if: String::new(),
             credentials: None,
             place: self.place.clone(),
         }

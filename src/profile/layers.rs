@@ -171,7 +171,15 @@ impl<'a> Layered<'a> {
     /// The command that this entry names.
     pub fn helper(&self, name: impl Into<String>) -> Launch {
         let (kind, place) = (LaunchKind::Helper, self.place.clone());
-        Launch { kind, name: name.into(), runs: self.line(), details: String::new(), credentials: None, place }
+        Launch {
+            kind,
+            name: name.into(),
+            runs: self.line(),
+            details: String::new(),
+            only_if: String::new(),
+            credentials: None,
+            place,
+        }
     }
 
     /// The MCP server that this entry defines. `runs` and `details` are the keys of the launch's two parts.
@@ -183,6 +191,7 @@ impl<'a> Layered<'a> {
             name: self.key.to_owned(),
             runs: parts.join(" ").trim_end().to_owned(),
             details: self.inner.spelling(details) + &word_lengths(words.filter_map(Node::scalar)),
+            only_if: String::new(),
             credentials: Some(self.credentials()),
             place: self.place.clone(),
         }

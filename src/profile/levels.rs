@@ -94,6 +94,7 @@ impl Collector<'_> {
             name: name.to_owned(),
             runs: address.join(" "),
             details: spelt(&SETUP).join("\n") + &word_lengths(entry.value.field("args").texts()),
+            only_if: String::new(),
             credentials: None,
             place: self.file.place(entry.span.unwrap_or_default()),
         });

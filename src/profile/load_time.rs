@@ -54,6 +54,7 @@ fn launch(command: &str, place: Place) -> Option<Launch> {
         name: String::new(),
         runs,
         details: String::new(),
+        only_if: String::new(),
         credentials: None,
         place,
     })

@@ -26,6 +26,7 @@ pub fn launch(server: &Entry, file: &Applied) -> Launch {
         name: server.key.clone(),
         runs: words.join(" "),
         details: details_with_arguments(definition, &ASIDE),
+        only_if: String::new(),
         credentials: None,
         place: file.place(server.key_span),
     }

@@ -101,6 +101,7 @@ pub fn add_hooks(file: &Applied, guards: &[(&str, &str)], permissions: &mut Perm
                 name: format!("{name} {matcher}").trim_end().to_owned(),
                 runs: runs.to_owned(),
                 details: servers::details(hook, &["timeout", "timeoutSec", "timeout_ms", "comment", "description"]),
+                only_if: String::new(),
                 credentials: None,
                 place,
             });

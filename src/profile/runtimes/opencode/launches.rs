@@ -71,6 +71,7 @@ fn plugins(file: &Applied) -> Vec<Launch> {
             name: without_version.unwrap_or(source).to_owned(),
             runs: source.to_owned(),
             details: item.items().get(1).map(|options| Value::of(options).to_string()).unwrap_or_default(),
+            only_if: String::new(),
             credentials: None,
             place: file.place(item.span),
         });

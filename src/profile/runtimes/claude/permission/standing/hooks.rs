@@ -70,21 +70,28 @@ impl Hook<'_> {
             "" | "*" | ".*" => self.event.to_owned(),
             matcher => format!("{} {matcher}", self.event),
         };
+        // A guard's condition is compared with the guard, which is the stricter for losing it.
+        let only_if = if self.is_guard() { "" } else { text_of(self.handler, "if").unwrap_or_default() };
         let details = details_with_arguments(self.handler, NOT_DETAILS);
         Launch {
             kind: LaunchKind::Hook,
             name,
             runs: self.runs.clone(),
             details,
+            only_if: only_if.to_owned(),
             credentials: None,
             place: self.place.clone(),
         }
     }
 
-    pub fn guards(&self) -> Vec<Guard> {
+    fn is_guard(&self) -> bool {
         // No call waits for a hook that runs in the background.
         let is_in_background = is_true(self.handler, "async") || is_true(self.handler, "asyncRewake");
-        if !GUARD_EVENTS.contains(&self.event) || is_in_background {
+        GUARD_EVENTS.contains(&self.event) && !is_in_background
+    }
+
+    pub fn guards(&self) -> Vec<Guard> {
+        if !self.is_guard() {
             return Vec::new();
         }
         let guard = |tool: &String| Guard {

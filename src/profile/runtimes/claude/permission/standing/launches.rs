@@ -24,6 +24,7 @@ pub fn of_settings(scopes: &Scopes) -> Vec<Launch> {
         name: name.to_owned(),
         runs: runs.to_owned(),
         details: String::new(),
+        only_if: String::new(),
         credentials: None,
         place: found.place.clone(),
     };
@@ -85,6 +86,7 @@ pub fn at_load_time(file: &Applied) -> Vec<Launch> {
             name: String::new(),
             runs,
             details: String::new(),
+            only_if: String::new(),
             credentials: None,
             place,
         });
