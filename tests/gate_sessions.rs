@@ -554,3 +554,12 @@ fn a_matcher_may_be_split_and_that_of_no_guard_may_narrow() {
     assert!(!change("PostToolUse", &["Edit", "Web.*"], &["Edit|Web.*"]).passed());
     change("PreToolUse", &["Edit|Write"], &["Edit"]).widens("guard on Write");
 }
+
+#[test]
+fn a_policy_sees_each_command_of_a_line_that_is_allowed_whole() {
+    let breaks = |rules: Value| violates("Bash(git push *)", &[(SETTINGS, &permissions(rules))]);
+    assert!(breaks(json!({ "allow": ["Bash(npm test && git push)"] })));
+    assert!(breaks(json!({ "allow": ["Bash(npm test; git push origin main)"] })));
+    assert!(!breaks(json!({ "allow": ["Bash(npm test && echo git push)"] })));
+    assert!(!breaks(json!({ "allow": ["Bash(npm test && git push)"], "deny": ["Bash(git push *)"] })));
+}

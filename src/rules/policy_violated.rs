@@ -7,6 +7,7 @@ use crate::permission::{
     wildcard_matches,
 };
 use crate::profile::{Actor, ActorKind};
+use crate::syntax::command_line;
 use crate::text::{Span, code};
 use rustc_hash::FxHashSet;
 
@@ -204,5 +205,25 @@ fn calls_within(limit: &Call, rules: &[Call], fillers: &Fillers) -> Vec<Call> {
     let bare = limit.with_input(limit.input().trim_end_matches(" *").to_owned());
     let patterns = || own.iter().chain(&inside).chain(&crossings);
     let candidates = instances(patterns()).into_iter().chain(fillers.spare_instances(patterns()));
-    candidates.map(|candidate| candidate.call).filter(|call| covers(limit, call) || *call == bare).collect()
+    let is_limited = |call: &Call| covers(limit, call) || *call == bare;
+    let mut calls: Vec<Call> = candidates.map(|candidate| candidate.call).filter(is_limited).collect();
+    if matches!(limit, Call::Shell(_)) {
+        calls.extend(rules.iter().filter(|rule| parts_of_exact_line(rule).iter().any(is_limited)).cloned());
+    }
+    calls
+}
+
+/// The commands of a rule such as `Bash(npm test && git push)`, which allows the line whatever its parts get alone.
+fn parts_of_exact_line(rule: &Call) -> Vec<Call> {
+    let Call::Shell(text) = rule else { return Vec::new() };
+    if text.contains('*') || !text.contains(['&', '|', ';', '\n', '(', '`']) {
+        return Vec::new();
+    }
+    let Some(line) = command_line::parse(text) else { return Vec::new() };
+    let mut parts = Vec::new();
+    for command in &line.commands {
+        let words: Vec<&str> = command.words.iter().map(|word| word.text.as_str()).collect();
+        parts.push(Call::Shell(words.join(" ")));
+    }
+    parts
 }
