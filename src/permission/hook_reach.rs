@@ -42,10 +42,8 @@ impl<'a> Hooks<'a> {
     /// Whether they are certain to do what `launch` does each time that it runs.
     pub fn cover(&self, launch: &'a Launch) -> bool {
         let (alike, wanted) = (self.like(launch), matcher(launch));
-        choices(wanted).into_iter().all(|choice| {
-            alike
-                .iter()
-                .any(|hook| selects(matcher(hook), choice, wanted) && condition_covers(&hook.only_if, &launch.only_if))
+        choices(launch).into_iter().all(|choice| {
+            alike.iter().any(|hook| selects(hook, choice, wanted) && condition_covers(&hook.only_if, &launch.only_if))
         })
     }
 }
@@ -56,23 +54,27 @@ fn matcher(hook: &Launch) -> &str {
 }
 
 /// A matcher in which `|` may mean something else, or that may be invalid, is one choice.
-fn choices(matcher: &str) -> Vec<&str> {
+fn choices(hook: &Launch) -> Vec<&str> {
+    let (event, matcher) = (Action::of(hook).event, matcher(hook));
+    // On other events, Gemini CLI takes a matcher as the name of one cause.
+    let is_about_tools = event.contains("Tool") || event.starts_with("Permission");
     let is_simple = is_list_of_names(&matcher.replace(".*", "").replace(['^', '$'], ""));
-    if is_simple { matcher.split('|').collect() } else { vec![matcher] }
+    if is_about_tools && is_simple { matcher.split('|').collect() } else { vec![matcher] }
 }
 
 fn is_list_of_names(matcher: &str) -> bool {
     matcher.chars().all(|c| c.is_ascii_alphanumeric() || "_- ,|".contains(c))
 }
 
-/// Whether `matcher` selects all that `choice` does as a part of `whole`.
-fn selects(matcher: &str, choice: &str, whole: &str) -> bool {
+/// Whether `hook` selects all that `choice` does as a part of `whole`.
+fn selects(hook: &Launch, choice: &str, whole: &str) -> bool {
+    let matcher = matcher(hook);
     if matcher.is_empty() {
         return true;
     }
     // In Claude Code, `Edit` is one tool in a list of names, and also `NotebookEdit` in an expression.
     let becomes_an_expression = is_list_of_names(matcher) && !is_list_of_names(whole);
-    !choice.is_empty() && !becomes_an_expression && choices(matcher).contains(&choice)
+    !choice.is_empty() && !becomes_an_expression && choices(hook).contains(&choice)
 }
 
 fn condition_covers(wide: &str, narrow: &str) -> bool {
