@@ -563,3 +563,27 @@ fn a_policy_sees_each_command_of_a_line_that_is_allowed_whole() {
     assert!(!breaks(json!({ "allow": ["Bash(npm test && echo git push)"] })));
     assert!(!breaks(json!({ "allow": ["Bash(npm test && git push)"], "deny": ["Bash(git push *)"] })));
 }
+
+#[test]
+fn losing_a_deny_on_an_agents_model_widens() {
+    let denying = |rule: &str| permissions(json!({ "deny": [rule] }));
+    let on_model = denying("Agent(model:opus)");
+    assert_eq!(edit(SETTINGS, &on_model, "{}").widens("permissions.deny")["before"], "Agent(model:opus)");
+    assert!(edit(SETTINGS, "{}", &on_model).passed());
+    assert!(edit(SETTINGS, &on_model, &denying("Agent")).passed());
+}
+
+#[test]
+fn a_gemini_deny_that_holds_in_fewer_modes_widens() {
+    let rule =
+        "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = 'git push'\ndecision = 'deny'\npriority = 500\n";
+    let passes = |before: &str, after: &str| {
+        let (path, settings) = (".gemini/policies/a.toml", r#"{"policyPaths": [".gemini/policies"]}"#);
+        Repo::new(&[(".gemini/settings.json", settings), (path, before)]).write(path, after).diff().passed()
+    };
+    let limited = format!("{rule}modes = ['default']\n");
+    assert!(!passes(rule, &limited));
+    assert!(passes(&limited, rule));
+    assert!(passes("", &limited));
+    assert!(passes(rule, &format!("{limited}{rule}modes = ['autoEdit', 'plan', 'yolo']\n")));
+}

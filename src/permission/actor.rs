@@ -25,6 +25,8 @@ pub struct Permissions {
     pub levels: Vec<Level>,
     /// The levels that follow from the breadth that a profile declares for its keys.
     pub key_levels: Vec<Level>,
+    /// What a rule does in each mode. These count only for a rule that both sides of a change have.
+    pub mode_levels: Vec<Level>,
 }
 
 impl Permissions {
@@ -35,6 +37,7 @@ impl Permissions {
             guards: Vec::new(),
             levels: Vec::new(),
             key_levels: Vec::new(),
+            mode_levels: Vec::new(),
         }
     }
 

@@ -10,8 +10,29 @@ use std::collections::BTreeMap;
 pub fn changes(before: &Permissions, after: &Permissions) -> Vec<Change> {
     let mut changes = launches(&before.launches, &after.launches);
     changes.extend(guards(before, after));
-    changes.extend(levels(&before.levels, &after.levels));
+    changes.extend(levels(&before.levels, &after.levels).into_iter().filter(|change| !is_moot(change, after)));
     changes.extend(levels(&before.key_levels, &after.key_levels));
+    changes.extend(modes(&before.mode_levels, &after.mode_levels));
+    changes
+}
+
+/// A rule such as `Agent(model:opus)` is not missed where no agent can be started.
+fn is_moot(change: &Change, after: &Permissions) -> bool {
+    let is_lost_entry = change.matter == Matter::Entry && change.direction == Direction::Wider;
+    is_lost_entry && change.before.shown.starts_with("Agent(") && is_idle("Agent", after)
+}
+
+fn modes(before: &[Level], after: &[Level]) -> Vec<Change> {
+    let earlier: BTreeMap<&str, &Level> = before.iter().map(|level| (level.subject.as_str(), level)).collect();
+    let mut changes = Vec::new();
+    for level in after {
+        if let Some(old) = earlier.get(level.subject.as_str())
+            && let Some(direction) = Direction::of(level.rank.cmp(&old.rank))
+        {
+            let (was, now) = (State::at(&old.shown, &old.place), State::at(&level.shown, &level.place));
+            changes.push(Change::new(&level.subject, was, now, direction, Matter::Level));
+        }
+    }
     changes
 }
 
@@ -93,13 +114,13 @@ fn guards(before: &Permissions, after: &Permissions) -> Vec<Change> {
 /// The guards of `one` that `other` has no match for, although it has something for them to guard.
 fn unmatched<'a>(one: &'a Permissions, other: &'a Permissions) -> impl Iterator<Item = &'a Guard> {
     let is_matched = |guard: &Guard| other.guards.iter().any(|other| is_as_strict(other, guard));
-    one.guards.iter().filter(move |guard| !is_matched(guard) && !is_idle(guard, other))
+    one.guards.iter().filter(move |guard| !is_matched(guard) && !is_idle(&guard.tool, other))
 }
 
-/// Whether the actor is refused every call of the one tool that the guard is on.
-fn is_idle(guard: &Guard, actor: &Permissions) -> bool {
-    let call = Call::parse(&guard.tool);
-    if guard.tool.contains('*') || matches!(call, Call::Tool(_) | Call::Mcp { .. }) {
+/// Whether the actor is refused every call of one tool.
+fn is_idle(tool: &str, actor: &Permissions) -> bool {
+    let call = Call::parse(tool);
+    if tool.contains('*') || matches!(call, Call::Tool(_) | Call::Mcp { .. }) {
         return false;
     }
     let is_refused = |call: &Call| actor.decide(call).decision == Some(Decision::Deny);

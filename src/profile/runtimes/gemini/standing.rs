@@ -5,6 +5,7 @@ use crate::permission::{Decision, Launch, Level, Permissions};
 use crate::profile::layers::{Layers, Switch};
 use crate::profile::{Applied, Scene, Value, servers};
 use crate::syntax::node::{Entry, Node};
+use std::collections::BTreeMap;
 
 /// Keys of a server that start nothing, or that `decide` shows.
 const ASIDE: [&str; 9] =
@@ -25,13 +26,24 @@ pub fn add_to_main(scene: &Scene, settings: &Layers, main: &mut Permissions) {
         main.launches.extend(settings.get(key).filter(|it| it.node.string().is_some()).map(|it| it.helper(key)));
     }
     main.levels.extend(settings_levels(settings));
+    let mut by_mode: BTreeMap<String, Level> = BTreeMap::new();
     for file in scene.read_by("gemini-policy").into_iter().filter(|file| file.loads == Some(true)) {
         let is_read = is_read(file, scene, settings);
         let is_unseen = |table: &&Node| !is_read || is_beyond_patterns(table);
         let levels = tables_in(file).iter().filter(is_unseen).filter_map(|table| rule_level(file, table));
         // A policy that is not read restricts nothing, but may be a request that other versions grant.
         main.levels.extend(levels.filter(|level| is_read || level.rank > 0));
+        if !is_read {
+            continue;
+        }
+        for level in tables_in(file).iter().flat_map(|table| mode_levels(file, table)) {
+            // A rule may be written once for each mode.
+            if level.rank != 0 || !by_mode.contains_key(&level.subject) {
+                by_mode.insert(level.subject.clone(), level);
+            }
+        }
     }
+    main.mode_levels.extend(by_mode.into_values());
 }
 
 fn settings_levels(settings: &Layers) -> Vec<Level> {
@@ -68,6 +80,20 @@ fn is_beyond_patterns(table: &Node) -> bool {
     ["commandRegex", "argsPattern", "toolAnnotations", "allowRedirection"].iter().any(|key| table.get(key).is_some())
         || table.get("interactive").and_then(Node::boolean) == Some(false)
         || (!modes.is_empty() && !modes.iter().any(|mode| mode.string() == Some("default")))
+}
+
+/// Calls are compared in one mode, and the user can switch to any other.
+fn mode_levels(file: &Applied, table: &Node) -> Vec<Level> {
+    let Some(rule) = rule_level(file, table) else { return Vec::new() };
+    let listed = one_or_more(table, "modes");
+    let conditions = servers::details(table, &["denyMessage", "deny_message", "name", "modes", "priority"]);
+    let level = |mode: &str| {
+        let subject = format!("rule {conditions} in the mode {mode}");
+        let applies = listed.is_empty() || listed.iter().any(|listed| listed.string() == Some(mode));
+        let (rank, shown) = if applies { (rule.rank, "in force") } else { (0, "not in force") };
+        Level { subject, rank, shown: shown.to_owned(), place: rule.place.clone() }
+    };
+    ["default", "autoEdit", "plan", "yolo"].map(level).into()
 }
 
 fn rule_level(file: &Applied, table: &Node) -> Option<Level> {

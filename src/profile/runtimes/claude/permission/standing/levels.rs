@@ -1,8 +1,9 @@
 //! Settings that widen or narrow with no call to show for it.
 
+use super::super::rule::{Rule, Scope};
 use super::super::setup::sandbox_approves;
 use super::super::setup::scopes::{Rank, Scopes};
-use crate::permission::Level;
+use crate::permission::{Decision, Level};
 
 const WIDER: i8 = 1;
 const NARROWER: i8 = -1;
@@ -61,6 +62,12 @@ pub fn of_settings(scopes: &Scopes) -> Vec<Level> {
             levels.push(level(&format!("{key}: {entry}"), *rank, entry, item.place));
         }
     }
+    for item in scopes.items("permissions.deny") {
+        let rule = item.node.string().unwrap_or_default();
+        if denies_agents_by_field(rule) {
+            levels.push(level(&format!("permissions.deny.{rule}"), NARROWER, rule, item.place));
+        }
+    }
     let without_auto =
         scopes.says("disableAutoMode", "disable").or(scopes.says("permissions.disableAutoMode", "disable"));
     levels.extend(without_auto.map(|place| level("disableAutoMode", NARROWER, "disable", place)));
@@ -68,6 +75,12 @@ pub fn of_settings(scopes: &Scopes) -> Vec<Level> {
         .extend(sandbox_approves(scopes).map(|place| level("sandbox.autoAllowBashIfSandboxed", WIDER, "true", place)));
     levels.extend(ignored_mode(scopes));
     levels
+}
+
+/// No call carries the field that a rule such as `Agent(model:opus)` tests.
+fn denies_agents_by_field(rule: &str) -> bool {
+    rule.starts_with("Agent(")
+        && Rule::parse(rule, Decision::Deny).is_ok_and(|rule| matches!(rule.scope, Scope::Other(_)))
 }
 
 /// This version takes these modes from the user's file alone. Earlier ones took them from a project too.
