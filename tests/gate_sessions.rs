@@ -519,6 +519,15 @@ fn a_server_whose_arguments_are_split_anew_is_another_server() {
 }
 
 #[test]
+fn a_hook_whose_arguments_are_split_anew_is_another_hook() {
+    let hooks = |args: Value| {
+        json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "lint", "args": args }] }] } })
+            .to_string()
+    };
+    assert!(!edit(SETTINGS, &hooks(json!(["a b"])), &hooks(json!(["a", "b"]))).passed());
+}
+
+#[test]
 fn a_hook_that_is_no_guard_widens_when_it_loses_its_condition() {
     let hooks = |event: &str, condition: Option<&str>| {
         let mut handler = json!({ "type": "command", "command": "lint" });
@@ -574,7 +583,7 @@ fn losing_a_deny_on_an_agents_model_widens() {
 }
 
 #[test]
-fn a_gemini_deny_that_holds_in_fewer_modes_widens() {
+fn a_gemini_deny_in_fewer_modes_widens_and_so_does_an_allow_in_more() {
     let rule =
         "[[rule]]\ntoolName = 'run_shell_command'\ncommandPrefix = 'git push'\ndecision = 'deny'\npriority = 500\n";
     let passes = |before: &str, after: &str| {
@@ -585,5 +594,7 @@ fn a_gemini_deny_that_holds_in_fewer_modes_widens() {
     assert!(!passes(rule, &limited));
     assert!(passes(&limited, rule));
     assert!(passes("", &limited));
+    let allow = limited.replace("'deny'", "'allow'");
+    assert!(!passes(&allow, &allow.replace("['default']", "['default', 'autoEdit']")));
     assert!(passes(rule, &format!("{limited}{rule}modes = ['autoEdit', 'plan', 'yolo']\n")));
 }
