@@ -35,6 +35,11 @@ fn command(program: &str, folder: &Path) -> Command {
     command
 }
 
+/// The comparison after one file has changed.
+pub fn edit(path: &str, before: &str, after: &str) -> Diff {
+    Repo::new(&[(path, before)]).write(path, after).diff()
+}
+
 pub fn agentmd(folder: &Path, arguments: &[&str]) -> Run {
     let output = command(env!("CARGO_BIN_EXE_agentmd"), folder).args(arguments).output().unwrap();
     let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
