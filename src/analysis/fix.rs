@@ -8,7 +8,7 @@ use super::{Input, analyze, findings};
 use crate::finding::Fix;
 use crate::model::{File, Tree};
 use crate::syntax::frontmatter::Frontmatter;
-use crate::syntax::node::{Entry, Node};
+use crate::syntax::node::duplicates;
 use crate::text::{Span, apply_edits};
 use std::collections::BTreeSet;
 
@@ -57,16 +57,7 @@ fn repeats_a_key(file: &File, fixed: &str) -> bool {
     }
     let (before, after) = (&file.head.meant, Frontmatter::read(fixed, file.claim.format()));
     // In TOML a repeated key is a syntax error.
-    after.errors.len() > before.errors.len() || count_repeats(&after.entries) > count_repeats(&before.entries)
-}
-
-fn count_repeats(entries: &[Entry]) -> usize {
-    let keys: BTreeSet<&str> = entries.iter().map(|entry| entry.key.as_str()).collect();
-    entries.len() - keys.len() + entries.iter().map(|entry| count_repeats_below(&entry.value)).sum::<usize>()
-}
-
-fn count_repeats_below(node: &Node) -> usize {
-    count_repeats(node.entries()) + node.items().iter().map(count_repeats_below).sum::<usize>()
+    after.errors.len() > before.errors.len() || duplicates(&after.entries).len() > duplicates(&before.entries).len()
 }
 
 /// As many fixes as can be applied together.

@@ -20,14 +20,18 @@ pub struct Mentioned {
 impl Tree {
     /// Whether another file that is loaded names this one, so that an agent can be sent to read it.
     pub fn is_named_by_another(&self, file: &File) -> bool {
-        let documents = self.mentioned.documents.get_or_init(|| index_documents(self));
-        documents.get(telling_name(&file.path)).is_some_and(|by| by.iter().any(|path| path != file.source()))
+        self.named_documents()
+            .get(telling_name(&file.path))
+            .is_some_and(|by| by.iter().any(|path| path != file.source()))
     }
 
     /// Whether a loaded file gives the pattern of this one's path, as in `skills/<name>.md`.
     pub fn is_named_by_pattern(&self, file: &File) -> bool {
-        let documents = self.mentioned.documents.get_or_init(|| index_documents(self));
-        documents.contains_key(&pattern_in(parent(&file.path)))
+        self.named_documents().contains_key(&pattern_in(parent(&file.path)))
+    }
+
+    fn named_documents(&self) -> &FxHashMap<String, Vec<String>> {
+        self.mentioned.documents.get_or_init(|| index_documents(self))
     }
 
     /// Whether some file says that this path is optional, or that a file of its name is written later.

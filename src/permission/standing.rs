@@ -20,6 +20,13 @@ pub struct Launch {
     pub place: Place,
 }
 
+impl Launch {
+    /// One with no details, condition or credentials.
+    pub fn new(kind: LaunchKind, name: String, runs: String, place: Place) -> Self {
+        Self { kind, name, runs, details: String::new(), only_if: String::new(), credentials: None, place }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum LaunchKind {
     Hook,

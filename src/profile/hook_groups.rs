@@ -61,13 +61,13 @@ impl<'a> Hook<'a> {
         let details: Vec<String> =
             keys.iter().filter_map(|key| self.handler.get(key)).map(|value| Value::of(value).to_string()).collect();
         Launch {
-            kind: LaunchKind::Hook,
-            name: format!("{} {}", self.event, self.pattern()).trim_end().to_owned(),
-            runs: self.runs(),
             details: details.join(" "),
-            only_if: String::new(),
-            credentials: None,
-            place: self.place.clone(),
+            ..Launch::new(
+                LaunchKind::Hook,
+                format!("{} {}", self.event, self.pattern()).trim_end().to_owned(),
+                self.runs(),
+                self.place.clone(),
+            )
         }
     }
 

@@ -171,15 +171,7 @@ impl<'a> Layered<'a> {
     /// The command that this entry names.
     pub fn helper(&self, name: impl Into<String>) -> Launch {
         let (kind, place) = (LaunchKind::Helper, self.place.clone());
-        Launch {
-            kind,
-            name: name.into(),
-            runs: self.line(),
-            details: String::new(),
-            only_if: String::new(),
-            credentials: None,
-            place,
-        }
+        Launch::new(kind, name.into(), self.line(), place)
     }
 
     /// The MCP server that this entry defines. `runs` and `details` are the keys of the launch's two parts.
@@ -187,13 +179,14 @@ impl<'a> Layered<'a> {
         let parts: Vec<String> = runs.iter().filter_map(|key| self.inner.named(key)).map(Self::line).collect();
         let words = runs.iter().filter_map(|key| self.inner.named(key)).flat_map(|part| part.node.items());
         Launch {
-            kind: LaunchKind::Server,
-            name: self.key.to_owned(),
-            runs: parts.join(" ").trim_end().to_owned(),
             details: self.inner.spelling(details) + &word_lengths(words.filter_map(Node::scalar)),
-            only_if: String::new(),
             credentials: Some(self.credentials()),
-            place: self.place.clone(),
+            ..Launch::new(
+                LaunchKind::Server,
+                self.key.to_owned(),
+                parts.join(" ").trim_end().to_owned(),
+                self.place.clone(),
+            )
         }
     }
 }

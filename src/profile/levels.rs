@@ -90,13 +90,13 @@ impl Collector<'_> {
             return;
         }
         launches.push(Launch {
-            kind: LaunchKind::Server,
-            name: name.to_owned(),
-            runs: address.join(" "),
             details: spelt(&SETUP).join("\n") + &word_lengths(entry.value.field("args").texts()),
-            only_if: String::new(),
-            credentials: None,
-            place: self.file.place(entry.span.unwrap_or_default()),
+            ..Launch::new(
+                LaunchKind::Server,
+                name.to_owned(),
+                address.join(" "),
+                self.file.place(entry.span.unwrap_or_default()),
+            )
         });
     }
 }

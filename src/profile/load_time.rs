@@ -49,13 +49,5 @@ fn launch(command: &str, place: Place) -> Option<Launch> {
     if runs.is_empty() {
         return None;
     }
-    Some(Launch {
-        kind: LaunchKind::LoadTime,
-        name: String::new(),
-        runs,
-        details: String::new(),
-        only_if: String::new(),
-        credentials: None,
-        place,
-    })
+    Some(Launch::new(LaunchKind::LoadTime, String::new(), runs, place))
 }

@@ -22,13 +22,8 @@ pub fn launch(server: &Entry, file: &Applied) -> Launch {
     let arguments = definition.get("args").map(Node::items).unwrap_or_default();
     let words: Vec<&str> = program.into_iter().chain(arguments).filter_map(Node::scalar).collect();
     Launch {
-        kind: LaunchKind::Server,
-        name: server.key.clone(),
-        runs: words.join(" "),
         details: details_with_arguments(definition, &ASIDE),
-        only_if: String::new(),
-        credentials: None,
-        place: file.place(server.key_span),
+        ..Launch::new(LaunchKind::Server, server.key.clone(), words.join(" "), file.place(server.key_span))
     }
 }
 

@@ -16,13 +16,14 @@ static POINTING: WordList = WordList::new(
     "see read load follow consult inspect edit open run refer reference references guide defined documented described",
 );
 static CREATING: WordList = WordList::new(
-    "add added adds append appends bundled compiled copy crear créer criar create created creates creating create/update emit emits generate generated generates
-     generating maintain make new output outputs overwrite overwrites produce produced produces put record regenerated
-     rename save saved saves scaffold store stored write writes writing written",
+    "add added adds append appends bundled compiled copy crear créer criar create created creates creating
+     create/update emit emits generate generated generates generating maintain make new output outputs overwrite
+     overwrites produce produced produces put record regenerated rename save saved saves scaffold store stored
+     write writes writing written",
 );
 static ILLUSTRATING: WordList = WordList::new(
-    "e.g eg ex es ej z.b example examples sample samples such like hypothetical imagine suppose ejemplo exemplo exemple beispiel
-     например 예 예시",
+    "e.g eg ex es ej z.b example examples sample samples such like hypothetical imagine suppose ejemplo exemplo exemple
+     beispiel например 예 예시",
 );
 /// These cast doubt on a path that is near them.
 static DOUBTING: WordList = WordList::new(
@@ -84,13 +85,7 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
     if expectation == Expectation::Pointed {
         return expectation;
     }
-    let is_destination =
-        reference.kind == ReferenceKind::Folder && sentence.lead.trim_end_matches(['`', ' ']).ends_with('→');
-    let before_arrow = sentence.lead.trim_end_matches(['`', ' ']).strip_suffix('→').unwrap_or_default().trim_end();
-    let is_mapped_to =
-        before_arrow.strip_suffix('`').is_some_and(|code| has_known_extension(code) && code.contains('/'));
-    let is_mapped = is_mapped_to || (sentence.tail.trim_start().starts_with('→') && sentence.tail.contains('/'));
-    if is_destination || is_mapped || offers_a_choice(&sentence) {
+    if is_in_a_mapping(&sentence, reference.kind) || offers_a_choice(&sentence) {
         return Expectation::Doubtful;
     }
     if titles_code(document, block) {
@@ -213,6 +208,16 @@ fn is_disowned(text: &str) -> bool {
         previous = word;
     }
     false
+}
+
+/// An arrow shows where things go: "Tests → `spec/unit/`", "`src/a.ts` → `test/a.ts`".
+fn is_in_a_mapping(sentence: &Sentence, kind: ReferenceKind) -> bool {
+    if sentence.tail.trim_start().starts_with('→') && sentence.tail.contains('/') {
+        return true;
+    }
+    let Some(before_arrow) = sentence.lead.trim_end_matches(['`', ' ']).strip_suffix('→') else { return false };
+    let is_path = |code: &str| has_known_extension(code) && code.contains('/');
+    kind == ReferenceKind::Folder || before_arrow.trim_end().strip_suffix('`').is_some_and(is_path)
 }
 
 /// Whether it is an item with an empty box, which tells what is still to be done.

@@ -97,13 +97,13 @@ pub fn add_hooks(file: &Applied, guards: &[(&str, &str)], permissions: &mut Perm
                 place: place.clone(),
             }));
             permissions.launches.push(Launch {
-                kind: LaunchKind::Hook,
-                name: format!("{name} {matcher}").trim_end().to_owned(),
-                runs: runs.to_owned(),
                 details: servers::details(hook, &["timeout", "timeoutSec", "timeout_ms", "comment", "description"]),
-                only_if: String::new(),
-                credentials: None,
-                place,
+                ..Launch::new(
+                    LaunchKind::Hook,
+                    format!("{name} {matcher}").trim_end().to_owned(),
+                    runs.to_owned(),
+                    place,
+                )
             });
         }
     }

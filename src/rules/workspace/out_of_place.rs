@@ -25,7 +25,11 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree) {
     }
     let names: FxHashSet<&str> = dead.iter().map(|finding| finding.subject.as_str()).collect();
     let count = names.len();
-    if count < MANY || !file.describes_project() || count <= live_names(file, tree, paths) {
+    if count < MANY || !file.describes_project() {
+        return;
+    }
+    let live = live_names(file, tree, paths);
+    if count <= live {
         return;
     }
     dead.sort_by_key(|finding| finding.span.map(|span| span.start));
@@ -34,7 +38,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree) {
     ));
     // Below the root, such a file is as often a kit to be copied into other projects.
     let is_nested = parent(&file.path).split('/').next().is_some_and(|top| !top.is_empty() && !top.starts_with('.'));
-    let warnings = if is_nested && live_names(file, tree, paths) == 0 { 0 } else { WARNINGS };
+    let warnings = if is_nested && live == 0 { 0 } else { WARNINGS };
     for finding in dead.iter_mut().skip(warnings) {
         finding.severity = Severity::Info;
     }

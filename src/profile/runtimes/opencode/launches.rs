@@ -67,13 +67,13 @@ fn plugins(file: &Applied) -> Vec<Launch> {
         let Some(source) = item.items().first().unwrap_or(item).string() else { continue };
         let without_version = source.rsplit_once('@').map(|(name, _)| name).filter(|name| !name.is_empty());
         launches.push(Launch {
-            kind: LaunchKind::Plugin,
-            name: without_version.unwrap_or(source).to_owned(),
-            runs: source.to_owned(),
             details: item.items().get(1).map(|options| Value::of(options).to_string()).unwrap_or_default(),
-            only_if: String::new(),
-            credentials: None,
-            place: file.place(item.span),
+            ..Launch::new(
+                LaunchKind::Plugin,
+                without_version.unwrap_or(source).to_owned(),
+                source.to_owned(),
+                file.place(item.span),
+            )
         });
     }
     launches

@@ -29,12 +29,15 @@ fn resolve(reference: &Reference, from: &str, paths: &Paths) -> Option<String> {
     if reference.kind.is_link() || reference.path.starts_with("../") {
         return None;
     }
+    // TypeScript imports its modules by the names that they get when compiled.
+    if let Some(module) = reference.path.strip_prefix("./").and_then(|path| path.strip_suffix(".js"))
+        && let Some(source) = paths.ending_with(&format!("{module}.ts")).next()
+    {
+        return Some(source.to_owned());
+    }
     // Prose leaves out the folders that the reader is taken to know.
     let written = reference.path.trim_start_matches("./").trim_end_matches('/');
-    // TypeScript imports its modules by the names that they get when compiled.
-    let module = reference.path.strip_prefix("./").and_then(|path| path.strip_suffix(".js"));
-    let source = module.and_then(|module| paths.ending_with(&format!("{module}.ts")).next().map(str::to_owned));
-    source.or_else(|| paths.ending_with(written).next().or_else(|| abridged(written, paths)).map(str::to_owned))
+    paths.ending_with(written).next().or_else(|| abridged(written, paths)).map(str::to_owned)
 }
 
 /// On the JVM it also leaves out those between a module and its packages, such as `src/main/java/org/shop`.

@@ -90,15 +90,7 @@ pub fn launch(file: &Applied, entry: &Entry) -> Option<Launch> {
     };
     let details =
         details_with_arguments(server, &["command", "args", "url", "type", "timeout", "description", "alwaysLoad"]);
-    Some(Launch {
-        kind: LaunchKind::Server,
-        name,
-        runs,
-        details,
-        only_if: String::new(),
-        credentials: None,
-        place: file.place(entry.key_span),
-    })
+    Some(Launch { details, ..Launch::new(LaunchKind::Server, name, runs, file.place(entry.key_span)) })
 }
 
 fn has_valid_arguments(server: &Node) -> bool {

@@ -74,13 +74,9 @@ impl Hook<'_> {
         let only_if = if self.is_guard() { "" } else { text_of(self.handler, "if").unwrap_or_default() };
         let details = details_with_arguments(self.handler, NOT_DETAILS);
         Launch {
-            kind: LaunchKind::Hook,
-            name,
-            runs: self.runs.clone(),
             details,
             only_if: only_if.to_owned(),
-            credentials: None,
-            place: self.place.clone(),
+            ..Launch::new(LaunchKind::Hook, name, self.runs.clone(), self.place.clone())
         }
     }
 

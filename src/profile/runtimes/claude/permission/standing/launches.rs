@@ -19,14 +19,8 @@ const POTENT_VARIABLES: &str = "PATH SHELL ENV BASH_ENV ZDOTDIR PROMPT_COMMAND E
     NPM_CONFIG_REGISTRY PIP_*INDEX_URL UV_*INDEX* GOPROXY";
 
 pub fn of_settings(scopes: &Scopes) -> Vec<Launch> {
-    let launch = |kind, name: &str, runs: &str, found: &Found| Launch {
-        kind,
-        name: name.to_owned(),
-        runs: runs.to_owned(),
-        details: String::new(),
-        only_if: String::new(),
-        credentials: None,
-        place: found.place.clone(),
+    let launch = |kind, name: &str, runs: &str, found: &Found| {
+        Launch::new(kind, name.to_owned(), runs.to_owned(), found.place.clone())
     };
     let mut launches = Vec::new();
     for key in HELPERS {
@@ -81,15 +75,7 @@ pub fn at_load_time(file: &Applied) -> Vec<Launch> {
         let span = Span::at(start, length).trimmed(text);
         let runs = span.of(text).replace("\r\n", "\n");
         let place = file.place(span);
-        launches.push(Launch {
-            kind: LaunchKind::LoadTime,
-            name: String::new(),
-            runs,
-            details: String::new(),
-            only_if: String::new(),
-            credentials: None,
-            place,
-        });
+        launches.push(Launch::new(LaunchKind::LoadTime, String::new(), runs, place));
     }
     let body = file.entries.last().map_or(0, |entry| entry.span().end);
     launches.retain(|launch| launch.place.span.start >= body);
