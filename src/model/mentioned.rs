@@ -2,6 +2,7 @@
 
 use super::body::{Expectation, Reference, ReferenceKind};
 use super::file::File;
+use super::paths::Paths;
 use super::tree::Tree;
 use crate::text::path::{file_name, parent};
 use memchr::memmem::Finder;
@@ -35,10 +36,20 @@ impl Tree {
     }
 
     /// Whether some file says that this path is optional, or that a file of its name is written later.
-    pub fn excuses(&self, path: &str) -> bool {
+    /// What is said of an existing path does not count, since a check does not read the words around those.
+    pub fn excuses(&self, path: &str, exists: fn(&Reference, from: &str, &Paths) -> bool) -> bool {
         let excused = self.mentioned.excused.get_or_init(|| {
-            let references = self.files().flat_map(|file| &file.body.references);
-            references.filter_map(excuse).map(str::to_owned).collect()
+            let mut excused = FxHashSet::default();
+            for file in self.files() {
+                for reference in &file.body.references {
+                    if let Some(name) = excuse(reference)
+                        && !exists(reference, file.source(), self.listed())
+                    {
+                        excused.insert(name.to_owned());
+                    }
+                }
+            }
+            excused
         });
         excused.contains(path) || excused.contains(telling_name(path))
     }

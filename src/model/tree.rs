@@ -99,6 +99,7 @@ impl Tree {
 
     pub fn set_paths(&mut self, paths: Arc<Paths>) {
         self.paths = paths;
+        self.mentioned = Mentioned::default();
         self.task_lists = TaskLists::default();
         self.surveys.forget();
     }

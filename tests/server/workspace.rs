@@ -96,6 +96,21 @@ fn the_editor_and_check_give_the_same_findings() {
     assert_eq!(inventory["files"][0]["path"], "agents/release-notes.md");
 }
 
+#[test]
+fn what_is_said_of_an_existing_namesake_excuses_no_dead_path_in_either() {
+    for namesake in ["Read `docs/plan.md` first.", "Save the plan to `docs/plan.md`."] {
+        let other = format!("# API\n\n{namesake}\n");
+        let project = Project::new(&[("api/AGENTS.md", &other), ("api/docs/plan.md", "x"), ("web/docs/a.md", "x")]);
+        project.write("web/AGENTS.md", "# Web\n\nRead `web/docs/plan.md` first.\n");
+        assert_eq!(project.problems(&[]), ["warning dead-path web/AGENTS.md:3"]);
+        let mut client = Client::start(&project);
+        client.await_index();
+        client.open("web/AGENTS.md", &project.read("web/AGENTS.md"));
+        let shown = client.published("web/AGENTS.md", |params| params["version"] == 1);
+        assert_eq!(shown["diagnostics"][0]["severity"], 2, "{namesake}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_that_leaves_the_root_is_a_diagnostic() {

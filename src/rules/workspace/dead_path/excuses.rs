@@ -1,6 +1,7 @@
 //! Why a path that looks stale may be as its author wants it.
 
 use super::evidence::may_be_produced;
+use super::resolve::exists;
 use super::source::Referrer;
 use crate::model::{File, Reference, ReferenceKind, Tree};
 use crate::text::path::{ancestors, join, parent};
@@ -39,7 +40,7 @@ impl<'a> Excuses<'a> {
     }
 
     fn is_produced(&self, reference: &Reference) -> bool {
-        !reference.kind.is_link() && may_be_produced(&reference.path) && self.tree.excuses(&reference.path)
+        !reference.kind.is_link() && may_be_produced(&reference.path) && self.tree.excuses(&reference.path, exists)
     }
 
     /// Whoever names both on one line means both.
