@@ -5,8 +5,8 @@ use super::scripts::Script;
 use crate::finding::Fix;
 use crate::text::{Edit, Span, prefix};
 
-/// People expect the call in these, and none is ever set.
-const UNSET_VARIABLES: [&str; 4] = ["CLAUDE_TOOL_INPUT", "TOOL_INPUT", "CLAUDE_FILE_PATHS", "CLAUDE_FILE_PATH"];
+/// People expect the call in variables whose names start like this, and none is ever set.
+const UNSET_VARIABLES: [&str; 3] = ["CLAUDE_TOOL_INPUT", "TOOL_INPUT", "CLAUDE_FILE_PATH"];
 const REFUSALS: [&str; 7] = ["block", "denied", "forbid", "not allowed", "refus", "prohibit", "reject"];
 /// How far before `exit 1` the words are looked for that announce a refusal.
 const ANNOUNCEMENT_BYTES: usize = 300;
@@ -37,12 +37,17 @@ pub fn exit_with_two(span: Span, text: &str) -> Option<Fix> {
 }
 
 /// One that an inline command reads without setting it, and with no other source for the call.
-pub fn unset_variable(command: &str) -> Option<&'static str> {
-    let reads = |name: &&str| command.contains(&format!("${name}")) || command.contains(&format!("${{{name}"));
-    let variable = UNSET_VARIABLES.into_iter().find(reads)?;
+pub fn unset_variable(command: &str) -> Option<&str> {
+    let mut read = command.split('$').skip(1).map(variable_at_start);
+    let variable = read.find(|name| UNSET_VARIABLES.iter().any(|start| name.starts_with(start)))?;
     let has_other_source =
         [&format!("{variable}="), "$(cat", "stdin", ".tool_input"].iter().any(|way| command.contains(way));
     if has_other_source { None } else { Some(variable) }
+}
+
+fn variable_at_start(text: &str) -> &str {
+    let text = text.strip_prefix('{').unwrap_or(text);
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or(text)
 }
 
 /// Whether status 1 follows words of refusal, and so is no report of the hook's own failure.
@@ -60,11 +65,17 @@ pub fn refuses_with_one(code: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::refuses_with_one;
+    use super::{refuses_with_one, unset_variable};
 
     #[test]
     fn a_longer_status_is_not_status_one() {
         assert!(refuses_with_one("echo Blocked; exit 1"));
         assert!(!refuses_with_one("echo 'Permission denied'; exit 126"));
+    }
+
+    #[test]
+    fn an_unset_variable_is_named_whole() {
+        assert_eq!(unset_variable("lint $HOME ${TOOL_INPUT_FILE_PATH%.ts}"), Some("TOOL_INPUT_FILE_PATH"));
+        assert_eq!(unset_variable("TOOL_INPUT_PATH=a; lint $TOOL_INPUT_PATH"), None);
     }
 }
