@@ -1,6 +1,6 @@
 //! Several settings files laid over each other. Maps merge key by key, and any other value is replaced whole.
 
-use super::servers::word_lengths;
+use super::servers::{is_list_of_values, word_lengths};
 use super::{Applied, Value, masked};
 use crate::permission::{Launch, LaunchKind, Level, Place};
 use crate::syntax::node::{Entry, Node};
@@ -113,8 +113,7 @@ impl<'a> Layers<'a> {
     /// The values of some keys as one text, which does not depend on the order of any map.
     pub fn spelling(&self, keys: &[&str]) -> String {
         let sets_nothing = |entry: &Layered| {
-            let is_list_of_values = matches!(entry.key, "env" | "environment" | "headers" | "http_headers");
-            is_list_of_values && entry.node.map().is_some() && entry.inner.entries.is_empty()
+            is_list_of_values(entry.key) && entry.node.map().is_some() && entry.inner.entries.is_empty()
         };
         let written = keys.iter().filter_map(|key| self.named(key));
         let values = written.filter(|entry| !sets_nothing(entry)).map(Layered::spelling);

@@ -50,8 +50,13 @@ pub fn details(map: &Node, left_out: &[&str]) -> String {
     entries.join(", ")
 }
 
+/// Whether an empty map under this key is the same as none.
+pub fn is_list_of_values(key: &str) -> bool {
+    matches!(key, "env" | "environment" | "headers" | "http_headers")
+}
+
 fn sets_nothing(entry: &Entry) -> bool {
-    matches!(entry.key.as_str(), "env" | "headers") && entry.value.map().is_some() && entry.value.entries().is_empty()
+    is_list_of_values(&entry.key) && entry.value.map().is_some() && entry.value.entries().is_empty()
 }
 
 /// A whole command line in `command`, which is started without a shell.
