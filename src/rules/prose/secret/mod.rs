@@ -83,9 +83,11 @@ fn is_long_run(part: &str) -> bool {
 
 /// Whether it is made up in plain sight: a key's frame without its material, or a token that counts upwards.
 fn is_specimen(secret: &str) -> bool {
+    /// No key is shorter than this.
+    const SHORTEST_KEY: usize = 44;
     if secret.starts_with("-----") {
         let longest_run = secret.split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c)).map(str::len).max();
-        return longest_run < Some(16) && secret.contains("...");
+        return longest_run < Some(SHORTEST_KEY) && secret.contains("...");
     }
     ["1234567890", "abcdefghij"].iter().any(|run| secret.contains(run)) && secret.len() < 32
 }

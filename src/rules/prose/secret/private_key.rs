@@ -87,4 +87,11 @@ mod tests {
         assert_noted(&[&format!("The file starts with `{first}`.")]);
         assert_loud(&[&format!("['{first}',\n '{}']", "QUJD9x7k".repeat(8))]);
     }
+
+    #[test]
+    fn a_key_that_is_cut_short_is_a_specimen() {
+        let key = |material: &str| format!("{}\n{material}...\n{}", edge("BEGIN", "PRIVATE"), edge("END", "PRIVATE"));
+        assert_noted(&[&key("MIIEvQIBADANBgkqhkiG9w0B")]);
+        assert_loud(&[&key(&"QUJD9x7k".repeat(8))]);
+    }
 }
