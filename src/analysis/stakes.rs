@@ -5,9 +5,10 @@ use crate::finding::{Category, Finding, Severity};
 use crate::model::{File, Tree};
 use crate::profile::{Fallback, Kind, Runtime, Sample, plain, runtimes};
 use crate::rules::frontmatter::{
-    always_applies, ignored_restriction, ineffective_key, missing_frontmatter, unknown_key, unsupported_key,
+    always_applies, byte_order_mark, ignored_restriction, ineffective_key, invalid_yaml, misplaced_fence,
+    missing_frontmatter, unknown_key, unsupported_key,
 };
-use crate::rules::{input::not_utf8, installed};
+use crate::rules::{input::not_utf8, installed, workspace::unread_file};
 use crate::text::path::file_name;
 
 pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy) {
@@ -21,6 +22,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
         weigh_by_use(findings, file, tree);
     }
     lower(findings, is_for_the_original, || installed::why_not_edited(file, tree));
+    lower(findings, is_small_fault, || installed::why_likely_borrowed(file, tree));
     lower(findings, |finding| is_about_attaching(finding, file), || why_read_on_demand(file, tree));
     lower(findings, may_suit_another_reader, || why_shared(file, tree));
     // A plan or a record that cannot be decoded is no part of any prompt.
@@ -86,6 +88,13 @@ fn why_shared(file: &File, tree: &Tree) -> Option<&'static str> {
 /// A secret or a dangerous command does harm in a copy too.
 fn is_for_the_original(finding: &Finding) -> bool {
     finding.severity != Severity::Info && !matches!(finding.rule.category, Category::Secret | Category::Danger)
+}
+
+/// Whether the file still does its work, with the frontmatter that it was given.
+fn is_small_fault(finding: &Finding) -> bool {
+    let on_loading = [&byte_order_mark::RULE, &invalid_yaml::RULE, &misplaced_fence::RULE, &unread_file::RULE];
+    let is_on_loading = on_loading.iter().any(|rule| rule.id == finding.rule.id);
+    finding.severity == Severity::Warning && is_for_the_original(finding) && !is_on_loading
 }
 
 fn why_only_notes(file: &File, policy: &Policy) -> Option<&'static str> {
@@ -304,5 +313,19 @@ mod tests {
     fn a_workflow_is_no_agent() {
         let workflow = agent(".github/workflows/review.agent.md", "permissions:\n  contents: read");
         found(&workflow, "ignored-restriction").info("permissions", "is a guess");
+    }
+
+    #[test]
+    fn small_faults_of_a_general_page_among_many_are_notes() {
+        let page = |keys: &str, text: &str| {
+            let text = format!("---\ndescription: d\n{keys}\n---\n{text}\n{}", "Check the work.\n".repeat(70));
+            Case::new(".claude/commands/a.md", &text).and("src/cart.ts", "x")
+        };
+        let among_many = |case| (0..20).fold(case, |case: Case, n| case.and(&format!(".claude/commands/c{n}.md"), "x"));
+        let typo = "allowed_tools: Read";
+        found(&page(typo, ""), "misspelt-key").warning("allowed_tools", "");
+        found(&among_many(page(typo, "")), "misspelt-key").info("allowed_tools", "as in an installed pack");
+        found(&among_many(page(typo, "See `src/cart.ts`.")), "misspelt-key").warning("allowed_tools", "");
+        found(&among_many(page("disalowed-tools: Bash", "")), "misspelt-key").error("disalowed-tools", "");
     }
 }

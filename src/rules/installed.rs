@@ -1,10 +1,15 @@
 //! Files that were copied to where they lie, and are edited elsewhere.
 
-use crate::model::{File, Paths, Tree, project_of};
+use super::workspace::dead_path::{self, Standpoint};
+use crate::model::{File, Paths, ReferenceKind, Tree, project_of};
 use crate::profile::detect::is_runtime_folder;
-use crate::text::path::{ancestors, below, file_name};
+use crate::text::path::{ancestors, below, file_name, parent};
 
 const VENDORED: [&str; 5] = ["third_party", "third-party", "thirdparty", "3rdparty", "vendored"];
+/// Few projects write this many agents, skills or commands by themselves.
+const PACK_SIZE: usize = 20;
+/// A shorter text may name nothing of the project and yet be its own.
+const PAGE_BYTES: usize = 1000;
 
 pub fn companions(_: &Tree, paths: &Paths) -> Vec<String> {
     let folders = paths.children("").filter(|folder| is_runtime_folder(folder));
@@ -23,6 +28,35 @@ pub fn why_not_edited(file: &File, tree: &Tree) -> Option<&'static str> {
         return Some("the file lies in a copy of another project's code");
     }
     None
+}
+
+/// Why the file is likely someone else's, whose small faults nobody here would mend, as the end of a sentence.
+pub fn why_likely_borrowed(file: &File, tree: &Tree) -> Option<&'static str> {
+    let paths = tree.paths()?;
+    if Standpoint::of(file, paths) != Standpoint::Installed || file.is_data() {
+        return None;
+    }
+    let skill = dead_path::skill_folder(file.source(), paths);
+    if skill.is_some_and(|skill| dead_path::is_vendored(skill, tree, paths)) {
+        return Some("the skill was installed from elsewhere");
+    }
+    if file.text.len() >= PAGE_BYTES && is_one_of_many(file, tree) && !names_the_project(file, paths) {
+        return Some("the file is one of many and names nothing of this project, as in an installed pack");
+    }
+    None
+}
+
+fn is_one_of_many(file: &File, tree: &Tree) -> bool {
+    let is_holder = |folder: &&str| is_runtime_folder(file_name(parent(folder)));
+    let Some(holder) = ancestors(&file.path).find(is_holder) else { return false };
+    tree.files_below(holder).filter(|other| !other.claim.is_material).nth(PACK_SIZE - 1).is_some()
+}
+
+fn names_the_project(file: &File, paths: &Paths) -> bool {
+    let from = file.source();
+    let mut telling =
+        file.body.references.iter().filter(|it| it.kind != ReferenceKind::Name && !dead_path::is_state(&it.path));
+    telling.any(|it| dead_path::exists(it, from, paths) && !dead_path::is_in_own_skill(it, from, paths))
 }
 
 /// As in a snapshot of the whole project. Once the original is mended, the two differ and the copy is judged in full.

@@ -16,7 +16,7 @@ static POINTING: WordList = WordList::new(
     "see read load follow consult inspect edit open run refer reference references guide defined documented described",
 );
 static CREATING: WordList = WordList::new(
-    "add added adds append appends bundled compiled copy crear créer criar create created creates creating
+    "add added adds append appends auto-generated bundled compiled copy crear créer criar create created creates creating
      create/update emit emits generate generated generates generating maintain make new output outputs overwrite
      overwrites produce produced produces put record regenerated rename save saved saves scaffold store stored
      write writes writing written",
@@ -212,7 +212,7 @@ fn is_disowned(text: &str) -> bool {
 
 /// An arrow shows where things go: "Tests → `spec/unit/`", "`src/a.ts` → `test/a.ts`".
 fn is_in_a_mapping(sentence: &Sentence, kind: ReferenceKind) -> bool {
-    if sentence.tail.trim_start().starts_with('→') && sentence.tail.contains('/') {
+    if sentence.tail.trim_start().starts_with('→') && sentence.rest.contains('/') {
         return true;
     }
     let Some(before_arrow) = sentence.lead.trim_end_matches(['`', ' ']).strip_suffix('→') else { return false };
@@ -458,6 +458,7 @@ mod tests {
                 "Say \"see [a](b.md)\".",
                 "[a](url)",
                 "Pages mirror sources: `src/a.ts` → X",
+                "| A | B |\n|-|-|\n| X | Auto-generated |",
                 "It was moved here from X.",
                 "Open `src/FooView.tsx`.",
                 "Open `src/WidgetName.spec.ts`.",

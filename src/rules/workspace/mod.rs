@@ -23,7 +23,7 @@ mod skipped_preload;
 mod substituted_argument;
 mod template_slot;
 mod unmatched_globs;
-mod unread_file;
+pub mod unread_file;
 mod unscoped_import;
 
 use crate::finding::{Finding, Rule};

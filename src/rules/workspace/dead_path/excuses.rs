@@ -4,8 +4,13 @@ use super::evidence::may_be_produced;
 use super::resolve::exists;
 use super::source::Referrer;
 use crate::model::{File, Reference, ReferenceKind, Tree};
-use crate::text::path::{ancestors, join, parent};
+use crate::profile::Kind;
+use crate::text::path::{ancestors, file_name, join, parent};
 use rustc_hash::FxHashSet;
+
+/// A page with this many dead links and no working one was copied from a manual.
+const LINKS_OF_A_COPIED_PAGE: usize = 4;
+const COPIES_TRIED: usize = 8;
 
 pub struct Excuses<'a> {
     file: &'a File,
@@ -13,22 +18,29 @@ pub struct Excuses<'a> {
     source: &'a Referrer<'a>,
     /// The folders that hold an existing folder which the file names.
     mapped_folders: FxHashSet<&'a str>,
+    is_copied_page: bool,
 }
 
 impl<'a> Excuses<'a> {
     /// `present` are the file's references that exist.
     pub fn new(file: &'a File, tree: &'a Tree, source: &'a Referrer<'a>, present: &[&'a Reference]) -> Self {
         let folders = present.iter().filter(|reference| reference.kind == ReferenceKind::Folder);
-        Self { file, tree, source, mapped_folders: folders.map(|reference| folder_above(reference)).collect() }
+        let mapped_folders = folders.map(|reference| folder_above(reference)).collect();
+        let links = file.body.references.iter().filter(|reference| reference.kind == ReferenceKind::Link);
+        let targets: FxHashSet<&str> = links.map(|link| link.path.as_str()).collect();
+        let has_working_link = present.iter().any(|reference| reference.kind.is_link());
+        let is_copied_page = !source.is_main && !has_working_link && targets.len() >= LINKS_OF_A_COPIED_PAGE;
+        Self { file, tree, source, mapped_folders, is_copied_page }
     }
 
     /// `meant` is the existing path that was likely meant.
     pub fn cover(&self, reference: &Reference, meant: Option<&str>) -> bool {
-        if self.is_in_a_folder_above(reference) || self.is_produced(reference) {
+        if self.is_in_a_folder_above(reference) || self.is_produced(reference) || self.holds_in_a_copy(reference) {
             return true;
         }
         match meant {
-            Some(meant) => self.is_named_beside(meant, reference),
+            Some(meant) => self.is_named_beside(meant, reference) || is_compiled_from(meant, reference),
+            None if reference.kind == ReferenceKind::Link => self.is_copied_page,
             None => self.may_be_empty(reference),
         }
     }
@@ -37,6 +49,15 @@ impl<'a> Excuses<'a> {
     fn is_in_a_folder_above(&self, reference: &Reference) -> bool {
         let mut places = ancestors(self.source.from).filter_map(|base| join(base, &reference.path));
         !reference.path.starts_with("../") && places.any(|path| self.source.paths.exists(&path))
+    }
+
+    /// A skill that is copied to several places can have its links right for only one depth.
+    fn holds_in_a_copy(&self, reference: &Reference) -> bool {
+        if file_name(self.source.from) != "SKILL.md" {
+            return false;
+        }
+        let mut copies = self.tree.named(Kind::Skill, file_name(parent(self.source.from))).take(COPIES_TRIED);
+        reference.path.starts_with("../") && copies.any(|copy| exists(reference, copy.source(), self.source.paths))
     }
 
     fn is_produced(&self, reference: &Reference) -> bool {
@@ -60,6 +81,10 @@ impl<'a> Excuses<'a> {
         let stands_out = self.source.missing == 1 || self.mapped_folders.contains(folder_above(reference));
         reference.kind == ReferenceKind::Folder && !stands_out
     }
+}
+
+fn is_compiled_from(source: &str, reference: &Reference) -> bool {
+    reference.path.ends_with(".css") && [".scss", ".sass", ".less"].iter().any(|ending| source.ends_with(ending))
 }
 
 fn folder_above(reference: &Reference) -> &str {

@@ -6,8 +6,8 @@ mod standpoint;
 pub(super) mod untracked;
 
 pub use resolve::{exists, targets, top_of};
-pub use source::is_state;
-pub use standpoint::{Standpoint, is_kept_up};
+pub use source::{is_in_own_skill, is_state};
+pub use standpoint::{Standpoint, is_kept_up, is_vendored, skill_folder};
 
 use super::prelude::*;
 use crate::finding::Category;
@@ -283,5 +283,26 @@ mod tests {
     fn a_class_may_be_named_without_its_source_root() {
         let text = "- `auth/web/Token.java`\n- `auth/db/Token.java`";
         assert_eq!(dead("AGENTS.md", text, &["auth/src/main/java/org/shop/web/Token.java"]), ["auth/db/Token.java"]);
+    }
+
+    #[test]
+    fn a_link_that_holds_in_a_copy_of_the_skill_is_a_note() {
+        let text = format!("{SKILL}See [the map](../../../docs/map.md).");
+        let source = Case::new(".kit/source/skills/s/SKILL.md", &text).and("docs/map.md", "x");
+        source.finds(&RULE).warning("../../../docs/map.md", "did you mean");
+        source.and(".claude/skills/s/SKILL.md", &text).finds(&RULE).info("../../../docs/map.md", "");
+    }
+
+    #[test]
+    fn a_page_from_a_manual_keeps_its_links() {
+        let page =
+            "---\nalwaysApply: true\n---\nSee [a](../a.md), [b](../b.md), [c](../c.md) and [d](../d.md) in `src/a.ts`.";
+        let copied = Case::new("web/.cursor/rules/router.mdc", page).and("src/a.ts", "x").findings(&RULE);
+        assert_eq!(copied.iter().map(|finding| finding.severity).collect::<Vec<_>>(), [Severity::Info; 4]);
+    }
+
+    #[test]
+    fn a_style_sheet_may_be_compiled() {
+        Case::new("AGENTS.md", "Edit `src/a.css`.").and("src/a.scss", "x").finds(&RULE).info("src/a.css", "");
     }
 }

@@ -65,7 +65,7 @@ fn is_generated(file: &File) -> bool {
 }
 
 /// Whether it is someone else's skill, whose next update would undo an edit.
-fn is_vendored(skill: &str, tree: &Tree, paths: &Paths) -> bool {
+pub fn is_vendored(skill: &str, tree: &Tree, paths: &Paths) -> bool {
     let lock = tree.companions.get(SKILLS_LOCK);
     if lock.is_some_and(|lock| lock.contains(&format!("\"{}\":", file_name(skill)))) {
         return true;
