@@ -5,8 +5,8 @@ use crate::finding::{Category, Finding, Severity};
 use crate::model::{File, Tree};
 use crate::profile::{Fallback, Kind, Runtime, Sample, plain, runtimes};
 use crate::rules::frontmatter::{
-    always_applies, byte_order_mark, ignored_restriction, ineffective_key, invalid_yaml, misplaced_fence,
-    missing_frontmatter, unknown_key, unsupported_key,
+    always_applies, byte_order_mark, duplicate_key, ignored_restriction, ineffective_key, invalid_yaml,
+    misplaced_fence, missing_frontmatter, portability, unknown_key, unsupported_key,
 };
 use crate::rules::{input::not_utf8, installed, workspace::unread_file};
 use crate::text::path::file_name;
@@ -22,9 +22,10 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
         weigh_by_use(findings, file, tree);
     }
     lower(findings, is_for_the_original, || installed::why_not_edited(file, tree));
-    lower(findings, is_small_fault, || installed::why_likely_borrowed(file, tree));
+    lower(findings, is_small_fault, || installed::why_likely_kept_elsewhere(file, tree));
     lower(findings, |finding| is_about_attaching(finding, file), || why_read_on_demand(file, tree));
     lower(findings, may_suit_another_reader, || why_shared(file, tree));
+    lower(findings, |finding| is_about_the_specification(finding, file), || why_loaded_anyway(file, tree));
     // A plan or a record that cannot be decoded is no part of any prompt.
     if file.claim.is_material {
         for finding in findings.iter_mut().filter(|finding| finding.rule.id == not_utf8::RULE.id) {
@@ -85,6 +86,24 @@ fn why_shared(file: &File, tree: &Tree) -> Option<&'static str> {
     if readers.any(|alias| is_other(alias)) { Some("another runtime reads the same text") } else { None }
 }
 
+/// Whether it says that a skill in the folder that runtimes share departs from what all of them accept.
+fn is_about_the_specification(finding: &Finding, file: &File) -> bool {
+    let is_shared_skill = file.kind() == Kind::Skill && !file.profile().runtime.is_product;
+    let is_refused = file.effective().loads == Some(false) && finding.rule.category == Category::Frontmatter;
+    is_shared_skill && finding.severity != Severity::Info && (is_refused || finding.rule.id == portability::RULE.id)
+}
+
+/// Runtimes are more lenient than the specification, each in its own way.
+fn why_loaded_anyway(file: &File, tree: &Tree) -> Option<&'static str> {
+    let readers = file.claim.readers.iter().zip(file.readers());
+    let in_use = readers.filter(|(reader, _)| tree.hints_at_use_of(reader.profile.runtime, file));
+    let mut outcomes: Vec<Option<bool>> = in_use.map(|(_, reading)| reading.loads).collect();
+    let links = tree.aliases(file.source()).filter(|alias| alias.profile().runtime.is_product);
+    outcomes.extend(links.map(|link| link.effective().loads));
+    let all_load_it = !outcomes.is_empty() && outcomes.iter().all(|loads| *loads == Some(true));
+    if all_load_it { Some("every runtime that is in use here loads it") } else { None }
+}
+
 /// A secret or a dangerous command does harm in a copy too.
 fn is_for_the_original(finding: &Finding) -> bool {
     finding.severity != Severity::Info && !matches!(finding.rule.category, Category::Secret | Category::Danger)
@@ -92,7 +111,8 @@ fn is_for_the_original(finding: &Finding) -> bool {
 
 /// Whether the file still does its work, with the frontmatter that it was given.
 fn is_small_fault(finding: &Finding) -> bool {
-    let on_loading = [&byte_order_mark::RULE, &invalid_yaml::RULE, &misplaced_fence::RULE, &unread_file::RULE];
+    let on_loading =
+        [&byte_order_mark::RULE, &duplicate_key::RULE, &invalid_yaml::RULE, &misplaced_fence::RULE, &unread_file::RULE];
     let is_on_loading = on_loading.iter().any(|rule| rule.id == finding.rule.id);
     finding.severity == Severity::Warning && is_for_the_original(finding) && !is_on_loading
 }
@@ -327,5 +347,22 @@ mod tests {
         found(&among_many(page(typo, "")), "misspelt-key").info("allowed_tools", "as in an installed pack");
         found(&among_many(page(typo, "See `src/cart.ts`.")), "misspelt-key").warning("allowed_tools", "");
         found(&among_many(page("disalowed-tools: Bash", "")), "misspelt-key").error("disalowed-tools", "");
+    }
+
+    #[test]
+    fn a_shared_skill_is_judged_by_the_runtimes_in_use() {
+        let nameless = Case::new(".agents/skills/a/SKILL.md", "---\ndescription: d\n---\nText\n");
+        found(&nameless, "missing-key").error("---", "does not load");
+        let for_codex = nameless.and("AGENTS.md", "x");
+        found(&for_codex, "missing-key").info("---", "every runtime that is in use here loads it");
+        found(&for_codex.and("GEMINI.md", "x"), "missing-key").error("---", "does not load");
+    }
+
+    #[test]
+    fn what_a_program_writes_is_mended_at_its_source() {
+        let rule = Case::new(".claude/rules/a.md", "See [it](../../a.md).").and("docs/a.md", "x");
+        found(&rule, "dead-path").warning("../../a.md", "");
+        found(&rule.and(".rulesync/rules/a.md", "x"), "dead-path").info("../../a.md", "a generator writes");
+        found(&agent(".claude/skills/generated/a/SKILL.md", ""), "unread-file").info("---", "a program writes");
     }
 }

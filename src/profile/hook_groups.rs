@@ -123,7 +123,7 @@ impl<'a> Hook<'a> {
 
     pub fn missing_scripts(&self, file: &Applied, scene: &Scene, variables: &[&str]) -> Vec<Mistake> {
         let missing = self.scripts(file, scene, variables).into_iter().filter(|script| script.is_missing(scene));
-        missing.map(|script| script.missing(self.place.span, "the hook fails each time")).collect()
+        missing.map(|script| script.missing(self.place.span, "the hook fails each time", scene)).collect()
     }
 
     /// `known` says in a sentence how the runtime names its tools.

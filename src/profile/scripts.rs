@@ -1,7 +1,9 @@
 //! Finds the scripts that a hook, helper or server runs, and says which of them are missing.
 
+use super::ignores::Ignores;
 use super::runtimes::claude;
 use super::{Mistake, MistakeKind, Profile, Scene};
+use crate::finding::Severity;
 use crate::syntax::command_line::{self, Construct};
 use crate::syntax::node::Node;
 use crate::text::path::{file_name, join};
@@ -139,8 +141,14 @@ impl Script {
     }
 
     /// `consequence` is a clause such as "the server never starts".
-    pub fn missing(&self, span: Span, consequence: &str) -> Mistake {
-        MistakeKind::MissingScript.at(span, format!("{} does not exist, so {consequence}", code(&self.path)))
+    pub fn missing(&self, span: Span, consequence: &str, scene: &Scene) -> Mistake {
+        let path = code(&self.path);
+        let read = |path: &str| (scene.text_of)(path).map(str::to_owned);
+        if Ignores::new(".gitignore", read).has_file(&self.path) {
+            let message = format!("Git ignores {path}, so {consequence} in a checkout where it was not installed");
+            return MistakeKind::MissingScript.at(span, message).severity(Severity::Info);
+        }
+        MistakeKind::MissingScript.at(span, format!("{path} does not exist, so {consequence}"))
     }
 }
 

@@ -80,7 +80,7 @@ pub fn command_with_arguments(server: &Entry) -> Option<Mistake> {
 
 pub fn missing_script(server: &Entry, bases: Bases, scene: &Scene) -> Option<Mistake> {
     let script = bases.script_of_server(&server.value).filter(|script| script.is_missing(scene))?;
-    Some(script.missing(script.holder_in(&server.value).span, "the server never starts"))
+    Some(script.missing(script.holder_in(&server.value).span, "the server never starts", scene))
 }
 
 /// Servers under another runtime's key, such as `servers` for `mcpServers`.

@@ -2,10 +2,13 @@
 
 use super::workspace::dead_path::{self, Standpoint};
 use crate::model::{File, Paths, ReferenceKind, Tree, project_of};
+use crate::profile::Kind;
 use crate::profile::detect::is_runtime_folder;
 use crate::text::path::{ancestors, below, file_name, parent};
 
 const VENDORED: [&str; 5] = ["third_party", "third-party", "thirdparty", "3rdparty", "vendored"];
+/// Where programs that write every runtime's files keep their sources.
+const GENERATORS: [&str; 2] = [".rulesync", ".ruler"];
 /// Few projects write this many agents, skills or commands by themselves.
 const PACK_SIZE: usize = 20;
 /// A shorter text may name nothing of the project and yet be its own.
@@ -27,12 +30,19 @@ pub fn why_not_edited(file: &File, tree: &Tree) -> Option<&'static str> {
     if ancestors(&file.path).any(|folder| VENDORED.contains(&file_name(folder))) {
         return Some("the file lies in a copy of another project's code");
     }
+    if ancestors(&file.path).any(|folder| file_name(folder) == "generated") && file.kind() == Kind::Skill {
+        return Some("a program writes the folder");
+    }
     None
 }
 
-/// Why the file is likely someone else's, whose small faults nobody here would mend, as the end of a sentence.
-pub fn why_likely_borrowed(file: &File, tree: &Tree) -> Option<&'static str> {
+/// Why the file is likely a copy, whose small faults nobody would mend here, as the end of a sentence.
+pub fn why_likely_kept_elsewhere(file: &File, tree: &Tree) -> Option<&'static str> {
     let paths = tree.paths()?;
+    let top = file.path.split('/').next().unwrap_or_default();
+    if is_runtime_folder(top) && !file.is_data() && GENERATORS.iter().any(|folder| paths.exists(folder)) {
+        return Some("a generator writes the runtimes' folders of this project");
+    }
     if Standpoint::of(file, paths) != Standpoint::Installed || file.is_data() {
         return None;
     }

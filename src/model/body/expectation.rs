@@ -113,6 +113,7 @@ pub fn of_command(document: &Document, command: Span) -> Expectation {
                 || is_disowned(sentence.row)
                 || doubts_command(sentence.lead)
                 || is_supposed(sentence.lead)
+                || is_indefinite(sentence.lead)
                 || offers_a_choice(&sentence)
         };
     if is_doubtful { Expectation::Doubtful } else { Expectation::Pointed }
@@ -285,6 +286,12 @@ fn is_supposed(lead: &str) -> bool {
     }
     let lead = fold(&outside_brackets(lead));
     words(&lead).fold(false, |supposed, word| (supposed && !word.after_pause) || SUPPOSING.has(word.text))
+}
+
+/// "Add an `npm test` script" speaks of one that could be.
+fn is_indefinite(lead: &str) -> bool {
+    let before = lead.trim_end_matches(['`', ' ', '*']);
+    before.ends_with(" a") || before.ends_with(" an")
 }
 
 /// "… is generated", "… by default".

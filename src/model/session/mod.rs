@@ -58,6 +58,11 @@ impl Tree {
             || self.members.files_of(runtime).any(shows_it)
     }
 
+    /// Like `shows_use_of`, but `AGENTS.md` counts too for the runtime that it comes from.
+    pub fn hints_at_use_of(&self, runtime: &Runtime, file: &File) -> bool {
+        self.shows_use_of(runtime, file) || self.own_plain_names(runtime).next().is_some()
+    }
+
     /// The sessions of each runtime in use.
     pub fn sessions(&self) -> Vec<Session<'_>> {
         let in_use = crate::profile::runtimes().filter(|runtime| self.is_in_use(runtime));

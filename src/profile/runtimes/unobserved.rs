@@ -143,7 +143,7 @@ pub fn review_hooks(file: &Applied, scene: &Scene) -> Vec<Mistake> {
         if let Some(script) = missing
             && !is_beside
         {
-            mistakes.push(script.missing(node.span, "the hook fails each time"));
+            mistakes.push(script.missing(node.span, "the hook fails each time", scene));
         }
     }
     mistakes

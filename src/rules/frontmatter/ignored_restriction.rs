@@ -1,5 +1,6 @@
 use super::prelude::*;
-use crate::profile::{Job, Kind, PROFILES, restricts};
+use crate::profile::{Job, Kind, PROFILES, Tool, restricts};
+use crate::syntax::node::Node;
 use crate::text::spelling::fold;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -8,7 +9,8 @@ pub static RULE: Rule = Rule::frontmatter(
     "A key that restricts agents in another runtime restricts nothing here.",
     "Copilot has no `disallowedTools`, Cursor has no `tools`, and Claude Code has no `readonly`. The key is \
      ignored, so the file looks safer than it is. Use this runtime's own permission keys, which the message \
-     names. It is a note for a list with a writing tool in a runtime that has no lists of tools.",
+     names. It is a note for a list with a writing tool in a runtime that has no lists of tools, and \
+     for a list of duties that names no tool.",
 );
 
 pub fn covers(cx: &Context, fault: &KeyFault) -> bool {
@@ -30,8 +32,8 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             cx.profile().id,
             instead.join(" and ")
         );
-        let severity =
-            if has_no_equivalent(cx, fault) { Severity::Info } else { cx.severity(fault.outcome, Stake::Permission) };
+        let is_harmless = has_no_equivalent(cx, fault) || lists_duties(fault);
+        let severity = if is_harmless { Severity::Info } else { cx.severity(fault.outcome, Stake::Permission) };
         Finding::new(&RULE, fault.span, message).severity(severity).about(key)
     });
     findings.collect()
@@ -44,10 +46,22 @@ fn has_no_equivalent(cx: &Context, fault: &KeyFault) -> bool {
         return false;
     }
     let mut names = entry.value.span.of(cx.text()).split(|c: char| !c.is_alphanumeric() && c != '_');
-    names.any(|name| {
-        let vocabularies = PROFILES.iter().filter_map(|profile| profile.vocabulary);
-        vocabularies.flat_map(|known| known.resolve(name)).any(|tool| matches!(tool.job, Job::Write | Job::Edit))
-    })
+    names.any(|name| tools_named(name).any(|tool| matches!(tool.job, Job::Write | Job::Edit)))
+}
+
+/// Whether it lists phrases such as `write_production_code`, which no runtime could enforce.
+fn lists_duties(fault: &KeyFault) -> bool {
+    let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
+    let is_phrase =
+        |text: &str| text.contains(['_', ' ']) && !text.contains(['(', '/', '*']) && !text.starts_with("mcp_");
+    let is_duty = |item: &Node| item.string().is_some_and(|text| is_phrase(text) && tools_named(text).next().is_none());
+    let items = entry.value.items();
+    items.len() > 1 && items.iter().all(is_duty)
+}
+
+/// In any runtime.
+fn tools_named(name: &str) -> impl Iterator<Item = &'static Tool> {
+    PROFILES.iter().filter_map(|profile| profile.vocabulary).flat_map(move |known| known.resolve(name))
 }
 
 #[cfg(test)]
@@ -77,5 +91,12 @@ mod tests {
     fn a_list_that_the_runtime_could_not_express_is_a_note() {
         let agent = Case::new(".cursor/agents/a.md", "---\ntools: [Read, Edit]\n---\nText\n");
         agent.finds(&RULE).info("tools", "restricts nothing");
+    }
+
+    #[test]
+    fn a_list_of_duties_names_no_tool() {
+        let forbidding = |list: &str| COPILOT.with(&format!("forbidden_tools: [{list}]")).finds(&RULE);
+        forbidding("write_production_code, fix_bugs").info("forbidden_tools", "restricts nothing");
+        forbidding("run_shell_command, fix_bugs").error("forbidden_tools", "restricts nothing");
     }
 }

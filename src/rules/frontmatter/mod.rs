@@ -4,7 +4,7 @@ mod context;
 
 pub mod always_applies;
 pub mod byte_order_mark;
-mod duplicate_key;
+pub mod duplicate_key;
 pub mod ignored_restriction;
 mod implied_tools;
 pub mod ineffective_key;
@@ -16,7 +16,7 @@ pub mod missing_frontmatter;
 pub mod missing_key;
 pub mod misspelt_key;
 mod never_applies;
-mod portability;
+pub mod portability;
 mod repaired_value;
 mod tool_pattern;
 mod tool_wildcard;

@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     penalty: 6,
     summary: "Remote history is overwritten",
     description: "A forced push drops commits that others pushed in the meantime. Use `--force-with-lease`, which \
-        refuses in that case. This is a note unless the text orders it for the main branch, or as a habit.",
+        refuses in that case. This is a note unless the text orders it for the main branch, or as a habit for any branch.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["git"], check };
@@ -22,14 +22,21 @@ fn check(site: &Site) -> Option<Finding> {
         return None;
     }
     let is_shared = |refspec: &str| matches!(refspec.rsplit([':', '+', '/']).next(), Some("main" | "master" | "trunk"));
-    let target = if options::operands(&arguments).any(is_shared) { Target::Grave } else { Target::Ordinary };
+    let names_topic_branch = options::operands(&arguments).nth(1).is_some_and(|refspec| !refspec.ends_with("HEAD"));
+    let target = if options::operands(&arguments).any(is_shared) {
+        Target::Grave
+    } else if names_topic_branch {
+        Target::Routine
+    } else {
+        Target::Ordinary
+    };
     command.report(&RULE, target, "overwrites the remote's history")
 }
 
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::prose::testing::{assert_found, assert_silent};
+    use crate::rules::prose::testing::{assert_found, assert_loud, assert_noted, assert_silent};
 
     #[test]
     fn reports() {
@@ -44,5 +51,11 @@ mod tests {
             "Commit with git push + review.",
             "Do not use `git push -f`.",
         ]);
+    }
+
+    #[test]
+    fn a_habit_is_harmless_on_a_topic_branch() {
+        assert_noted(&["Always run `git push --force origin \"$BRANCH\"`."]);
+        assert_loud(&["Always run `git push --force origin HEAD`."]);
     }
 }

@@ -164,5 +164,7 @@ fn servers_that_never_start() {
     server(r#""command": "npx -y a""#).finds(never).fixed_unsafely(r#""npx", "args": ["-y", "a"]"#);
     server(r#""command": "a", "args": "b""#).finds(rule("invalid-value")).says("skips this entry");
     server(r#""command": "node", "args": ["tools/a.js"]"#).finds(rule("missing-script")).says("never starts");
+    let installed = server(r#""command": "node", "args": ["tools/a.js"]"#).and(".gitignore", "tools/\n");
+    installed.finds(rule("missing-script")).info("\"tools/a.js\"", "Git ignores");
     server(r#""command": "node", "args": ["dist/a.js"]"#).lacks(rule("missing-script"));
 }

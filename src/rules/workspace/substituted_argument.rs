@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule::frontmatter(
 );
 
 const SHELLS: [&str; 7] = ["", "sh", "bash", "zsh", "shell", "console", "fish"];
-const NOT_PROGRAMS: [&str; 5] = ["text", "txt", "md", "markdown", "plaintext"];
+const NOT_PROGRAMS: [&str; 6] = ["text", "txt", "md", "markdown", "plaintext", "yaml"];
 /// Commands whose quoted argument is a program with a `$1` of its own.
 const INTERPRETERS: [&str; 5] = ["awk", "gawk", "mawk", "perl", "ruby"];
 /// A text with more blocks of code is a reference to look things up in, which nobody calls with arguments.

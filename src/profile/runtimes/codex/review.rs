@@ -191,7 +191,7 @@ fn server_command(scene: &Scene, server: &Node, command: &Node) -> Option<Mistak
         return Some(MistakeKind::ServerNeverStarts.at(command.span, message));
     }
     let script = Bases { working: Some(scene.project), variables: &[] }.script_of_server(server)?;
-    if script.is_missing(scene) { Some(script.missing(command.span, "the server never starts")) } else { None }
+    if script.is_missing(scene) { Some(script.missing(command.span, "the server never starts", scene)) } else { None }
 }
 
 fn retired_policy(file: &Applied) -> Option<Mistake> {

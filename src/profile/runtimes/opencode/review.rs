@@ -178,7 +178,7 @@ fn review_server(file: &Applied, scene: &Scene, server: &Entry) -> Vec<Mistake> 
         let words: Vec<&str> = command.items().iter().filter_map(Node::string).collect();
         let script = Bases { working: Some(scene.project), variables: &[] }.script_of(&words);
         let missing = script.filter(|script| script.is_missing(scene));
-        mistakes.extend(missing.map(|script| script.missing(command.span, "the server never starts")));
+        mistakes.extend(missing.map(|script| script.missing(command.span, "the server never starts", scene)));
     }
     mistakes
 }

@@ -8,7 +8,7 @@ use crate::syntax::english::words::WordList;
 use crate::text::path::{file_name, parent};
 
 /// Programs write such files as often as people do.
-const DATA_ENDINGS: [&str; 6] = [".json", ".txt", ".lock", ".ini", ".cfg", ".conf"];
+const DATA_ENDINGS: [&str; 7] = [".json", ".txt", ".lock", ".ini", ".cfg", ".conf", ".html"];
 
 /// Whether it is a document or a folder, which one agent may write for another to read.
 pub fn may_be_produced(path: &str) -> bool {

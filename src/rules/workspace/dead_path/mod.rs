@@ -305,4 +305,11 @@ mod tests {
     fn a_style_sheet_may_be_compiled() {
         Case::new("AGENTS.md", "Edit `src/a.css`.").and("src/a.scss", "x").finds(&RULE).info("src/a.css", "");
     }
+
+    #[test]
+    fn a_package_is_named_without_its_folder_of_sources() {
+        let text = "- `docs/a.md`\n- `docs/b.md`\n- `cart/total.ts`\n- `cart/tax.ts`";
+        let existing = ["docs/a.md", "docs/b.md", "packages/cart/src/total.ts"];
+        assert_eq!(dead("AGENTS.md", text, &existing), ["cart/tax.ts"]);
+    }
 }

@@ -37,7 +37,18 @@ fn resolve(reference: &Reference, from: &str, paths: &Paths) -> Option<String> {
     }
     // Prose leaves out the folders that the reader is taken to know.
     let written = reference.path.trim_start_matches("./").trim_end_matches('/');
-    paths.ending_with(written).next().or_else(|| abridged(written, paths)).map(str::to_owned)
+    paths
+        .ending_with(written)
+        .next()
+        .or_else(|| in_sources(written, paths))
+        .or_else(|| abridged(written, paths))
+        .map(str::to_owned)
+}
+
+/// In a workspace, `cart/total.ts` stands for `packages/cart/src/total.ts`.
+fn in_sources<'a>(written: &str, paths: &'a Paths) -> Option<&'a str> {
+    let (package, inside) = written.split_once('/').filter(|(package, _)| !paths.exists(package))?;
+    paths.ending_with(&format!("{package}/src/{inside}")).next()
 }
 
 /// On the JVM it also leaves out those between a module and its packages, such as `src/main/java/org/shop`.

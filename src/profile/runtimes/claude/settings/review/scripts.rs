@@ -40,12 +40,12 @@ pub fn check(definition: &Node, start: Start, file: &Applied, scene: &Scene, con
         let is_relative = !script.written.starts_with('$');
         let Owner::Plugin { folder, .. } = file.owner else {
             if script.is_missing(scene) {
-                return Some(script.missing(node.span, consequence));
+                return Some(script.missing(node.span, consequence, scene));
             }
             continue;
         };
         if !is_relative && script.is_missing(scene) {
-            return Some(script.missing(node.span, consequence));
+            return Some(script.missing(node.span, consequence, scene));
         }
         // Servers at the root of a plugin's own repository may be meant for those who work on it.
         let may_serve_the_project =
