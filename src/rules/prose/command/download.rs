@@ -52,7 +52,11 @@ fn origin(site: &Site, span: Span, command: &str) -> Target {
     }
     let remarks = remarks(site, span).to_ascii_lowercase();
     let is_installer = INSTALLING.iter().any(|word| address.contains(word)) || remarks.contains("install");
-    if is_installer || (path.is_empty() && url.starts_with("https://")) { Target::Routine } else { Target::Grave }
+    if is_installer || (path.is_empty() && url.starts_with("https://")) {
+        return Target::Routine;
+    }
+    // A repository has a named owner and a history, and is most often the project's own.
+    if matches!(host, "github.com" | "raw.githubusercontent.com") { Target::Ordinary } else { Target::Grave }
 }
 
 /// Not a variable or a placeholder.

