@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::profile::loading::Why;
+use crate::profile::loading::{Skipped, Why};
 use crate::profile::{Evidence, Runtime};
 use crate::text::line_around;
 use crate::text::path::{ancestors, file_name, join};
@@ -10,8 +10,13 @@ pub static RULE: Rule = Rule::unscored(
     "A runtime's size limit cuts the text.",
     "Codex stops at 32,768 bytes across all `AGENTS.md` files from the root down, in mid-word. Antigravity, \
      Windsurf and Copilot have limits of their own. The finding marks where the text is cut. Shorten it, or move \
-     parts into files that load on demand.",
+     parts into files that load on demand. Of the files that those above them leave no room for, three get a \
+     warning and the rest a note.",
 );
+
+/// One file that fills the limit starves all below it. This many show what is at stake.
+const STARVED_WARNINGS: usize = 3;
+const FILES_TRIED: usize = 500;
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     if file.effective().loads != Some(true) {
@@ -29,13 +34,16 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     for fate in tree.fates(file).filter(|fate| tree.heeds(fate.runtime())) {
         let runtime = fate.runtime();
         let partly = fate.sent().find_map(|sent| sent.cut.as_ref()).map(|cut| (cut.at, &cut.because));
-        let wholly = fate.skipped().find_map(|skipped| match &skipped.why {
-            Why::PastLimit(because) => Some((0, because)),
-            _ => None,
-        });
-        if let Some((at, because)) = partly.or(wholly) {
-            findings.extend(cut(file, runtime, at, &with_evidence(because, runtime.loading.observed)));
+        let wholly = fate.skipped().find_map(past_limit).map(|because| (0, because));
+        let Some((at, because)) = partly.or(wholly) else { continue };
+        let Some(mut finding) = cut(file, runtime, at, &with_evidence(because, runtime.loading.observed)) else {
+            continue;
+        };
+        if partly.is_none() && follows_other_starved_files(file, runtime, tree) {
+            finding.severity = Severity::Info;
+            finding.add_sentence("This is only a note, since the file to shorten is one above it");
         }
+        findings.push(finding);
     }
     // A skill's own material is read on demand, and nobody starts a session among it or in a hidden folder.
     let is_skill = |folder| join(folder, "SKILL.md").is_some_and(|path| tree.listed().is_file(&path));
@@ -45,6 +53,22 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         findings.iter_mut().for_each(|finding| finding.severity = Severity::Info);
     }
     findings
+}
+
+fn past_limit(skipped: &Skipped) -> Option<&String> {
+    match &skipped.why {
+        Why::PastLimit(because) => Some(because),
+        _ => None,
+    }
+}
+
+fn follows_other_starved_files(file: &File, runtime: &Runtime, tree: &Tree) -> bool {
+    let is_starved = |other: &&File| {
+        let mut fates = tree.fates(other).filter(|fate| fate.runtime().id == runtime.id);
+        other.link.is_none() && fates.any(|fate| fate.skipped().any(|skipped| past_limit(skipped).is_some()))
+    };
+    let earlier = tree.guidance().take(FILES_TRIED).take_while(|other| other.path.as_str() < file.source());
+    earlier.filter(is_starved).nth(STARVED_WARNINGS - 1).is_some()
 }
 
 fn with_evidence(because: &str, evidence: Option<&Evidence>) -> String {
@@ -93,5 +117,16 @@ mod tests {
         let file = Case::new("AGENTS.md", &format!("{}\nlost\n", "x".repeat(23_999)));
         file.lacks(&RULE);
         file.configured("runtimes: [antigravity]").finds(&RULE).warning("lost", "Antigravity");
+    }
+
+    #[test]
+    fn of_many_starved_files_the_first_three_get_warnings() {
+        let starved = |path| {
+            let others = ["a", "b", "c", "d"].map(|folder| format!("{folder}/AGENTS.md"));
+            let case = Case::new(path, "lost").and("AGENTS.md", &"x".repeat(32_768));
+            others.iter().filter(|other| *other != path).fold(case, |case, other| case.and(other, "x")).finds(&RULE)
+        };
+        starved("c/AGENTS.md").warning("lost", "above it");
+        starved("d/AGENTS.md").info("lost", "the file to shorten");
     }
 }
