@@ -2,24 +2,32 @@ use super::prelude::*;
 use crate::effective::SyntaxFaultKind;
 use crate::finding::Fix;
 use crate::rules::frontmatter::{Context, Stake};
+use std::cell::LazyCell;
 
 pub static RULE: Rule = Rule::frontmatter(
     "invalid-syntax",
     Severity::Error,
     "A JSON or TOML file does not parse.",
     "The runtime skips the whole file, with every rule and hook in it, or refuses to start. The usual causes are a \
-     comment and a comma after the last entry, which some runtimes allow and others do not.",
+     comment and a comma after the last entry, which some runtimes allow and others do not. It is a note for a \
+     file that is commented out whole, since nothing is lost.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
+    let is_switched_off = LazyCell::new(|| is_all_comments(cx.text()));
     let mut findings = Vec::new();
     for fault in cx.syntax_faults() {
         let (SyntaxFaultKind::Syntax(error), Some(outcome)) = (&fault.kind, fault.outcome) else { continue };
         let (format, consequence) = (cx.profile().format.name(), cx.consequence(outcome.value, ""));
         let message = format!("This is not valid {format}: {}. {consequence}", error.message);
         let fix = error.mend.clone().map(|(title, edit)| Fix::certain(title, edit));
-        let finding = Finding::new(&RULE, fault.span, message).severity(cx.severity(outcome, Stake::Other));
+        let severity = if *is_switched_off { Severity::Info } else { cx.severity(outcome, Stake::Other) };
+        let finding = Finding::new(&RULE, fault.span, message).severity(severity);
         findings.push(finding.about(&error.message).fixes(fix));
     }
     findings
+}
+
+fn is_all_comments(text: &str) -> bool {
+    text.contains("//") && text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with("//"))
 }

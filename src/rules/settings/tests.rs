@@ -168,3 +168,14 @@ fn servers_that_never_start() {
     installed.finds(rule("missing-script")).info("\"tools/a.js\"", "Git ignores");
     server(r#""command": "node", "args": ["dist/a.js"]"#).lacks(rule("missing-script"));
 }
+
+#[test]
+fn a_file_that_is_commented_out_whole_loses_nothing() {
+    let severities = |text| -> Vec<_> {
+        let findings = Case::new(SETTINGS, text).findings(rule("invalid-syntax"));
+        findings.iter().map(|finding| finding.severity).collect()
+    };
+    assert!(severities("// {\n// }\n").contains(&crate::finding::Severity::Info));
+    assert!(!severities("// {\n// }\n").contains(&crate::finding::Severity::Error));
+    assert_eq!(severities("// Ours\n{}\n"), [crate::finding::Severity::Error]);
+}
