@@ -182,7 +182,8 @@ fn weigh_by_use(findings: &mut [Finding], file: &File, tree: &Tree) {
 /// What rests on a guessed profile falls by a step, or to a note if the guess looks wrong.
 fn weigh_as_guess(finding: &mut Finding, file: &File) {
     finding.withdraw_safe_fixes();
-    if holds_in_any_runtime(finding) {
+    // Where no runtime is known to look, the file may be a copy whose links count from elsewhere.
+    if holds_in_any_runtime(finding) && finding.rule.category != Category::Dead {
         return;
     }
     let is_worth_a_warning = finding.severity == Severity::Error && is_plausible_guess(file);
@@ -195,7 +196,10 @@ fn weigh_as_guess(finding: &mut Finding, file: &File) {
 /// A well-formed file that the guessed runtime would refuse was most likely written for another.
 fn is_plausible_guess(file: &File) -> bool {
     let meant = &file.head.meant;
-    let loads_or_is_malformed = file.effective().loads == Some(true) || !meant.errors.is_empty();
+    // Each tool has its own idea of what is well formed.
+    let is_in_a_tools_folder = file.path.starts_with('.');
+    let loads_or_is_malformed =
+        file.effective().loads == Some(true) || (!meant.errors.is_empty() && !is_in_a_tools_folder);
     // GitHub's agentic workflows are named like agents, and have keys of their own.
     let is_workflow = file.path.starts_with(".github/workflows/");
     !is_workflow && meant.entry("description").is_some() && loads_or_is_malformed
@@ -364,5 +368,12 @@ mod tests {
         found(&rule, "dead-path").warning("../../a.md", "");
         found(&rule.and(".rulesync/rules/a.md", "x"), "dead-path").info("../../a.md", "a generator writes");
         found(&agent(".claude/skills/generated/a/SKILL.md", ""), "unread-file").info("---", "a program writes");
+    }
+
+    #[test]
+    fn a_guess_in_a_place_of_its_own_gives_notes() {
+        let copy = Case::new("kit/agents/a.md", "---\nname: a\ndescription: d\n---\nSee [it](../a.md).\n");
+        found(&copy, "dead-path").info("../a.md", "is a guess");
+        found(&agent(".acme/kit/agents/a.md", "<example>"), "invalid-yaml").info("<example>", "is a guess");
     }
 }

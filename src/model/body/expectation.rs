@@ -32,7 +32,7 @@ static DOUBTING: WordList = WordList::new(
 );
 /// These cast doubt on every name of their sentence.
 static DISOWNING: WordList = WordList::new(
-    "optional optionally gitignored git-ignored untracked former formerly previously removed deleted deprecated retired
+    "optional optionally conditional gitignored git-ignored untracked former formerly previously removed deleted deprecated retired
      renamed sibling pending pendiente planned proposed todo tbd nonexistent non-existent",
 );
 /// These cast doubt only on a name later in their own clause.
@@ -79,6 +79,7 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
         || is_open_task(document, block)
         || is_disowned(sentence.row)
         || sentence.row.split('|').any(marks_as_new)
+        || leads_to_a_sample(document, block)
     {
         return Expectation::Doubtful;
     }
@@ -101,22 +102,29 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
 /// For a command in backticks or on a line of a code block.
 pub fn of_command(document: &Document, command: Span) -> Expectation {
     let block = &document.block_at(command.start);
-    let is_doubtful = is_in_sample(document, block)
+    let is_set_aside = is_in_sample(document, block)
         || document.intros(block).take(2).any(|intro| doubts_command(last_sentence(document, intro)))
-        || document.sections(block).take(1).any(|section| is_disowned(title(document, section)))
-        || if block.is_code() {
-            comments_on(document, block, command).any(doubts_command)
-        } else {
-            let sentence = Sentence::around(document, block, document.code_span_at(command.start).unwrap_or(command));
-            sentence.is_disowned()
-                || is_quoted(sentence.lead)
-                || is_disowned(sentence.row)
-                || doubts_command(sentence.lead)
-                || is_supposed(sentence.lead)
-                || is_indefinite(sentence.lead)
-                || offers_a_choice(&sentence)
-        };
-    if is_doubtful { Expectation::Doubtful } else { Expectation::Pointed }
+        || document.sections(block).take(1).any(|section| is_disowned(title(document, section)));
+    if is_set_aside {
+        return Expectation::Doubtful;
+    }
+    if block.is_code() {
+        let is_doubted = comments_on(document, block, command).any(doubts_command);
+        return if is_doubted { Expectation::Doubtful } else { Expectation::Pointed };
+    }
+    let sentence = Sentence::around(document, block, document.code_span_at(command.start).unwrap_or(command));
+    let is_doubted = sentence.is_disowned()
+        || is_quoted(sentence.lead)
+        || is_disowned(sentence.row)
+        || doubts_command(sentence.lead)
+        || is_supposed(sentence.lead)
+        || is_indefinite(sentence.lead)
+        || offers_a_choice(&sentence);
+    if is_doubted {
+        return Expectation::Doubtful;
+    }
+    let is_unread = sentence.goes_on_abroad() || (sentence.is_foreign() && !is_entry(block, sentence.lead));
+    if is_unread { Expectation::Unread } else { Expectation::Pointed }
 }
 
 /// For the remark beside an entry of a diagram.
@@ -165,11 +173,13 @@ impl<'a> Sentence<'a> {
 
     /// Whether it is long enough to say something of the name, in words that are not English.
     fn is_foreign(&self) -> bool {
-        static ENGLISH: WordList = WordList::new("the and of to in is are for with from at on");
-        let count_words = |text: &str| words(text).count();
+        static ENGLISH: WordList =
+            WordList::new("the and of to in is are for with from at on all before after when each you this that");
         let count_letters = |text: &str| text.chars().filter(|c| !c.is_ascii() && c.is_alphabetic()).count();
-        let is_long = count_words(self.lead) + count_words(self.rest) >= 8
-            || count_letters(self.lead) + count_letters(self.rest) >= 2;
+        // Each side may start or end inside the name's own backticks.
+        let (lead, rest) = (self.lead.trim_end_matches('`').rsplit('`'), self.rest.split('`'));
+        let prose_words: usize = lead.step_by(2).chain(rest.step_by(2)).map(|text| words(text).count()).sum();
+        let is_long = prose_words >= 8 || count_letters(self.lead) + count_letters(self.rest) >= 2;
         is_long && !ENGLISH.occurs_in(self.lead) && !ENGLISH.occurs_in(self.rest)
     }
 
@@ -225,6 +235,11 @@ fn is_in_a_mapping(sentence: &Sentence, kind: ReferenceKind) -> bool {
 fn is_open_task(document: &Document, block: &Block) -> bool {
     let text = document.text;
     block.depth > 0 && (text[block.span.start..].starts_with("[ ]") || text[..block.span.start].ends_with("[ ] "))
+}
+
+/// Whether it ends in "For example:", and so explains a technique.
+fn leads_to_a_sample(document: &Document, block: &Block) -> bool {
+    block.span.of(document.text).trim_end().ends_with("example:")
 }
 
 /// Whether a cell says nothing but "new" or "create".
@@ -301,6 +316,9 @@ fn of_tail(tail: &str) -> Option<Expectation> {
     // What describes an entry speaks of its content: "every option, with its default".
     let is_description = tail.trim_start_matches(['*', ' ']).starts_with([':', '-', '–', '—']);
     let tail = fold(tail);
+    if [" is not ", " is no ", " isn't "].iter().any(|denial| tail.trim_start_matches('*').starts_with(denial)) {
+        return Some(Expectation::Doubtful);
+    }
     let mut previous = "";
     for word in words(&tail).take(WORDS).map(|word| word.text) {
         let is_made = MADE.has(word) || has_any(word, &CJK_CREATING);
@@ -474,6 +492,8 @@ mod tests {
                 "- [ ] Describe it in X",
                 "## File naming\n- X",
                 "The first release had X.",
+                "**X is not a page** any more.",
+                "Routes are defined in X. For example:",
                 "It is in the README or a dedicated X.",
             ],
         );
@@ -489,6 +509,7 @@ mod tests {
                 "1. X viết hoặc",
             ],
         );
+        assert_all(Expectation::Plain, &["Useful: `just one two`, `just three four`, `just five six`, X."]);
         assert_all(Expectation::Plain, &["The café's design, déjà vu, is in X."]);
     }
 }

@@ -2,7 +2,7 @@ use super::dead_path::Standpoint;
 use super::prelude::*;
 use crate::finding::Category;
 use crate::model::tasks::{Lookup, Task, Tasks};
-use crate::model::{Invocation, Paths, Runner, RunsIn};
+use crate::model::{Expectation, Invocation, Paths, Runner, RunsIn};
 use crate::syntax::english::words::WordList;
 use crate::text::path::{ancestors, parent};
 use crate::text::spelling::{fold, near_miss, words};
@@ -18,7 +18,8 @@ pub static RULE: Rule = Rule {
         that `package.json`, the Makefile or the justfile has today. A name that any package of the workspace, an \
         included file or a pattern rule may provide is not reported. It is a note where the command may be meant \
         for another project: no manifest lies above the file and most of its commands are missing, or an agent or skill \
-        names only tasks that any project has. Files that `dead-path` gives notes get notes here too.",
+        names only tasks that any project has. So it is in a sentence in another language than English, which may deny \
+        it. Files that `dead-path` gives notes get notes here too.",
 };
 
 /// pnpm, Yarn and Bun have no commands of these names, and no common program has.
@@ -122,8 +123,9 @@ impl Missing {
         let hint = self.meant.as_ref().map(|name| format!("; did you mean {}?", code(name))).unwrap_or_default();
         let message = format!("{} has no {noun} {}{hint}", code(&self.manifest), code(&invocation.name));
         let fix = |name: &String| Fix::guess(format!("Change to {}", code(name)), Edit::replace(invocation.span, name));
+        let severity = if invocation.expectation == Expectation::Unread { Severity::Info } else { self.severity };
         Finding::new(&RULE, invocation.span, message)
-            .severity(self.severity)
+            .severity(severity)
             .about(&invocation.name)
             .fixes(self.meant.as_ref().map(fix))
     }
@@ -222,5 +224,12 @@ mod tests {
         far("`npm run pack` `npm run serve`").finds(&RULE).warning("serve", "no script");
         let agent = Case::new(".claude/agents/a.md", "---\nname: a\ndescription: d\n---\n`npm run type-check`");
         agent.and("package.json", &package("root", &["typecheck"])).finds(&RULE).info("type-check", "did you mean");
+    }
+
+    #[test]
+    fn a_sentence_in_another_language_may_deny_the_command() {
+        let told = |text| Case::new("AGENTS.md", text).and("package.json", r#"{"scripts": {"dev": "a"}}"#).finds(&RULE);
+        told("Скрипта `pnpm test` нет.").info("test", "has no script");
+        told("- `pnpm test` — все тесты").warning("test", "has no script");
     }
 }

@@ -36,7 +36,9 @@ impl Referrer<'_> {
     pub fn shows_stale(&self, reference: &Reference, moved_to: Option<&str>) -> bool {
         let has_moved = moved_to.is_some();
         if self.standpoint != Standpoint::Project && (reference.kind.is_link() || self.is_bundled(reference)) {
-            return has_moved || self.is_whole();
+            // What a published text links to outside itself may be installed beside it.
+            let is_from_outside = self.standpoint == Standpoint::Published && reference.path.starts_with("../../");
+            return has_moved || (self.is_whole() && !is_from_outside);
         }
         // Packs of rules link to each other, and to the sources of the project that they come from.
         if reference.kind == ReferenceKind::ProjectLink {
@@ -47,8 +49,13 @@ impl Referrer<'_> {
             return self.is_about_this_tree() || !is_among_rules;
         }
         let is_pointed = reference.expectation == Expectation::Pointed;
+        // Outside the main files, a name alone may be one of another checkout, and a folder one to be filled.
+        let is_mere_folder = reference.kind == ReferenceKind::Folder && reference.expectation == Expectation::Plain;
+        if !self.is_main && !has_moved && (reference.kind == ReferenceKind::Name || is_mere_folder) {
+            return false;
+        }
         if !self.is_about_this_tree() {
-            let is_anchored = is_usual(&reference.path) || !reference.path.contains('/') || self.has_parent(reference);
+            let is_anchored = is_usual(&reference.path) || self.has_parent(reference);
             let is_own_document = is_pointed && is_anchored && is_document(&reference.path);
             return is_own_document && self.standpoint != Standpoint::Published;
         }
@@ -69,11 +76,14 @@ impl Referrer<'_> {
         match (self.standpoint, reference.expectation) {
             (Standpoint::Project, Expectation::Listed) => true,
             (Standpoint::Project, Expectation::Pointed) if is_document(&reference.path) => true,
+            (Standpoint::Project, Expectation::Plain) if !self.is_main && !self.has_few_gaps() => false,
             // Without its folder, it may as well lie in another checkout.
             (Standpoint::Project, Expectation::Pointed | Expectation::Plain) => self.has_parent(reference),
             // Tasks show how to run a script by making one up.
             (Standpoint::Installed, _) if reference.kind == ReferenceKind::Script => self.present > 2 * self.missing,
-            (Standpoint::Installed, expectation) => expectation <= Expectation::Plain,
+            // A task lists the documents that it writes as well as those that it reads.
+            (Standpoint::Installed, Expectation::Listed) if is_document(&reference.path) => false,
+            (Standpoint::Installed, expectation) => expectation <= Expectation::Plain && self.has_few_gaps(),
             // What a published text says of documents is meant for the project that uses it.
             (Standpoint::Published, expectation) => expectation == Expectation::Listed && !is_document(&reference.path),
             _ => false,
@@ -83,6 +93,11 @@ impl Referrer<'_> {
     /// Rules, imported guides, agents and skills are shared between projects, so each has to name something of this one.
     fn is_about_this_tree(&self) -> bool {
         self.names_project || self.is_main
+    }
+
+    /// With more gaps, it may describe what is still to be built.
+    fn has_few_gaps(&self) -> bool {
+        self.missing == 1 || self.present >= 2 * self.missing
     }
 
     /// Whether it is more than a page that was copied without the files around it.

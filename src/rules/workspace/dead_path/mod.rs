@@ -288,7 +288,7 @@ mod tests {
     #[test]
     fn a_link_that_holds_in_a_copy_of_the_skill_is_a_note() {
         let text = format!("{SKILL}See [the map](../../../docs/map.md).");
-        let source = Case::new(".kit/source/skills/s/SKILL.md", &text).and("docs/map.md", "x");
+        let source = Case::new("web/.claude/skills/s/SKILL.md", &text).and("docs/map.md", "x");
         source.finds(&RULE).warning("../../../docs/map.md", "did you mean");
         source.and(".claude/skills/s/SKILL.md", &text).finds(&RULE).info("../../../docs/map.md", "");
     }
@@ -311,5 +311,16 @@ mod tests {
         let text = "- `docs/a.md`\n- `docs/b.md`\n- `cart/total.ts`\n- `cart/tax.ts`";
         let existing = ["docs/a.md", "docs/b.md", "packages/cart/src/total.ts"];
         assert_eq!(dead("AGENTS.md", text, &existing), ["cart/tax.ts"]);
+    }
+
+    #[test]
+    fn outside_the_main_files_a_name_or_a_folder_says_less() {
+        let text = "See `SIGNING.md`. Parts are in `src/parts/`, beside `src/a.ts`.";
+        let severities = |path| -> Vec<Severity> {
+            let findings = Case::new(path, text).and("src/a.ts", "x").findings(&RULE);
+            findings.iter().map(|finding| finding.severity).collect()
+        };
+        assert_eq!(severities("AGENTS.md"), [Severity::Warning, Severity::Info]);
+        assert_eq!(severities(".claude/rules/a.md"), [Severity::Info; 2]);
     }
 }
