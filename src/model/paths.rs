@@ -119,8 +119,11 @@ impl Paths {
         })
     }
 
-    /// The one existing path that a missing one most likely means: a near name in its folder, or the file moved.
+    /// The one existing path that a missing one most likely means: a near name in its folder, or the file moved or split.
     pub fn likely_meant(&self, missing: &str) -> Option<&str> {
+        if let Some(module) = self.module_split_from(missing) {
+            return Some(module);
+        }
         let name = file_name(missing);
         let siblings = self.siblings(missing).into_iter();
         let mut candidates: Vec<&str> = siblings.filter(|path| is_near(name, file_name(path))).take(2).collect();
@@ -144,6 +147,14 @@ impl Paths {
             return None;
         }
         Some(only)
+    }
+
+    /// A source that has grown becomes a folder: `server.rs` is now `server/mod.rs`.
+    fn module_split_from(&self, missing: &str) -> Option<&str> {
+        let (folder, ending) = missing.rsplit_once('.')?;
+        let entry =
+            ["mod", "index", "__init__"].iter().find_map(|stem| self.entry(&format!("{folder}/{stem}.{ending}")));
+        entry.map(|(path, _)| path.as_str())
     }
 
     /// What lies in the folder of a path. Of a huge folder, only the names that sort next to it.
