@@ -197,9 +197,8 @@ fn weigh_as_guess(finding: &mut Finding, file: &File) {
 fn is_plausible_guess(file: &File) -> bool {
     let meant = &file.head.meant;
     // Each tool has its own idea of what is well formed.
-    let is_in_a_tools_folder = file.path.starts_with('.');
-    let loads_or_is_malformed =
-        file.effective().loads == Some(true) || (!meant.errors.is_empty() && !is_in_a_tools_folder);
+    let is_for_any_tool = file.path.starts_with('.') || !file.profile().runtime.is_product;
+    let loads_or_is_malformed = file.effective().loads == Some(true) || (!meant.errors.is_empty() && !is_for_any_tool);
     // GitHub's agentic workflows are named like agents, and have keys of their own.
     let is_workflow = file.path.starts_with(".github/workflows/");
     !is_workflow && meant.entry("description").is_some() && loads_or_is_malformed

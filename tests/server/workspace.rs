@@ -21,7 +21,7 @@ fn an_unsaved_buffer_wins_over_the_disk_until_it_is_closed() {
 
 #[test]
 fn changes_on_disk_arrive_without_file_events() {
-    let project = Project::new(&[]);
+    let project = Project::new(&[(".claude/skills/deploys/SKILL.md", &agent("deploys", ""))]);
     let mut client = Client::start(&project);
     client.open(A, &agent("a", "skills: [deploy]"));
     client.shows(A, &["missing-reference"]);

@@ -287,7 +287,9 @@ fn of_lead(lead: &str) -> Expectation {
     let shows_form = matches!(last, "as" | "format" | "pattern" | "named");
     let is_on_naming = matches!(words(&folded).next().map(|word| word.text), Some("name" | "naming"));
     let is_origin = last == "from" && RELOCATING.occurs_in(&folded);
-    if shows_form || is_on_naming || is_origin || is_supposed(lead) {
+    // "Each component's …" lies in whatever that is.
+    let is_anothers = last.ends_with("'s") && words(&folded).any(|word| matches!(word.text, "each" | "every"));
+    if shows_form || is_on_naming || is_origin || is_anothers || is_supposed(lead) {
         expectation.max(Expectation::Doubtful)
     } else {
         expectation
@@ -492,6 +494,7 @@ mod tests {
                 "- [ ] Describe it in X",
                 "## File naming\n- X",
                 "The first release had X.",
+                "It runs each component's X.",
                 "**X is not a page** any more.",
                 "Routes are defined in X. For example:",
                 "It is in the README or a dedicated X.",

@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Warning,
     "A skill or agent that the frontmatter names is not in the tree.",
     "A missing skill is skipped without a word. A skill whose `agent` is unknown runs with every tool, so a near \
-     miss there is an error. A name from the user's own folder or from a plugin cannot be seen: suppress the \
+     miss there is an error. A name from the user's own folder or from a plugin cannot be seen. Many people keep \
+     their skills there, so it is a note if nothing in the tree resembles the skill. For an agent, suppress the \
      finding with that reason.",
 );
 
@@ -55,6 +56,9 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
                 let fix = if near_built_in.is_some() { Fix::certain } else { Fix::guess };
                 finding.fixes.push(fix(format!("Change to {}", code(meant)), Edit::replace(item.span, meant)));
             }
+        } else if kind == Kind::Skill && tree.named(kind, name).next().is_none() {
+            finding.severity = Severity::Info;
+            finding.add_sentence("This is only a note, since it may lie in the user's own folder");
         }
         findings.push(finding);
     }
@@ -96,5 +100,10 @@ mod tests {
     #[test]
     fn an_agent_is_not_looked_for_without_a_fork() {
         SKILL.with("agent: auditor").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_skill_without_a_trace_may_be_the_users_own() {
+        CLAUDE.with("skills: [brainstorming]").finds(&RULE).info("brainstorming", "the user's own folder");
     }
 }

@@ -24,9 +24,9 @@ fn is_dated(path: &str) -> bool {
 /// Whether it is a folder that layouts provide for, whether or not anything has been put there yet.
 pub fn is_conventional(path: &str) -> bool {
     static NAMES: WordList = WordList::new(
-        "adr archive assets common components config constants data docs examples features fixtures helpers hooks layout
-         layouts lib logs models public references resources scripts services shared static styles test tests types ui
-         utils",
+        "active adr archive assets backlog common completed components config constants data docs done drafts examples
+         features fixtures helpers hooks inbox layout layouts lib logs models pending plans public references reports
+         resources scripts services shared static styles test tests types ui utils",
     );
     NAMES.has(&file_name(path.trim_end_matches('/')).to_ascii_lowercase())
 }

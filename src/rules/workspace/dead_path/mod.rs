@@ -323,4 +323,11 @@ mod tests {
         assert_eq!(severities("AGENTS.md"), [Severity::Warning, Severity::Info]);
         assert_eq!(severities(".claude/rules/a.md"), [Severity::Info; 2]);
     }
+
+    #[test]
+    fn a_source_that_became_a_folder_is_found() {
+        let split =
+            Case::new("AGENTS.md", "See `src/server.rs`.").and("src/server/mod.rs", "x").and("src/cli/server.rs", "x");
+        split.finds(&RULE).fixed_unsafely("`src/server/mod.rs`");
+    }
 }
