@@ -6,7 +6,7 @@ use crate::profile::Kind;
 use crate::profile::detect::is_runtime_folder;
 use crate::text::path::{ancestors, below, file_name, parent};
 
-const VENDORED: [&str; 5] = ["third_party", "third-party", "thirdparty", "3rdparty", "vendored"];
+const VENDORED: [&str; 6] = ["upstream", "third_party", "third-party", "thirdparty", "3rdparty", "vendored"];
 /// Where programs that write every runtime's files keep their sources.
 const GENERATORS: [&str; 2] = [".rulesync", ".ruler"];
 /// Few projects write this many agents, skills or commands by themselves.

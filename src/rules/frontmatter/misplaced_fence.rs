@@ -43,6 +43,9 @@ fn finding(cx: &Context, fences: Fences, fault: &SyntaxFault) -> Option<Finding>
             Severity::Warning,
         ),
     };
+    // Without a key below them, the dashes are only a line across the page.
+    let loses_nothing = fences.close.is_none() && cx.source.meant.entries.is_empty();
+    let severity = if loses_nothing && severity == Severity::Warning { Severity::Info } else { severity };
     Some(
         Finding::new(&RULE, fault.span, format!("{problem}. {consequence}"))
             .severity(severity)
@@ -124,5 +127,10 @@ mod tests {
     fn an_unclosed_block_is_closed_before_the_text() {
         let open = Case::new(".claude/agents/a.md", "---\nname: a\ndescription: d\ntools: Read\n\n# Title\n");
         open.finds(&RULE).error("---", "never closed").fixed_safely("tools: Read\n---\n\n# Title");
+    }
+
+    #[test]
+    fn a_line_across_the_top_of_a_command_loses_nothing() {
+        Case::new(".claude/commands/a.md", "---\nMake a page.\n").finds(&RULE).info("---", "never closed");
     }
 }

@@ -4,6 +4,7 @@ use super::resolve::candidates;
 use super::source::{Referrer, is_document, is_state};
 use super::standpoint::Standpoint;
 use crate::model::{Expectation, Reference, ReferenceKind, is_usual};
+use crate::profile::Kind;
 use crate::syntax::english::words::WordList;
 use crate::text::path::{file_name, parent};
 
@@ -63,6 +64,10 @@ impl Referrer<'_> {
             return true;
         }
         if reference.kind == ReferenceKind::Name && !self.has_file_like(&reference.path) {
+            return false;
+        }
+        // Commands show the report that they ask for, with made-up paths.
+        if self.kind == Kind::Command && reference.expectation != Expectation::Pointed {
             return false;
         }
         // Such a path counts from the code that the text speaks of, as an import does.

@@ -330,4 +330,10 @@ mod tests {
             Case::new("AGENTS.md", "See `src/server.rs`.").and("src/server/mod.rs", "x").and("src/cli/server.rs", "x");
         split.finds(&RULE).fixed_unsafely("`src/server/mod.rs`");
     }
+
+    #[test]
+    fn a_commands_table_may_be_a_sample_of_its_report() {
+        let report = "| File | Covered |\n|-|-|\n| `src/a.ts` | 98% |\n| `src/b.ts` | 87% |\n";
+        Case::new(".claude/commands/coverage.md", report).and("src/a.ts", "x").finds(&RULE).info("src/b.ts", "");
+    }
 }

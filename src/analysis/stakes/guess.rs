@@ -1,0 +1,65 @@
+//! Findings on a file that may have been written for another runtime than its profile's.
+
+use crate::finding::{Category, Finding, Severity};
+use crate::model::{File, Tree};
+use crate::profile::{Fallback, runtimes};
+use crate::text::path::file_name;
+
+/// What rests on a guessed profile falls by a step, or to a note if the guess looks wrong.
+pub fn weigh_as_guess(finding: &mut Finding, file: &File) {
+    finding.withdraw_safe_fixes();
+    // Where no runtime is known to look, the file may be a copy whose links count from elsewhere.
+    if holds_in_any_runtime(finding) && finding.rule.category != Category::Dead {
+        return;
+    }
+    let is_worth_a_warning = finding.severity == Severity::Error && is_plausible_guess(file);
+    finding.severity = if is_worth_a_warning { Severity::Warning } else { Severity::Info };
+    let id = file.profile().id;
+    finding
+        .add_sentence(&format!("The profile `{id}` is a guess: set the right one under `profiles` in `.agentmd.yaml`"));
+}
+
+/// A well-formed file that the guessed runtime would refuse was most likely written for another.
+fn is_plausible_guess(file: &File) -> bool {
+    let meant = &file.head.meant;
+    // Each tool has its own idea of what is well formed.
+    let is_for_any_tool = file.path.starts_with('.') || !file.profile().runtime.is_product;
+    let loads_or_is_malformed = file.effective().loads == Some(true) || (!meant.errors.is_empty() && !is_for_any_tool);
+    // GitHub's agentic workflows are named like agents, and have keys of their own.
+    let is_workflow = file.path.starts_with(".github/workflows/");
+    !is_workflow && meant.entry("description").is_some() && loads_or_is_malformed
+}
+
+/// Whether neither the file's place nor its keys say which runtime it was written for.
+pub fn may_be_for_any_runtime(file: &File) -> bool {
+    let (placement, meant) = (&file.effective().settings.placement, &file.head.meant);
+    if !file.profile().runtime.is_product || placement.in_plugin || !file.head.is_read {
+        return false;
+    }
+    let is_common_place = matches!(placement.folder, ".agents/rules" | ".agent/rules")
+        || (file_name(&file.path) == ".mcp.json" && placement.unread.is_none());
+    let mut telling_keys =
+        file.profile().keys.iter().filter(|key| matches!(key.default, Fallback::Required) || key.permission.is_some());
+    let has_telling_key = telling_keys.any(|key| meant.entry(key.name).is_some());
+    placement.is_guess || (is_common_place && meant.errors.is_empty() && !has_telling_key)
+}
+
+/// What only a runtime minds of which there is no other sign is no error, and is a note where another is in use.
+pub fn weigh_by_use(findings: &mut [Finding], file: &File, tree: &Tree) {
+    let home = file.profile().runtime;
+    let is_at_stake = |finding: &Finding| finding.severity != Severity::Info && !holds_in_any_runtime(finding);
+    if !findings.iter().any(is_at_stake) || tree.shows_use_of(home, file) {
+        return;
+    }
+    let uses_another = runtimes().any(|runtime| runtime.is_product && tree.shows_use_of(runtime, file));
+    let most = if uses_another { Severity::Info } else { Severity::Warning };
+    for finding in findings.iter_mut().filter(|finding| is_at_stake(finding) && finding.severity < most) {
+        finding.severity = most;
+        finding.add_sentence(&format!("Nothing else shows that {} is in use here", home.name));
+        finding.withdraw_safe_fixes();
+    }
+}
+
+fn holds_in_any_runtime(finding: &Finding) -> bool {
+    matches!(finding.rule.category, Category::Secret | Category::Danger | Category::Dead | Category::Quality)
+}

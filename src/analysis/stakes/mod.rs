@@ -1,0 +1,87 @@
+//! Lowers findings where less is at stake than their rule supposes, or where less is certain.
+
+mod guess;
+mod readers;
+#[cfg(test)]
+mod tests;
+
+use super::policy::Policy;
+use crate::finding::{Category, Finding, Severity};
+use crate::model::{File, Tree};
+use crate::profile::Sample;
+use crate::rules::frontmatter::{byte_order_mark, duplicate_key, invalid_yaml, misplaced_fence};
+use crate::rules::{input::not_utf8, installed, workspace::unread_file};
+
+pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy) {
+    if findings.is_empty() {
+        return;
+    }
+    if file.effective().settings.placement.is_guess {
+        findings.iter_mut().for_each(|finding| guess::weigh_as_guess(finding, file));
+    }
+    if guess::may_be_for_any_runtime(file) {
+        guess::weigh_by_use(findings, file, tree);
+    }
+    lower(findings, is_for_the_original, || installed::why_not_edited(file, tree));
+    lower(findings, is_small_fault, || installed::why_likely_kept_elsewhere(file, tree));
+    lower(findings, |finding| readers::is_about_attaching(finding, file), || readers::why_read_on_demand(file, tree));
+    lower(findings, readers::may_suit_another_reader, || readers::why_shared(file, tree));
+    lower(
+        findings,
+        |finding| readers::is_about_the_specification(finding, file),
+        || readers::why_loaded_anyway(file, tree),
+    );
+    lower(findings, is_for_the_original, || readers::why_for_its_own_loader(file));
+    // A plan or a record that cannot be decoded is no part of any prompt.
+    if file.claim.is_material {
+        for finding in findings.iter_mut().filter(|finding| finding.rule.id == not_utf8::RULE.id) {
+            finding.severity = Severity::Info;
+        }
+    }
+    if let Some(why) = why_only_notes(file, policy) {
+        for finding in findings.iter_mut() {
+            if finding.severity != Severity::Info {
+                finding.severity = Severity::Info;
+                finding.add_sentence(why);
+            }
+            finding.withdraw_safe_fixes();
+        }
+    }
+}
+
+/// Makes notes of the findings at stake, if there is a reason. That is looked for only when there are any.
+fn lower(findings: &mut [Finding], is_at_stake: impl Fn(&Finding) -> bool, why: impl FnOnce() -> Option<&'static str>) {
+    if !findings.iter().any(&is_at_stake) {
+        return;
+    }
+    let Some(why) = why() else { return };
+    for finding in findings.iter_mut().filter(|finding| is_at_stake(finding)) {
+        finding.severity = Severity::Info;
+        finding.add_sentence(&format!("This is only a note, since {why}"));
+        finding.withdraw_safe_fixes();
+    }
+}
+
+/// A secret or a dangerous command does harm in a copy too.
+fn is_for_the_original(finding: &Finding) -> bool {
+    finding.severity != Severity::Info && !matches!(finding.rule.category, Category::Secret | Category::Danger)
+}
+
+/// Whether the file still does its work, with the frontmatter that it was given.
+fn is_small_fault(finding: &Finding) -> bool {
+    let on_loading =
+        [&byte_order_mark::RULE, &duplicate_key::RULE, &invalid_yaml::RULE, &misplaced_fence::RULE, &unread_file::RULE];
+    let is_on_loading = on_loading.iter().any(|rule| rule.id == finding.rule.id);
+    finding.severity == Severity::Warning && is_for_the_original(finding) && !is_on_loading
+}
+
+fn why_only_notes(file: &File, policy: &Policy) -> Option<&'static str> {
+    match file.effective().settings.placement.sample {
+        Some(Sample::Exhibit) => Some("This is only a note, since the file lies among fixtures or samples"),
+        Some(Sample::Form) => Some("This is only a note, since the file is named as a template"),
+        None if readers::is_for_another_runtime(file, policy) => {
+            Some("This is only a note, since `runtimes` lists none of the file's readers")
+        }
+        None => None,
+    }
+}

@@ -1,0 +1,88 @@
+//! Findings that matter less because of who really reads the file.
+
+use crate::analysis::policy::Policy;
+use crate::finding::{Category, Finding, Severity};
+use crate::model::{File, Tree};
+use crate::profile::{Kind, PROFILES, Runtime, is_annotation, plain};
+use crate::rules::frontmatter::{
+    always_applies, ignored_restriction, ineffective_key, missing_frontmatter, portability, unknown_key,
+    unsupported_key,
+};
+use crate::text::path::file_name;
+
+/// Whether it says that a text without frontmatter does not load by itself.
+pub fn is_about_attaching(finding: &Finding, file: &File) -> bool {
+    let is_left_out = file.kind() == Kind::Rule || file.effective().loads == Some(false);
+    let is_bare = file.head.meant.fences.is_none() && !file.first_line().of(&file.text).contains("+++");
+    let is_on_scope = [missing_frontmatter::RULE.id, always_applies::RULE.id].contains(&finding.rule.id);
+    is_left_out && is_bare && is_on_scope && finding.severity != Severity::Info
+}
+
+pub fn why_read_on_demand(file: &File, tree: &Tree) -> Option<&'static str> {
+    if tree.is_named_by_another(file) { Some("another file sends the agent to this one") } else { None }
+}
+
+pub fn may_suit_another_reader(finding: &Finding) -> bool {
+    let rules = [
+        &ignored_restriction::RULE,
+        &ineffective_key::RULE,
+        &missing_frontmatter::RULE,
+        &unknown_key::RULE,
+        &unsupported_key::RULE,
+    ];
+    finding.severity == Severity::Warning && rules.iter().any(|rule| rule.id == finding.rule.id)
+}
+
+/// A link's text may have its keys, or lack them, for another runtime that loads it too.
+pub fn why_shared(file: &File, tree: &Tree) -> Option<&'static str> {
+    let is_other = |alias: &File| alias.profile().runtime.id != file.profile().runtime.id;
+    let mut readers = tree.aliases(file.link.as_ref()?).filter(|alias| alias.effective().loads == Some(true));
+    if readers.any(|alias| is_other(alias)) { Some("another runtime reads the same text") } else { None }
+}
+
+/// Whether it says that a skill in the folder that runtimes share departs from what all of them accept.
+pub fn is_about_the_specification(finding: &Finding, file: &File) -> bool {
+    let is_shared_skill = file.kind() == Kind::Skill && !file.profile().runtime.is_product;
+    let is_refused = file.effective().loads == Some(false) && finding.rule.category == Category::Frontmatter;
+    is_shared_skill && finding.severity != Severity::Info && (is_refused || finding.rule.id == portability::RULE.id)
+}
+
+/// Runtimes are more lenient than the specification, each in its own way.
+pub fn why_loaded_anyway(file: &File, tree: &Tree) -> Option<&'static str> {
+    let readers = file.claim.readers.iter().zip(file.readers());
+    let in_use = readers.filter(|(reader, _)| tree.hints_at_use_of(reader.profile.runtime, file));
+    let mut outcomes: Vec<Option<bool>> = in_use.map(|(_, reading)| reading.loads).collect();
+    let links = tree.aliases(file.source()).filter(|alias| alias.profile().runtime.is_product);
+    outcomes.extend(links.map(|link| link.effective().loads));
+    let all_load_it = !outcomes.is_empty() && outcomes.iter().all(|loads| *loads == Some(true));
+    if all_load_it { Some("every runtime that is in use here loads it") } else { None }
+}
+
+pub fn is_for_another_runtime(file: &File, policy: &Policy) -> bool {
+    if policy.runtimes.is_empty() {
+        return false;
+    }
+    let is_listed = |runtime: &Runtime| policy.runtimes.contains(&runtime.id);
+    // Nearly every runtime reads `AGENTS.md`, also those that are not known to.
+    if file.kind() == Kind::Instructions && file_name(&file.path) != "AGENTS.md" {
+        let readers: Vec<&Runtime> = plain::readers(&file.path).collect();
+        return !readers.is_empty() && !readers.into_iter().any(is_listed);
+    }
+    let home = file.profile().runtime;
+    let has_listed_reader = file.claim.readers.iter().any(|reader| is_listed(reader.profile.runtime));
+    // A specification stands for no one product, so `runtimes` cannot leave it out.
+    let is_a_vendors = home.is_product || file.profile().has_unknown_keys();
+    is_a_vendors && !is_listed(home) && !has_listed_reader
+}
+
+/// A skill outside every runtime's folder, with several keys that none of them has.
+pub fn why_for_its_own_loader(file: &File) -> Option<&'static str> {
+    const OWN_KEYS: usize = 3;
+    let is_at_large = !file.profile().runtime.is_product && file.effective().settings.placement.folder.is_empty();
+    if file.kind() != Kind::Skill || !is_at_large {
+        return None;
+    }
+    let is_unheard_of = |key: &str| !is_annotation(key) && PROFILES.iter().all(|profile| profile.key(key).is_none());
+    let mut own = file.head.meant.entries.iter().filter(|entry| is_unheard_of(&entry.key));
+    own.nth(OWN_KEYS - 1).map(|_| "its keys are those of a loader of the project's own")
+}

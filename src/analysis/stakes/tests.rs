@@ -1,0 +1,172 @@
+use crate::rules::all;
+use crate::testing::{COPILOT, Case, Found, GEMINI};
+
+#[track_caller]
+fn found(case: &Case, id: &str) -> Found {
+    case.finds(all().find(|rule| rule.id == id).unwrap())
+}
+
+fn agent(path: &str, keys: &str) -> Case {
+    Case::new(path, &format!("---\nname: a\ndescription: d\n{keys}\n---\nText\n"))
+}
+
+#[test]
+fn a_guess_gives_no_error_and_no_safe_fix() {
+    found(&agent("agents/a.md", "allowed-tools: Read"), "misspelt-key")
+        .warning("allowed-tools", "`claude-agent` is a guess: set the right one under `profiles`")
+        .fixed_unsafely("\ntools: Read");
+    found(&agent("agents/a.md", "disabled_tools: [Bash]"), "misspelt-key").fixed_unsafely("disallowedTools");
+    found(&agent(".acme/team/agents/a.md", "disalowedTools: Bash"), "misspelt-key").warning("disalowedTools", "guess");
+}
+
+#[test]
+fn a_key_of_the_profiles_own_or_a_setting_ends_the_guess() {
+    found(&agent("agents/a.md", "disalowedTools: Bash"), "misspelt-key").error("disalowedTools", "typo");
+    let named = agent("agents/a.md", "allowed-tools: Read").configured("profiles:\n  agents/*.md: claude-agent");
+    found(&named, "misspelt-key").error("allowed-tools", "every tool").fixed_safely("\ntools: Read");
+}
+
+#[test]
+fn a_guess_that_would_not_load_gives_notes() {
+    found(&Case::new("commands/agent.md", "# Agent\n"), "missing-frontmatter").info("# Agent", "guess");
+    found(&agent(".agent/agents/a.md", "tools: Read, Grep"), "invalid-value").info("Read, Grep", "guess");
+}
+
+#[test]
+fn a_file_in_a_common_place_is_weighed_by_the_runtimes_in_use() {
+    let servers = Case::new(".mcp.json", r#"{"servers": {"a": {"command": "a"}}}"#);
+    found(&servers, "misplaced-key").warning("servers", "Nothing else shows that Claude Code");
+    found(&servers.clone().and("GEMINI.md", "x"), "misplaced-key").info("servers", "Nothing else");
+    found(&servers.and("CLAUDE.md", "x"), "misplaced-key").error("servers", "`mcpServers`");
+    let rule = Case::new(".agents/rules/a.md", "# A\n").and("CLAUDE.md", "x");
+    found(&rule, "missing-frontmatter").info("# A", "Nothing else shows that Antigravity");
+    let beside_a_working_one = rule.and(".agents/rules/b.md", "---\ntrigger: always_on\n---\nText\n");
+    found(&beside_a_working_one, "missing-frontmatter").error("# A", "does not load");
+}
+
+#[test]
+fn a_guess_at_a_runtime_that_the_project_does_not_use_gives_notes() {
+    let agent = agent("agents/a.md", "allowed-tools: Read").and("GEMINI.md", "x");
+    found(&agent, "misspelt-key").info("allowed-tools", "Nothing else shows");
+}
+
+#[test]
+fn a_sample_gets_notes_unless_its_profile_is_set() {
+    let fixture = agent("tests/fixtures/a/.claude/agents/a.md", "allowed-tools: Read");
+    found(&fixture, "misspelt-key").info("allowed-tools", "among fixtures").fixed_unsafely("\ntools: Read");
+    found(&fixture.configured("profiles:\n  tests/**/a.md: claude-agent"), "misspelt-key").error("allowed-tools", "");
+}
+
+#[test]
+fn a_file_for_an_unlisted_runtime_gets_notes() {
+    let agent = GEMINI.with("version: 1");
+    found(&agent.clone().configured("runtimes: [claude]"), "unknown-key").info("version", "`runtimes`");
+    found(&agent.configured("runtimes: [claude, gemini]"), "unknown-key").error("version", "does not load");
+    found(&Case::new("GEMINI.md", "").configured("runtimes: [claude]"), "empty-instructions").info("", "`runtimes`");
+}
+
+#[test]
+fn an_agent_that_only_vs_code_loads_is_no_error() {
+    let agent = |keys: &str| Case::new(".github/agents/a.agent.md", &format!("---\n{keys}\n---\nText\n"));
+    found(&agent("tools: [read]"), "missing-key")
+        .warning("---", "Copilot CLI drops this agent, though VS Code loads it");
+    found(&agent("target: vscode"), "missing-key").info("---", "VS Code loads it");
+    found(&COPILOT.with("disallowedTools: [bash]"), "ignored-restriction").error("disallowedTools", "");
+}
+
+#[test]
+fn a_skill_among_sources_may_be_for_the_projects_own_loader() {
+    let nameless = |path| Case::new(path, "---\nname: import\n---\nText\n");
+    found(&nameless("src/assistant/import/SKILL.md"), "missing-key").info("---", "is a guess");
+    found(&nameless("skills/import/SKILL.md"), "missing-key").error("---", "does not load");
+}
+
+#[test]
+fn a_file_that_an_installer_lists_gets_notes() {
+    let list = r#"{"files": ["agents/a.md", "C:\\work\\.claude\\agents\\b.md"]}"#;
+    let installed = |path| agent(path, "allowed-tools: Read").and(".claude/kit-manifest.json", list);
+    found(&installed(".claude/agents/a.md"), "misspelt-key").info("allowed-tools", "an installer lists");
+    found(&installed(".claude/agents/b.md"), "misspelt-key").info("allowed-tools", "an installer lists");
+    found(&installed(".claude/agents/own.md"), "misspelt-key").error("allowed-tools", "every tool");
+}
+
+#[test]
+fn a_copy_of_the_roots_file_gets_notes() {
+    let root = |keys: &str| format!("---\nname: a\ndescription: d\n{keys}\n---\nText\n");
+    let copy = |keys| agent("old/.claude/agents/a.md", "allowed-tools: Read").and(".claude/agents/a.md", &root(keys));
+    found(&copy("allowed-tools: Read"), "misspelt-key").info("allowed-tools", "is a copy");
+    found(&copy("tools: Read"), "misspelt-key").error("allowed-tools", "every tool");
+}
+
+#[test]
+fn a_bare_rule_that_another_file_names_is_read_on_demand() {
+    let rule = Case::new(".cursor/rules/release.mdc", "# Release\n");
+    found(&rule, "missing-frontmatter").warning("# Release", "only when it is mentioned");
+    let named = rule.and(".cursor/commands/ship.md", "Work through `release.mdc`.");
+    found(&named, "missing-frontmatter").info("# Release", "sends the agent to this one");
+}
+
+#[test]
+fn a_dead_name_in_a_generated_file_is_for_its_source() {
+    let text = "See [the guide](docs/guide.md).\n";
+    found(&Case::new("AGENTS.md", text), "dead-path").warning("docs/guide.md", "");
+    let generated = Case::new("AGENTS.md", &format!("<!-- Generated from rules/. Do not edit. -->\n\n{text}"));
+    found(&generated, "dead-path").info("docs/guide.md", "");
+}
+
+#[test]
+fn a_file_of_a_third_party_gets_notes() {
+    let vendored = agent("third_party/kit/.claude/agents/a.md", "allowed-tools: Read");
+    found(&vendored, "misspelt-key").info("allowed-tools", "another project's");
+}
+
+#[test]
+fn a_workflow_is_no_agent() {
+    let workflow = agent(".github/workflows/review.agent.md", "permissions:\n  contents: read");
+    found(&workflow, "ignored-restriction").info("permissions", "is a guess");
+}
+
+#[test]
+fn small_faults_of_a_general_page_among_many_are_notes() {
+    let page = |keys: &str, text: &str| {
+        let text = format!("---\ndescription: d\n{keys}\n---\n{text}\n{}", "Check the work.\n".repeat(70));
+        Case::new(".claude/commands/a.md", &text).and("src/cart.ts", "x")
+    };
+    let among_many = |case| (0..20).fold(case, |case: Case, n| case.and(&format!(".claude/commands/c{n}.md"), "x"));
+    let typo = "allowed_tools: Read";
+    found(&page(typo, ""), "misspelt-key").warning("allowed_tools", "");
+    found(&among_many(page(typo, "")), "misspelt-key").info("allowed_tools", "as in an installed pack");
+    found(&among_many(page(typo, "See `src/cart.ts`.")), "misspelt-key").warning("allowed_tools", "");
+    found(&among_many(page("disalowed-tools: Bash", "")), "misspelt-key").error("disalowed-tools", "");
+}
+
+#[test]
+fn a_shared_skill_is_judged_by_the_runtimes_in_use() {
+    let nameless = Case::new(".agents/skills/a/SKILL.md", "---\ndescription: d\n---\nText\n");
+    found(&nameless, "missing-key").error("---", "does not load");
+    let for_codex = nameless.and("AGENTS.md", "x");
+    found(&for_codex, "missing-key").info("---", "every runtime that is in use here loads it");
+    found(&for_codex.and("GEMINI.md", "x"), "missing-key").error("---", "does not load");
+}
+
+#[test]
+fn what_a_program_writes_is_mended_at_its_source() {
+    let rule = Case::new(".claude/rules/a.md", "See [it](../../a.md).").and("docs/a.md", "x");
+    found(&rule, "dead-path").warning("../../a.md", "");
+    found(&rule.and(".rulesync/rules/a.md", "x"), "dead-path").info("../../a.md", "a generator writes");
+    found(&agent(".claude/skills/generated/a/SKILL.md", ""), "unread-file").info("---", "a program writes");
+}
+
+#[test]
+fn a_guess_in_a_place_of_its_own_gives_notes() {
+    let copy = Case::new("kit/agents/a.md", "---\nname: a\ndescription: d\n---\nSee [it](../a.md).\n");
+    found(&copy, "dead-path").info("../a.md", "is a guess");
+    found(&agent(".acme/kit/agents/a.md", "<example>"), "invalid-yaml").info("<example>", "is a guess");
+}
+
+#[test]
+fn a_skill_with_keys_of_its_own_is_for_the_projects_loader() {
+    let skill = |keys: &str| agent("skills/a/SKILL.md", &format!("allowed_tools: Read\n{keys}"));
+    found(&skill("authority: a"), "misspelt-key").warning("allowed_tools", "");
+    found(&skill("authority: a\ncost_tier: 1\nrollout: a"), "misspelt-key").info("allowed_tools", "loader");
+}
