@@ -3,9 +3,10 @@
 use super::error::Error;
 use super::source::{DirEntry, EntryKind, Source};
 use crate::analysis::policy::Policy;
+use crate::finding::Severity;
 use crate::model::{Landmark, Paths, Unchecked};
 use crate::profile::detect::{Layout, manifest_at, may_be_claimed};
-use crate::text::path::file_name;
+use crate::text::path::{file_name, parent};
 use std::sync::Arc;
 
 /// It stays true while no path comes or goes and no manifest changes, so an editor can read it again and again.
@@ -35,7 +36,7 @@ impl Discovery {
             layout: Layout::new(&source.location()),
             candidates,
             errors: listing.errors,
-            unchecked: listing.unchecked,
+            unchecked: once_for_skills(listing.unchecked),
             ignored_unusable: listing.ignored_unusable,
         };
         discovery.read_manifests(source, policy);
@@ -54,6 +55,17 @@ impl Discovery {
             }
         }
     }
+}
+
+/// An installer links many skills at once, so only the first of a folder keeps its warning.
+fn once_for_skills(mut unchecked: Vec<Unchecked>) -> Vec<Unchecked> {
+    unchecked.sort_by(|a, b| a.path.cmp(&b.path));
+    for siblings in unchecked.chunk_by_mut(|a, b| parent(&a.path) == parent(&b.path)) {
+        if file_name(parent(&siblings[0].path)) == "skills" {
+            siblings[1..].iter_mut().for_each(|link| link.severity = Severity::Info);
+        }
+    }
+    unchecked
 }
 
 fn index(entries: Vec<DirEntry>) -> Paths {

@@ -114,6 +114,7 @@ mod on_unix {
     fn a_link_to_a_skill_that_is_installed_later_is_no_problem() {
         let project = Project::new(&[("AGENTS.md", "Text\n")]);
         project.link(".claude/skills/plan", "../../.agents/skills/plan");
+        project.link(".claude/skills/ship", "../../.agents/skills/ship");
         assert_eq!(project.problems(&[]), ["warning unchecked-source .claude/skills/plan:null"]);
         project.write(".gitignore", ".agents/\n");
         assert_eq!(project.problems(&[]), [""; 0]);

@@ -36,6 +36,10 @@ pub fn may_be_for_any_runtime(file: &File) -> bool {
     if !file.profile().runtime.is_product || placement.in_plugin || !file.head.is_read {
         return false;
     }
+    // Cursor reads Markdown agents in Codex's folder, but few put them there for it.
+    if placement.folder == ".codex/agents" && file.profile().format.is_frontmatter() {
+        return true;
+    }
     let is_common_place = matches!(placement.folder, ".agents/rules" | ".agent/rules")
         || (file_name(&file.path) == ".mcp.json" && placement.unread.is_none());
     let mut telling_keys =

@@ -33,11 +33,18 @@ pub fn may_suit_another_reader(finding: &Finding) -> bool {
     finding.severity == Severity::Warning && rules.iter().any(|rule| rule.id == finding.rule.id)
 }
 
-/// A link's text may have its keys, or lack them, for another runtime that loads it too.
+/// A link's or a copy's text may have its keys, or lack them, for another runtime that loads it too.
 pub fn why_shared(file: &File, tree: &Tree) -> Option<&'static str> {
+    const COPIES_TRIED: usize = 8;
     let is_other = |alias: &File| alias.profile().runtime.id != file.profile().runtime.id;
-    let mut readers = tree.aliases(file.link.as_ref()?).filter(|alias| alias.effective().loads == Some(true));
-    if readers.any(|alias| is_other(alias)) { Some("another runtime reads the same text") } else { None }
+    let links = file.link.iter().flat_map(|target| tree.aliases(target));
+    let namesakes = file.name().into_iter().flat_map(|name| tree.named(Kind::Skill, name)).take(COPIES_TRIED);
+    let mut readers = links.chain(namesakes.filter(|copy| copy.text == file.text));
+    if readers.any(|reader| is_other(reader) && reader.effective().loads == Some(true)) {
+        Some("another runtime reads the same text")
+    } else {
+        None
+    }
 }
 
 /// Whether it says that a skill in the folder that runtimes share departs from what all of them accept.
@@ -75,14 +82,17 @@ pub fn is_for_another_runtime(file: &File, policy: &Policy) -> bool {
     is_a_vendors && !is_listed(home) && !has_listed_reader
 }
 
-/// A skill outside every runtime's folder, with several keys that none of them has.
+/// A file outside every runtime's folder, with several keys that none of them has.
 pub fn why_for_its_own_loader(file: &File) -> Option<&'static str> {
-    const OWN_KEYS: usize = 3;
-    let is_at_large = !file.profile().runtime.is_product && file.effective().settings.placement.folder.is_empty();
-    if file.kind() != Kind::Skill || !is_at_large {
+    const OWN_KEYS: usize = 2;
+    let placement = &file.effective().settings.placement;
+    let is_loose_skill =
+        file.kind() == Kind::Skill && !file.profile().runtime.is_product && placement.folder.is_empty();
+    if !(is_loose_skill || placement.is_guess) || !file.head.meant.errors.is_empty() {
         return None;
     }
     let is_unheard_of = |key: &str| !is_annotation(key) && PROFILES.iter().all(|profile| profile.key(key).is_none());
-    let mut own = file.head.meant.entries.iter().filter(|entry| is_unheard_of(&entry.key));
+    let unknown = file.head.findings.iter().filter(|finding| finding.rule.id == unknown_key::RULE.id);
+    let mut own = unknown.filter(|finding| is_unheard_of(&finding.subject));
     own.nth(OWN_KEYS - 1).map(|_| "its keys are those of a loader of the project's own")
 }

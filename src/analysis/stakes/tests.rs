@@ -170,3 +170,19 @@ fn a_skill_with_keys_of_its_own_is_for_the_projects_loader() {
     found(&skill("authority: a"), "misspelt-key").warning("allowed_tools", "");
     found(&skill("authority: a\ncost_tier: 1\nrollout: a"), "misspelt-key").info("allowed_tools", "loader");
 }
+
+#[test]
+fn a_skill_that_is_copied_for_another_runtime_keeps_its_keys() {
+    let keys = "disable-model-invocation: true";
+    let copy = agent(".opencode/skills/a/SKILL.md", keys);
+    found(&copy, "unsupported-key").warning("disable-model-invocation", "");
+    let beside_it =
+        copy.and(".claude/skills/a/SKILL.md", &format!("---\nname: a\ndescription: d\n{keys}\n---\nText\n"));
+    found(&beside_it, "unsupported-key").info("disable-model-invocation", "another runtime reads the same text");
+}
+
+#[test]
+fn a_markdown_agent_among_codexs_is_for_cursor_only_where_that_is_in_use() {
+    let stray = agent(".codex/agents/a.md", "tools: [read]").and("CLAUDE.md", "x");
+    found(&stray, "ignored-restriction").info("tools", "Nothing else shows that Cursor");
+}

@@ -33,11 +33,11 @@ static DOUBTING: WordList = WordList::new(
 /// These cast doubt on every name of their sentence.
 static DISOWNING: WordList = WordList::new(
     "optional optionally conditional gitignored git-ignored untracked former formerly previously removed deleted deprecated retired
-     renamed sibling pending pendiente planned proposed todo tbd nonexistent non-existent",
+     retirement renamed sibling pending pendiente planned proposed todo tbd nonexistent non-existent",
 );
 /// These cast doubt only on a name later in their own clause.
 static SUPPOSING: WordList =
-    WordList::new("if whether unless no not never don't avoid instead than delete remove may any ❌");
+    WordList::new("if whether unless no not never don't avoid ignore instead than delete remove may any ❌");
 static RELOCATING: WordList = WordList::new("moved extracted ported migrated split copied adapted");
 static SAMPLE_SECTIONS: WordList =
     WordList::new("example examples sample samples template naming output outputs 示例 範例");
@@ -363,6 +363,7 @@ fn offers_a_choice(sentence: &Sentence) -> bool {
     follows_or
         || before.ends_with('/')
         || matches!(after, "or" | "/")
+        || after == "(or"
         || after.starts_with("(or ")
         || sentence.rest.contains(" etc")
 }
@@ -494,6 +495,8 @@ mod tests {
                 "- [ ] Describe it in X",
                 "## File naming\n- X",
                 "The first release had X.",
+                "Ignore X.",
+                "- Entry: X (or `b.md` for React)",
                 "It runs each component's X.",
                 "**X is not a page** any more.",
                 "Routes are defined in X. For example:",

@@ -71,7 +71,7 @@ fn in_backticks(document: &Document, span: Span) -> Option<PendingReference> {
     let code = span.of(document.text);
     let (written, place) = code.split_at(code.bytes().take_while(|&byte| is_path_byte(byte)).count());
     let is_place = place.starts_with('#') || place.bytes().all(|byte| byte.is_ascii_digit() || b":-,;".contains(&byte));
-    if !is_place || written.starts_with(['/', '\\', '@', '-']) || written.ends_with("/...") {
+    if !is_place || written.starts_with(['/', '\\', '@', '-']) || written.ends_with("...") {
         return None;
     }
     let written = written.trim_end_matches('.');

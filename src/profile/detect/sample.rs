@@ -121,7 +121,7 @@ fn is_blank_form(path: &str, found: &Detection, frontmatter: &Frontmatter) -> bo
     if kind == Kind::Agent && frontmatter.fences.is_none() && name.split(['_', '-']).any(is_form_word) {
         return true;
     }
-    if name == "template" || name.split('.').skip(1).any(is_form_word) {
+    if name == "template" || name == format!("{}_template", kind.noun()) || name.split('.').skip(1).any(is_form_word) {
         return true;
     }
     let within_home = found.placement.part_of(path);
@@ -172,6 +172,7 @@ mod tests {
     fn a_name_marks_a_form() {
         for path in [
             ".claude/agents/_template.md",
+            ".claude/agents/AGENT_TEMPLATE.md",
             ".claude/agents/reviewer.example.md",
             ".claude/agents/_archive/old.md",
             ".claude/agents/deprecated/old.md",

@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule::unscored(
     "agentmd opens nothing outside the root, so it cannot see the agents behind a link such as `.claude/agents`, or a \
      personal `CLAUDE.local.md` that Git ignores and that is linked from elsewhere. Check them where they lie, or \
      list the link under `exclude`. An ignored folder that cannot be listed is only a note, and so is a link \
-     to a skill that is still to be installed into an ignored `.agents/skills`.",
+     to a skill that is still to be installed into an ignored `.agents/skills`. Of the links to skills in one folder, \
+     the first gets the warning.",
 );
 
 pub fn finding(unchecked: &Unchecked) -> Finding {

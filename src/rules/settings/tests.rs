@@ -179,3 +179,10 @@ fn a_file_that_is_commented_out_whole_loses_nothing() {
     assert!(!severities("// {\n// }\n").contains(&crate::finding::Severity::Error));
     assert_eq!(severities("// Ours\n{}\n"), [crate::finding::Severity::Error]);
 }
+
+#[test]
+fn a_guard_whose_script_git_ignores_is_installed_in_each_checkout() {
+    let guard = Case::new(SETTINGS, &hook("PreToolUse", "Bash", r#""command": "node hooks/a.js""#));
+    guard.finds(rule("missing-script")).error("\"node hooks/a.js\"", "guards nothing");
+    guard.and(".gitignore", "hooks/\n").finds(rule("missing-script")).info("\"node hooks/a.js\"", "Git ignores");
+}

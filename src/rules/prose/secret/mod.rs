@@ -28,13 +28,13 @@ pub fn rules() -> impl Iterator<Item = &'static Rule> {
 }
 
 pub fn secret_findings(text: &str) -> Vec<Finding> {
-    let is_on_finding_leaks =
-        LazyCell::new(|| ["detect", "Detect", "scan", "Scan"].iter().any(|word| text.contains(word)));
+    let shows_specimens =
+        LazyCell::new(|| ["detect", "Detect", "scan", "Scan", "Examples"].iter().any(|word| text.contains(word)));
     let finding = |(span, rule): (Span, &'static Rule)| {
         let message = format!("{} is written here; revoke it and remove it", rule.summary);
         let finding = Finding::new(rule, span, message).about(span.of(text).split_whitespace().collect::<String>());
         let is_harmless = is_specimen(span.of(text))
-            || (counts_upwards(span.of(text)) && *is_on_finding_leaks)
+            || (counts_upwards(span.of(text)) && *shows_specimens)
             || private_key::is_only_quoted(text, span);
         if is_harmless { finding.severity(Severity::Info) } else { finding }
     };

@@ -55,7 +55,10 @@ pub fn check(file: &Applied, scene: &Scene) -> Vec<Mistake> {
             }
         }
         let severity = if is_guard(event) { Severity::Error } else { Severity::Warning };
-        mistakes.extend(own.into_iter().map(|mistake| Mistake { severity: severity.min(mistake.severity), ..mistake }));
+        for mistake in own.iter_mut().filter(|mistake| mistake.severity == Severity::Warning) {
+            mistake.severity = severity;
+        }
+        mistakes.extend(own);
     }
     mistakes.extend(long_timeouts(&timeouts, file));
     mistakes
