@@ -32,6 +32,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
         || readers::why_loaded_anyway(file, tree),
     );
     lower(findings, is_for_the_original, || readers::why_for_its_own_loader(file));
+    lower(findings, is_dangerous, || readers::why_only_a_record(file, tree));
     // A plan or a record that cannot be decoded is no part of any prompt.
     if file.claim.is_material {
         for finding in findings.iter_mut().filter(|finding| finding.rule.id == not_utf8::RULE.id) {
@@ -65,6 +66,10 @@ fn lower(findings: &mut [Finding], is_at_stake: impl Fn(&Finding) -> bool, why: 
 /// A secret or a dangerous command does harm in a copy too.
 fn is_for_the_original(finding: &Finding) -> bool {
     finding.severity != Severity::Info && !matches!(finding.rule.category, Category::Secret | Category::Danger)
+}
+
+fn is_dangerous(finding: &Finding) -> bool {
+    finding.severity != Severity::Info && finding.rule.category == Category::Danger
 }
 
 /// Whether the file still does its work, with the frontmatter that it was given.

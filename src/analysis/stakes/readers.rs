@@ -8,7 +8,7 @@ use crate::rules::frontmatter::{
     always_applies, ignored_restriction, ineffective_key, missing_frontmatter, portability, unknown_key,
     unsupported_key,
 };
-use crate::text::path::file_name;
+use crate::text::path::{ancestors, file_name};
 
 /// Whether it says that a text without frontmatter does not load by itself.
 pub fn is_about_attaching(finding: &Finding, file: &File) -> bool {
@@ -95,4 +95,11 @@ pub fn why_for_its_own_loader(file: &File) -> Option<&'static str> {
     let unknown = file.head.findings.iter().filter(|finding| finding.rule.id == unknown_key::RULE.id);
     let mut own = unknown.filter(|finding| is_unheard_of(&finding.subject));
     own.nth(OWN_KEYS - 1).map(|_| "its keys are those of a loader of the project's own")
+}
+
+/// A plan or a record beside the instructions orders nothing.
+pub fn why_only_a_record(file: &File, tree: &Tree) -> Option<&'static str> {
+    let is_record = ancestors(&file.path).any(|folder| matches!(file_name(folder), "plans" | "specs" | "reports"));
+    let is_unloaded = file.claim.is_material && is_record && tree.loadings(file).is_empty();
+    if is_unloaded { Some("no runtime loads the file") } else { None }
 }

@@ -49,7 +49,7 @@ const CJK_DOUBTING: [&str; 6] = ["例", "存在", "あれば", "可选", "可選
 
 /// `written` is the whole link, code span or command that holds the reference.
 pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Expectation {
-    if is_placeholder(&reference.path) {
+    if is_placeholder(&reference.path) || names_a_product(&reference.path) {
         return Expectation::Doubtful;
     }
     if reference.kind == ReferenceKind::Script {
@@ -109,7 +109,8 @@ pub fn of_command(document: &Document, command: Span) -> Expectation {
         return Expectation::Doubtful;
     }
     if block.is_code() {
-        let is_doubted = comments_on(document, block, command).any(doubts_command);
+        let is_doubted = comments_on(document, block, command)
+            .any(|comment| doubts_command(comment) || comment.trim_start().starts_with("or:"));
         return if is_doubted { Expectation::Doubtful } else { Expectation::Pointed };
     }
     let sentence = Sentence::around(document, block, document.code_span_at(command.start).unwrap_or(command));
@@ -119,6 +120,7 @@ pub fn of_command(document: &Document, command: Span) -> Expectation {
         || doubts_command(sentence.lead)
         || is_supposed(sentence.lead)
         || is_indefinite(sentence.lead)
+        || sentence.lead.trim_end_matches(['`', ' ']).ends_with(" root")
         || offers_a_choice(&sentence);
     if is_doubted {
         return Expectation::Doubtful;
@@ -400,7 +402,7 @@ fn has_any(text: &str, parts: &[&str]) -> bool {
 /// Whether a path or a task has a name that stands for any.
 pub fn is_placeholder(path: &str) -> bool {
     static NAMES: WordList =
-        WordList::new("foo bar baz example sample name filename file path script xyz something x y");
+        WordList::new("foo bar baz example sample name filename file path script subdir xyz something x y");
     static PARTS: WordList = WordList::new("your my foo xx xxx xxxx nn nnn nnnn");
     let lower = path.to_ascii_lowercase();
     ["yyyy", "path/to", "placeholder", "namehere", "-name/", "-name.", "_name", "...", "…"]
@@ -408,7 +410,14 @@ pub fn is_placeholder(path: &str) -> bool {
         .any(|mark| lower.contains(mark))
         || lower.split('/').any(|name| NAMES.has(name.split('.').next().unwrap_or(name)))
         || path.split('/').any(stands_for_any)
+        || path.split(['/', '-', '_', '.']).any(|part| matches!(part, "X" | "Y" | "N"))
         || lower.split(['/', '-', '_', '.', ':']).any(|part| PARTS.has(part))
+}
+
+/// "TypeScript/Vue.js" is no path.
+fn names_a_product(path: &str) -> bool {
+    let name = path.rsplit('/').next().and_then(|name| name.strip_suffix(".js"));
+    matches!(name, Some("Vue" | "Node" | "Next" | "Nuxt" | "React" | "Three" | "Express"))
 }
 
 /// `MyWidget`, `XxxView.tsx`, `WidgetName.spec.ts`.
@@ -496,6 +505,8 @@ mod tests {
                 "## File naming\n- X",
                 "The first release had X.",
                 "Ignore X.",
+                "Open `docs/step-N.md`.",
+                "It is written in `src/Vue.js`.",
                 "- Entry: X (or `b.md` for React)",
                 "It runs each component's X.",
                 "**X is not a page** any more.",

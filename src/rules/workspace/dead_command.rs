@@ -232,4 +232,11 @@ mod tests {
         told("Скрипта `pnpm test` нет.").info("test", "has no script");
         told("- `pnpm test` — все тесты").warning("test", "has no script");
     }
+
+    #[test]
+    fn a_command_of_the_root_or_one_of_several_is_not_this_packages() {
+        for text in ["That is why root `pnpm test` skips it.", "```sh\nnpm test # or: cargo test\n```"] {
+            Case::new("AGENTS.md", text).and("package.json", r#"{"scripts": {"dev": "a"}}"#).lacks(&RULE);
+        }
+    }
 }

@@ -5,6 +5,7 @@ use super::source::{Referrer, is_document, is_state};
 use super::standpoint::Standpoint;
 use crate::model::{Expectation, Reference, ReferenceKind, is_usual};
 use crate::profile::Kind;
+use crate::profile::detect::is_runtime_folder;
 use crate::syntax::english::words::WordList;
 use crate::text::path::{file_name, parent};
 
@@ -66,6 +67,9 @@ impl Referrer<'_> {
         if reference.kind == ReferenceKind::Name && !self.has_file_like(&reference.path) {
             return false;
         }
+        if self.is_in_a_private_folder(reference) {
+            return false;
+        }
         // Commands show the report that they ask for, with made-up paths.
         if self.kind == Kind::Command && reference.expectation != Expectation::Pointed {
             return false;
@@ -98,6 +102,12 @@ impl Referrer<'_> {
     /// Rules, imported guides, agents and skills are shared between projects, so each has to name something of this one.
     fn is_about_this_tree(&self) -> bool {
         self.names_project || self.is_main
+    }
+
+    /// A hidden folder of which nothing is committed is each person's own, unless a runtime reads it.
+    fn is_in_a_private_folder(&self, reference: &Reference) -> bool {
+        let Some((top, _)) = reference.path.split_once('/') else { return false };
+        is_state(top) && !is_runtime_folder(top) && !matches!(top, "." | "..") && !self.paths.exists(top)
     }
 
     /// With more gaps, it may describe what is still to be built.

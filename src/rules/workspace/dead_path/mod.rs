@@ -336,4 +336,11 @@ mod tests {
         let report = "| File | Covered |\n|-|-|\n| `src/a.ts` | 98% |\n| `src/b.ts` | 87% |\n";
         Case::new(".claude/commands/coverage.md", report).and("src/a.ts", "x").finds(&RULE).info("src/b.ts", "");
     }
+
+    #[test]
+    fn a_hidden_folder_that_is_not_committed_is_private() {
+        let told = Case::new("AGENTS.md", "Read `.memory/tasks.md`.");
+        told.finds(&RULE).info(".memory/tasks.md", "");
+        told.and(".memory/notes.md", "x").finds(&RULE).warning(".memory/tasks.md", "");
+    }
 }
