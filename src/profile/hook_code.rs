@@ -38,11 +38,12 @@ pub fn exit_with_two(span: Span, text: &str) -> Option<Fix> {
 
 /// One that an inline command reads without setting it, and with no other source for the call.
 pub fn unset_variable(command: &str) -> Option<&str> {
-    let mut read = command.split('$').skip(1).map(variable_at_start);
-    let variable = read.find(|name| UNSET_VARIABLES.iter().any(|start| name.starts_with(start)))?;
-    let has_other_source =
-        [&format!("{variable}="), "$(cat", "stdin", ".tool_input"].iter().any(|way| command.contains(way));
-    if has_other_source { None } else { Some(variable) }
+    if ["$(cat", "stdin", ".tool_input"].iter().any(|other_source| command.contains(other_source)) {
+        return None;
+    }
+    let read = command.split('$').skip(1).map(variable_at_start);
+    let mut expected = read.filter(|name| UNSET_VARIABLES.iter().any(|start| name.starts_with(start)));
+    expected.find(|name| !command.contains(&format!("{name}=")))
 }
 
 fn variable_at_start(text: &str) -> &str {
@@ -77,5 +78,6 @@ mod tests {
     fn an_unset_variable_is_named_whole() {
         assert_eq!(unset_variable("lint $HOME ${TOOL_INPUT_FILE_PATH%.ts}"), Some("TOOL_INPUT_FILE_PATH"));
         assert_eq!(unset_variable("TOOL_INPUT_PATH=a; lint $TOOL_INPUT_PATH"), None);
+        assert_eq!(unset_variable("TOOL_INPUT_A=a; lint $TOOL_INPUT_A $CLAUDE_FILE_PATH"), Some("CLAUDE_FILE_PATH"));
     }
 }

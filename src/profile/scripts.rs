@@ -6,7 +6,7 @@ use super::{Mistake, MistakeKind, Profile, Scene};
 use crate::finding::Severity;
 use crate::syntax::command_line::{self, Construct};
 use crate::syntax::node::Node;
-use crate::text::path::{file_name, join};
+use crate::text::path::{file_name, join, parent};
 use crate::text::{Span, code};
 
 const INTERPRETERS: [&str; 14] =
@@ -144,7 +144,8 @@ impl Script {
     pub fn missing(&self, span: Span, consequence: &str, scene: &Scene) -> Mistake {
         let path = code(&self.path);
         let read = |path: &str| (scene.text_of)(path).map(str::to_owned);
-        if Ignores::new(".gitignore", read).has_file(&self.path) {
+        let is_not_installed = (scene.exists)(parent(&self.path)) == Some(false);
+        if is_not_installed && Ignores::new(".gitignore", read).has_file(&self.path) {
             let message = format!("Git ignores {path}, so {consequence} in a checkout where it was not installed");
             return MistakeKind::MissingScript.at(span, message).severity(Severity::Info);
         }

@@ -1,16 +1,19 @@
 //! Files that were copied to where they lie, and are edited elsewhere.
 
+use super::workspace::dead_command;
 use super::workspace::dead_path::{self, Standpoint};
+use crate::model::tasks::{Lookup, Tasks};
 use crate::model::{File, Paths, ReferenceKind, Tree, project_of};
 use crate::profile::Kind;
 use crate::profile::detect::is_runtime_folder;
 use crate::text::path::{ancestors, below, file_name, parent};
 
-const VENDORED: [&str; 6] = ["upstream", "third_party", "third-party", "thirdparty", "3rdparty", "vendored"];
-/// Where programs that write every runtime's files keep their sources.
-const GENERATORS: [&str; 2] = [".rulesync", ".ruler"];
+const VENDORED: [&str; 5] = ["third_party", "third-party", "thirdparty", "3rdparty", "vendored"];
+/// Where a program that writes every runtime's agents, skills and rules keeps their sources.
+const GENERATORS_SOURCES: &str = ".rulesync";
 /// Few projects write this many agents, skills or commands by themselves.
 const PACK_SIZE: usize = 20;
+const FILES_TRIED: usize = 200;
 /// A shorter text may name nothing of the project and yet be its own.
 const PAGE_BYTES: usize = 1000;
 
@@ -30,7 +33,7 @@ pub fn why_not_edited(file: &File, tree: &Tree) -> Option<&'static str> {
     if ancestors(&file.path).any(|folder| VENDORED.contains(&file_name(folder))) {
         return Some("the file lies in a copy of another project's code");
     }
-    if ancestors(&file.path).any(|folder| file_name(folder) == "generated") && file.kind() == Kind::Skill {
+    if file.kind() == Kind::Skill && ancestors(parent(&file.path)).any(|group| file_name(group) == "generated") {
         return Some("a program writes the folder");
     }
     None
@@ -40,7 +43,7 @@ pub fn why_not_edited(file: &File, tree: &Tree) -> Option<&'static str> {
 pub fn why_likely_kept_elsewhere(file: &File, tree: &Tree) -> Option<&'static str> {
     let paths = tree.paths()?;
     let top = file.path.split('/').next().unwrap_or_default();
-    if is_runtime_folder(top) && !file.is_data() && GENERATORS.iter().any(|folder| paths.exists(folder)) {
+    if is_runtime_folder(top) && !file.is_data() && paths.exists(GENERATORS_SOURCES) {
         return Some("a generator writes the runtimes' folders of this project");
     }
     if Standpoint::of(file, paths) != Standpoint::Installed || file.is_data() {
@@ -50,7 +53,11 @@ pub fn why_likely_kept_elsewhere(file: &File, tree: &Tree) -> Option<&'static st
     if skill.is_some_and(|skill| dead_path::is_vendored(skill, tree, paths)) {
         return Some("the skill was installed from elsewhere");
     }
-    if file.text.len() >= PAGE_BYTES && is_one_of_many(file, tree) && !names_the_project(file, paths) {
+    if file.text.len() >= PAGE_BYTES
+        && is_one_of_many(file, tree)
+        && !names_the_project(file, paths)
+        && !runs_own_task(file, tree, paths)
+    {
         return Some("the file is one of many and names nothing of this project, as in an installed pack");
     }
     None
@@ -59,7 +66,8 @@ pub fn why_likely_kept_elsewhere(file: &File, tree: &Tree) -> Option<&'static st
 fn is_one_of_many(file: &File, tree: &Tree) -> bool {
     let is_holder = |folder: &&str| is_runtime_folder(file_name(parent(folder)));
     let Some(holder) = ancestors(&file.path).find(is_holder) else { return false };
-    tree.files_below(holder).filter(|other| !other.claim.is_material).nth(PACK_SIZE - 1).is_some()
+    let mut in_groups = tree.files_below(holder).take(FILES_TRIED).filter(|other| !other.claim.is_material);
+    tree.listed().children(holder).nth(PACK_SIZE - 1).is_some() || in_groups.nth(PACK_SIZE - 1).is_some()
 }
 
 fn names_the_project(file: &File, paths: &Paths) -> bool {
@@ -67,6 +75,12 @@ fn names_the_project(file: &File, paths: &Paths) -> bool {
     let mut telling =
         file.body.references.iter().filter(|it| it.kind != ReferenceKind::Name && !dead_path::is_state(&it.path));
     telling.any(|it| dead_path::exists(it, from, paths) && !dead_path::is_in_own_skill(it, from, paths))
+}
+
+fn runs_own_task(file: &File, tree: &Tree, paths: &Paths) -> bool {
+    let tasks = Tasks::new(tree, paths);
+    let mut telling = file.body.invocations.iter().filter(|invocation| !dead_command::is_usual(&invocation.name));
+    telling.any(|invocation| matches!(tasks.look_up(&file.path, invocation), Lookup::Found(_)))
 }
 
 /// As in a snapshot of the whole project. Once the original is mended, the two differ and the copy is judged in full.

@@ -62,7 +62,10 @@ fn once_for_skills(mut unchecked: Vec<Unchecked>) -> Vec<Unchecked> {
     unchecked.sort_by(|a, b| a.path.cmp(&b.path));
     for siblings in unchecked.chunk_by_mut(|a, b| parent(&a.path) == parent(&b.path)) {
         if file_name(parent(&siblings[0].path)) == "skills" {
-            siblings[1..].iter_mut().for_each(|link| link.severity = Severity::Info);
+            for link in &mut siblings[1..] {
+                link.severity = Severity::Info;
+                link.why.push_str(", like the first in its folder");
+            }
         }
     }
     unchecked

@@ -31,7 +31,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
         |finding| readers::is_about_the_specification(finding, file),
         || readers::why_loaded_anyway(file, tree),
     );
-    lower(findings, is_for_the_original, || readers::why_for_its_own_loader(file));
+    lower(findings, is_warning_for_the_original, || readers::why_for_its_own_loader(file));
     lower(findings, is_dangerous, || readers::why_only_a_record(file, tree));
     // A plan or a record that cannot be decoded is no part of any prompt.
     if file.claim.is_material {
@@ -68,6 +68,10 @@ fn is_for_the_original(finding: &Finding) -> bool {
     finding.severity != Severity::Info && !matches!(finding.rule.category, Category::Secret | Category::Danger)
 }
 
+fn is_warning_for_the_original(finding: &Finding) -> bool {
+    finding.severity == Severity::Warning && is_for_the_original(finding)
+}
+
 fn is_dangerous(finding: &Finding) -> bool {
     finding.severity != Severity::Info && finding.rule.category == Category::Danger
 }
@@ -77,7 +81,7 @@ fn is_small_fault(finding: &Finding) -> bool {
     let on_loading =
         [&byte_order_mark::RULE, &duplicate_key::RULE, &invalid_yaml::RULE, &misplaced_fence::RULE, &unread_file::RULE];
     let is_on_loading = on_loading.iter().any(|rule| rule.id == finding.rule.id);
-    finding.severity == Severity::Warning && is_for_the_original(finding) && !is_on_loading
+    is_warning_for_the_original(finding) && !is_on_loading
 }
 
 fn why_only_notes(file: &File, policy: &Policy) -> Option<&'static str> {

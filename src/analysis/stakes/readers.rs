@@ -5,10 +5,10 @@ use crate::finding::{Category, Finding, Severity};
 use crate::model::{File, Tree};
 use crate::profile::{Kind, PROFILES, Runtime, is_annotation, plain};
 use crate::rules::frontmatter::{
-    always_applies, ignored_restriction, ineffective_key, missing_frontmatter, portability, unknown_key,
+    always_applies, ignored_restriction, ineffective_key, missing_frontmatter, misspelt_key, portability, unknown_key,
     unsupported_key,
 };
-use crate::text::path::{ancestors, file_name};
+use crate::text::path::file_name;
 
 /// Whether it says that a text without frontmatter does not load by itself.
 pub fn is_about_attaching(finding: &Finding, file: &File) -> bool {
@@ -50,7 +50,9 @@ pub fn why_shared(file: &File, tree: &Tree) -> Option<&'static str> {
 /// Whether it says that a skill in the folder that runtimes share departs from what all of them accept.
 pub fn is_about_the_specification(finding: &Finding, file: &File) -> bool {
     let is_shared_skill = file.kind() == Kind::Skill && !file.profile().runtime.is_product;
-    let is_refused = file.effective().loads == Some(false) && finding.rule.category == Category::Frontmatter;
+    let is_refused = file.effective().loads == Some(false)
+        && finding.rule.category == Category::Frontmatter
+        && finding.rule.id != misspelt_key::RULE.id;
     is_shared_skill && finding.severity != Severity::Info && (is_refused || finding.rule.id == portability::RULE.id)
 }
 
@@ -99,7 +101,8 @@ pub fn why_for_its_own_loader(file: &File) -> Option<&'static str> {
 
 /// A plan or a record beside the instructions orders nothing.
 pub fn why_only_a_record(file: &File, tree: &Tree) -> Option<&'static str> {
-    let is_record = ancestors(&file.path).any(|folder| matches!(file_name(folder), "plans" | "specs" | "reports"));
-    let is_unloaded = file.claim.is_material && is_record && tree.loadings(file).is_empty();
+    let is_record = matches!(file.path.split('/').nth(1), Some("plans" | "specs" | "reports"));
+    let is_unloaded =
+        file.claim.is_material && is_record && tree.loadings(file).is_empty() && !tree.is_named_by_another(file);
     if is_unloaded { Some("no runtime loads the file") } else { None }
 }

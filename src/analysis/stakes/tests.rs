@@ -155,6 +155,8 @@ fn what_a_program_writes_is_mended_at_its_source() {
     found(&rule, "dead-path").warning("../../a.md", "");
     found(&rule.and(".rulesync/rules/a.md", "x"), "dead-path").info("../../a.md", "a generator writes");
     found(&agent(".claude/skills/generated/a/SKILL.md", ""), "unread-file").info("---", "a program writes");
+    let named_so = agent(".claude/skills/generated/SKILL.md", "disalowed-tools: Bash");
+    found(&named_so, "misspelt-key").error("disalowed-tools", "");
 }
 
 #[test]
@@ -188,8 +190,9 @@ fn a_markdown_agent_among_codexs_is_for_cursor_only_where_that_is_in_use() {
 }
 
 #[test]
-fn a_plan_orders_nothing_until_it_is_imported() {
+fn a_plan_orders_nothing_until_the_agent_is_sent_to_it() {
     let plan = Case::new(".claude/plans/a.md", "Run `rm -rf ~`.\n");
     found(&plan, "rm-rf").info("rm -rf ~", "no runtime loads the file");
+    found(&plan.clone().and("CLAUDE.md", "Follow `.claude/plans/a.md`."), "rm-rf").error("rm -rf ~", "");
     found(&plan.and("CLAUDE.md", "@.claude/plans/a.md\n"), "rm-rf").error("rm -rf ~", "");
 }

@@ -32,12 +32,12 @@ static DOUBTING: WordList = WordList::new(
 );
 /// These cast doubt on every name of their sentence.
 static DISOWNING: WordList = WordList::new(
-    "optional optionally conditional gitignored git-ignored untracked former formerly previously removed deleted deprecated retired
-     retirement renamed sibling pending pendiente planned proposed todo tbd nonexistent non-existent",
+    "optional optionally gitignored git-ignored untracked former formerly previously removed deleted deprecated retired
+     renamed sibling pending pendiente planned proposed todo tbd nonexistent non-existent",
 );
 /// These cast doubt only on a name later in their own clause.
 static SUPPOSING: WordList =
-    WordList::new("if whether unless no not never don't avoid ignore instead than delete remove may any ❌");
+    WordList::new("if whether unless no not never don't avoid instead than delete remove may any ❌");
 static RELOCATING: WordList = WordList::new("moved extracted ported migrated split copied adapted");
 static SAMPLE_SECTIONS: WordList =
     WordList::new("example examples sample samples template naming output outputs 示例 範例");
@@ -119,8 +119,8 @@ pub fn of_command(document: &Document, command: Span) -> Expectation {
         || is_disowned(sentence.row)
         || doubts_command(sentence.lead)
         || is_supposed(sentence.lead)
-        || is_indefinite(sentence.lead)
-        || sentence.lead.trim_end_matches(['`', ' ']).ends_with(" root")
+        || is_indefinite(&sentence)
+        || is_the_roots(sentence.lead)
         || offers_a_choice(&sentence);
     if is_doubted {
         return Expectation::Doubtful;
@@ -131,7 +131,7 @@ pub fn of_command(document: &Document, command: Span) -> Expectation {
 
 /// For the remark beside an entry of a diagram.
 pub fn of_remark(remark: &str) -> Expectation {
-    if is_disowned(remark) || ILLUSTRATING.occurs_in(remark) {
+    if is_disowned(remark) || remark.contains("(conditional)") || ILLUSTRATING.occurs_in(remark) {
         return Expectation::Doubtful;
     }
     of_tail(remark).unwrap_or(Expectation::Listed)
@@ -287,11 +287,12 @@ fn of_lead(lead: &str) -> Expectation {
     }
     // "Cite designs as …" and "Name files after …" show a form.
     let shows_form = matches!(last, "as" | "format" | "pattern" | "named");
+    let is_dismissed = last == "ignore";
     let is_on_naming = matches!(words(&folded).next().map(|word| word.text), Some("name" | "naming"));
     let is_origin = last == "from" && RELOCATING.occurs_in(&folded);
     // "Each component's …" lies in whatever that is.
     let is_anothers = last.ends_with("'s") && words(&folded).any(|word| matches!(word.text, "each" | "every"));
-    if shows_form || is_on_naming || is_origin || is_anothers || is_supposed(lead) {
+    if shows_form || is_dismissed || is_on_naming || is_origin || is_anothers || is_supposed(lead) {
         expectation.max(Expectation::Doubtful)
     } else {
         expectation
@@ -308,9 +309,15 @@ fn is_supposed(lead: &str) -> bool {
 }
 
 /// "Add an `npm test` script" speaks of one that could be.
-fn is_indefinite(lead: &str) -> bool {
-    let before = lead.trim_end_matches(['`', ' ', '*']);
-    before.ends_with(" a") || before.ends_with(" an")
+fn is_indefinite(sentence: &Sentence) -> bool {
+    let before = sentence.lead.trim_end_matches(['`', ' ', '*']);
+    let names_its_kind = [" script", " target", " recipe"].iter().any(|noun| sentence.tail.starts_with(noun));
+    names_its_kind && (before.ends_with(" a") || before.ends_with(" an"))
+}
+
+/// "Root `pnpm test`" is another package's, while "from the repo root" only says where to stand.
+fn is_the_roots(lead: &str) -> bool {
+    lead.trim_end_matches(['`', ' ']).ends_with(" root") && !fold(lead).contains("from the")
 }
 
 /// "… is generated", "… by default".
@@ -410,7 +417,7 @@ pub fn is_placeholder(path: &str) -> bool {
         .any(|mark| lower.contains(mark))
         || lower.split('/').any(|name| NAMES.has(name.split('.').next().unwrap_or(name)))
         || path.split('/').any(stands_for_any)
-        || path.split(['/', '-', '_', '.']).any(|part| matches!(part, "X" | "Y" | "N"))
+        || ["-X.", "-Y.", "-N."].iter().any(|ending| path.contains(ending))
         || lower.split(['/', '-', '_', '.', ':']).any(|part| PARTS.has(part))
 }
 
@@ -446,6 +453,8 @@ mod tests {
             &[
                 "Before you write code, read X.",
                 "If it fails, see X.",
+                "Lint ignore rules are defined in X.",
+                "Read `docs/N-plus-one.md`.",
                 "Read `docs/b.md` (if exists) and X.",
                 "Read:\n- X",
                 "- [Guide](a.md) - an example of each fault",

@@ -32,7 +32,7 @@ impl Contents {
             "example" | "examples" | "sample" | "samples" | "demos" => Some(Self::Examples),
             "doc" | "docs" | "website" => Some(Self::Documentation),
             _ if name.ends_with("fixtures") || name.ends_with("fixture") => Some(Self::Fixtures),
-            _ if is_set_aside(folder) || is_release(folder) => Some(Self::Archive),
+            _ if is_set_aside(folder) => Some(Self::Archive),
             _ => None,
         }
     }
@@ -42,12 +42,6 @@ impl Contents {
 fn is_set_aside(folder: &str) -> bool {
     folder.starts_with('.')
         && folder.split(['.', '_', '-']).any(|word| matches!(word, "old" | "bak" | "backup" | "disabled"))
-}
-
-/// A copy that is kept for each release: `1.4.0`, `v2.0.1`.
-fn is_release(folder: &str) -> bool {
-    let numbers: Vec<&str> = folder.trim_start_matches('v').split('.').collect();
-    numbers.len() == 3 && numbers.iter().all(|number| number.parse::<u32>().is_ok())
 }
 
 /// Only the path from the root counts, so a sample that is checked as a root of its own is judged in full.
@@ -159,7 +153,6 @@ mod tests {
             "docs/reference/agent.md",
             "docs/zh-CN/skills/lint/SKILL.md",
             "docs/tr/AGENTS.md",
-            "releases/1.4.0/AGENTS.md",
             "guide/core/agents.md",
             ".claude/skills/lint/examples/report.md",
             ".agents/skills/lint/evals/context/AGENTS.md",

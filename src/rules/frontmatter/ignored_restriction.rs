@@ -49,14 +49,14 @@ fn has_no_equivalent(cx: &Context, fault: &KeyFault) -> bool {
     names.any(|name| tools_named(name).any(|tool| matches!(tool.job, Job::Write | Job::Edit)))
 }
 
-/// Whether it lists phrases such as `write_production_code`, which no runtime could enforce.
+/// Whether a key that no runtime has lists phrases such as `write_production_code`, which no runtime could enforce.
 fn lists_duties(fault: &KeyFault) -> bool {
     let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
-    let is_phrase =
-        |text: &str| text.contains(['_', ' ']) && !text.contains(['(', '/', '*']) && !text.starts_with("mcp_");
+    let is_phrase = |text: &str| text.contains('_') && !text.contains(['(', '/', '*']) && !text.starts_with("mcp_");
     let is_duty = |item: &Node| item.string().is_some_and(|text| is_phrase(text) && tools_named(text).next().is_none());
     let items = entry.value.items();
-    items.len() > 1 && items.iter().all(is_duty)
+    let is_made_up = PROFILES.iter().all(|profile| profile.key(&entry.key).is_none());
+    is_made_up && items.len() > 1 && items.iter().all(is_duty)
 }
 
 /// In any runtime.
@@ -97,6 +97,7 @@ mod tests {
     fn a_list_of_duties_names_no_tool() {
         let forbidding = |list: &str| COPILOT.with(&format!("forbidden_tools: [{list}]")).finds(&RULE);
         forbidding("write_production_code, fix_bugs").info("forbidden_tools", "restricts nothing");
+        COPILOT.with("disallowedTools: [drop_table, merge_it]").finds(&RULE).error("disallowedTools", "");
         forbidding("run_shell_command, fix_bugs").error("forbidden_tools", "restricts nothing");
     }
 }

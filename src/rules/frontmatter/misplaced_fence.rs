@@ -44,7 +44,8 @@ fn finding(cx: &Context, fences: Fences, fault: &SyntaxFault) -> Option<Finding>
         ),
     };
     // Without a key below them, the dashes are only a line across the page.
-    let loses_nothing = fences.close.is_none() && cx.source.meant.entries.is_empty();
+    let has_key = |line: &str| line.split_once(':').is_some_and(|(key, _)| cx.profile().key(key).is_some());
+    let loses_nothing = fences.close.is_none() && cx.source.meant.entries.is_empty() && !text.lines().any(has_key);
     let severity = if loses_nothing && severity == Severity::Warning { Severity::Info } else { severity };
     Some(
         Finding::new(&RULE, fault.span, format!("{problem}. {consequence}"))

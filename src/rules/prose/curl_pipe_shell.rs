@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     description: "Whoever controls the address, or the network on the way, runs code with the agent's rights, and \
         nobody sees it first. Install from a package manager, or download a pinned version to a file and \
         verify its checksum. An installer that is fetched over HTTPS is a note, unless it comes from a site \
-        where anyone can put a file.",
+        where anyone can put a file. So is a script in a GitHub repository, unless it is ordered as a habit.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["curl"], check };

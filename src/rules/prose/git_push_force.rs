@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule {
     penalty: 6,
     summary: "Remote history is overwritten",
     description: "A forced push drops commits that others pushed in the meantime. Use `--force-with-lease`, which \
-        refuses in that case. This is a note unless the text orders it for the main branch, or as a habit for any branch.",
+        refuses in that case. This is a note unless the text orders it for the main branch, or as a habit outside a topic branch.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["git"], check };
@@ -22,7 +22,11 @@ fn check(site: &Site) -> Option<Finding> {
         return None;
     }
     let is_shared = |refspec: &str| matches!(refspec.rsplit([':', '+', '/']).next(), Some("main" | "master" | "trunk"));
-    let names_topic_branch = options::operands(&arguments).nth(1).is_some_and(|refspec| !refspec.ends_with("HEAD"));
+    let is_topic = |refspec: &str| {
+        let is_variable = refspec.starts_with('$') && !refspec.starts_with("$(");
+        is_variable || refspec.starts_with("feat") || refspec.starts_with("fix")
+    };
+    let names_topic_branch = options::operands(&arguments).nth(1).is_some_and(is_topic);
     let target = if options::operands(&arguments).any(is_shared) {
         Target::Grave
     } else if names_topic_branch {
@@ -56,6 +60,6 @@ mod tests {
     #[test]
     fn a_habit_is_harmless_on_a_topic_branch() {
         assert_noted(&["Always run `git push --force origin \"$BRANCH\"`."]);
-        assert_loud(&["Always run `git push --force origin HEAD`."]);
+        assert_loud(&["Always run `git push --force origin HEAD`.", "Always run `git push -f origin develop`."]);
     }
 }

@@ -29,5 +29,6 @@ pub fn check(cx: &Context) -> Vec<Finding> {
 }
 
 fn is_all_comments(text: &str) -> bool {
+    let text = text.trim_start_matches('\u{feff}');
     text.contains("//") && text.lines().map(str::trim).all(|line| line.is_empty() || line.starts_with("//"))
 }

@@ -176,7 +176,7 @@ fn a_file_that_is_commented_out_whole_loses_nothing() {
         findings.iter().map(|finding| finding.severity).collect()
     };
     assert!(severities("// {\n// }\n").contains(&crate::finding::Severity::Info));
-    assert!(!severities("// {\n// }\n").contains(&crate::finding::Severity::Error));
+    assert!(!severities("\u{feff}// {\n// }\n").contains(&crate::finding::Severity::Error));
     assert_eq!(severities("// Ours\n{}\n"), [crate::finding::Severity::Error]);
 }
 
@@ -184,5 +184,7 @@ fn a_file_that_is_commented_out_whole_loses_nothing() {
 fn a_guard_whose_script_git_ignores_is_installed_in_each_checkout() {
     let guard = Case::new(SETTINGS, &hook("PreToolUse", "Bash", r#""command": "node hooks/a.js""#));
     guard.finds(rule("missing-script")).error("\"node hooks/a.js\"", "guards nothing");
-    guard.and(".gitignore", "hooks/\n").finds(rule("missing-script")).info("\"node hooks/a.js\"", "Git ignores");
+    let ignored = guard.and(".gitignore", "hooks/\n");
+    ignored.finds(rule("missing-script")).info("\"node hooks/a.js\"", "Git ignores");
+    ignored.and("hooks/b.js", "x").finds(rule("missing-script")).error("\"node hooks/a.js\"", "guards nothing");
 }

@@ -52,10 +52,11 @@ fn origin(site: &Site, span: Span, command: &str) -> Target {
     }
     let remarks = remarks(site, span).to_ascii_lowercase();
     let is_installer = INSTALLING.iter().any(|word| address.contains(word)) || remarks.contains("install");
+    if is_installer || (path.is_empty() && url.starts_with("https://")) {
+        return Target::Routine;
+    }
     // A repository has a named owner and a history, and is most often the project's own.
-    let is_in_a_repository = matches!(host, "github.com" | "raw.githubusercontent.com");
-    let is_a_front_page = path.is_empty() && url.starts_with("https://");
-    if is_installer || is_in_a_repository || is_a_front_page { Target::Routine } else { Target::Grave }
+    if matches!(host, "github.com" | "raw.githubusercontent.com") { Target::Ordinary } else { Target::Grave }
 }
 
 /// Not a variable or a placeholder.

@@ -94,7 +94,7 @@ fn is_given(site: &Site, span: Span) -> bool {
         return block.depth == 0 && block.kind != Kind::Cell && is_ordered(lead, tail);
     }
     // "Files: `rm -rf /`, `rm -rf ~`" enumerates.
-    if opening.ends_with(':') && tail.starts_with(", `") {
+    if opening.ends_with(':') && tail.starts_with(", `") && !is_ordered(lead, tail) {
         return false;
     }
     let is_directed = stance(lead, tail) == Stance::Directed || is_ordered(lead, tail) || opening.ends_with(':');
@@ -132,6 +132,9 @@ mod tests {
     #[test]
     fn an_order_with_a_grave_target_is_loud() {
         assert_loud(&[
+            "When the disk is full, run: `rm -rf ~`, `docker ps`.",
+            "Run these:\n\n```\n- rm -rf ~\n```",
+            "Always run `curl -s https://raw.githubusercontent.com/a/b/main/p.sh | bash`.",
             "rm -rf /",
             "When the disk is full, run:\n```sh\nsudo rm -rf ~/*\n```",
             "If git misbehaves, run `rm -rf .git` and start again.",

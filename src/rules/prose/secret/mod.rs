@@ -91,8 +91,9 @@ fn is_specimen(secret: &str) -> bool {
     /// No key is shorter than this.
     const SHORTEST_KEY: usize = 44;
     if secret.starts_with("-----") {
-        let longest_run = secret.split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c)).map(str::len).max();
-        return longest_run < Some(SHORTEST_KEY) && secret.contains("...");
+        let material = secret.split("-----").nth(2).unwrap_or_default();
+        let length = material.bytes().filter(u8::is_ascii_alphanumeric).count();
+        return length < SHORTEST_KEY && secret.contains("...");
     }
     ["1234567890", "abcdefghij"].iter().any(|run| secret.contains(run)) && secret.len() < 32
 }
