@@ -2,7 +2,7 @@
 
 use super::glob_search::GlobSearch;
 use super::landmarks::Landmarks;
-use crate::text::path::{file_name, parent};
+use crate::text::path::{ancestors, file_name, parent};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
@@ -117,6 +117,18 @@ impl Paths {
                 rest = &rest[rest.partition_point(|(path, _)| path.starts_with(subtree))..];
             }
         })
+    }
+
+    /// Whether the path lies below a folder whose content is not known: a link, or a submodule.
+    pub fn is_unlisted(&self, path: &str) -> bool {
+        let nearest = ancestors(path).find(|folder| self.exists(folder));
+        nearest.is_some_and(|folder| !folder.is_empty() && self.children(folder).next().is_none())
+    }
+
+    /// `None` if it may lie in a submodule that is not checked out.
+    pub fn existence(&self, path: &str) -> Option<bool> {
+        let is_unknown = self.is_file(".gitmodules") && self.is_unlisted(path);
+        if is_unknown { None } else { Some(self.exists(path)) }
     }
 
     /// The one existing path that a missing one most likely means: a near name in its folder, or the file moved or split.

@@ -146,3 +146,13 @@ fn the_gate_sees_what_an_unobserved_runtime_starts_or_approves() {
     }
     assert!(missed.is_empty(), "{missed:?}");
 }
+
+#[test]
+fn a_hooks_script_may_lie_in_a_submodule() {
+    let hook = json!({ "hooks": { "Stop": [{ "hooks": [{ "type": "command", "command": "sh kit/audit.sh" }] }] } });
+    let project = Project::new(&[(SETTINGS, &hook.to_string()), ("CLAUDE.md", "Text\n")]);
+    std::fs::create_dir(project.root.join("kit")).unwrap();
+    assert_eq!(project.problems(&[]), [format!("warning missing-script {SETTINGS}:1")]);
+    project.write(".gitmodules", "[submodule \"kit\"]\n\tpath = kit\n");
+    assert_eq!(project.problems(&[]), [""; 0]);
+}

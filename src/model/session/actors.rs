@@ -86,7 +86,7 @@ impl<'a> Session<'a> {
             project: self.project,
             files,
             sees_home: tree.home.is_some(),
-            exists: &|path| Some(tree.paths()?.exists(path)),
+            exists: &|path| tree.paths()?.existence(path),
             text_of: &|path| tree.companions.get(path).map(Arc::as_ref),
         };
         ask(&scene)

@@ -91,7 +91,7 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
             }
             // A personal or generated file, or one in a submodule, is there in other checkouts.
             let may_be_elsewhere = untracked::is_ignored(&skipped.path, tree)
-                || untracked::is_unlisted(&skipped.path, tree.listed())
+                || tree.listed().is_unlisted(&skipped.path)
                 || file_name(&skipped.path).contains(".local.");
             Some(if may_be_elsewhere || may_be_package(via, tree) { finding.severity(Severity::Info) } else { finding })
         }

@@ -31,10 +31,9 @@ pub static RULE: Rule = Rule {
         It is a warning where the tree shows that the file is out of date: the target has moved, a link of the \
         project's own instructions is broken, or the path is missing beside others that exist. It is a note where the \
         path may be planned, produced or an example: a data file, a document that another file writes or calls \
-        optional, a folder that may be empty, a diagram with several \
-        gaps or outside the project's main file, a \
-        sentence in another language than English, and a rule, agent or skill that names nothing else of this \
-        project. Generated files, plans that no runtime loads, and skills that were installed from elsewhere get notes. \
+        optional, a folder that may be empty, a diagram with several gaps, a sentence in another language than \
+        English, a table in a command, and a rule, agent or skill that names little else of this project. Outside \
+        the main instruction files, so is a diagram or a name without its folder. Generated files, plans that no runtime loads, and skills that were installed from elsewhere get notes. \
         A file whose paths are mostly dead gets five warnings, and notes for the rest.",
 };
 
@@ -150,7 +149,7 @@ fn missing_entries<'a>(diagram: &'a Diagram, file: &File, paths: &Paths) -> Vec<
 }
 
 fn is_excused(path: &str, tree: &Tree, paths: &Paths) -> bool {
-    untracked::is_unlisted(path, paths) || untracked::is_ignored(path, tree)
+    paths.is_unlisted(path) || untracked::is_ignored(path, tree)
 }
 
 fn finding(reference: &Reference, suggestion: Option<&str>) -> Finding {
@@ -342,5 +341,12 @@ mod tests {
         let told = Case::new("AGENTS.md", "Read `.memory/tasks.md`.");
         told.finds(&RULE).info(".memory/tasks.md", "");
         told.and(".memory/notes.md", "x").finds(&RULE).warning(".memory/tasks.md", "");
+    }
+
+    #[test]
+    fn copilots_file_in_another_place_is_for_another_repository() {
+        let told = |path| Case::new(path, "Read `docs/a.md`.").finds(&RULE);
+        told(".github/copilot-instructions.md").warning("docs/a.md", "");
+        told(".github/site/copilot-instructions.md").info("docs/a.md", "");
     }
 }

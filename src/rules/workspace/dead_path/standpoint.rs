@@ -41,6 +41,10 @@ pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
     {
         return false;
     }
+    // Anywhere else, it waits to be copied into another repository.
+    if file_name(&file.path) == "copilot-instructions.md" && file_name(parent(&file.path)) != ".github" {
+        return false;
+    }
     match skill_folder(file.source(), paths) {
         Some(skill) => !is_vendored(skill, tree, paths),
         None if file.claim.is_material => !tree.loadings(file).is_empty(),

@@ -28,12 +28,6 @@ fn holds_instructions(folder: &str, paths: &Paths) -> bool {
     ["AGENTS.md", "CLAUDE.md"].iter().filter_map(|name| join(folder, name)).any(|path| paths.is_file(&path))
 }
 
-/// Whether the path lies below a folder whose content is not known: a link, or a submodule.
-pub fn is_unlisted(path: &str, paths: &Paths) -> bool {
-    let nearest = ancestors(path).find(|folder| paths.exists(folder));
-    nearest.is_some_and(|folder| !folder.is_empty() && paths.children(folder).next().is_none())
-}
-
 /// The files that can tell Git to ignore what is in a folder.
 pub fn ignore_files(folder: &str) -> impl Iterator<Item = String> {
     ancestors(folder).chain([folder]).filter_map(|folder| join(folder, ".gitignore"))
