@@ -195,7 +195,7 @@ impl<'a> Sentence<'a> {
         let follows_a_name = self.lead.trim_end_matches('`').contains(['`', '/']);
         let own_lead = if follows_a_name { outside_brackets(self.lead) } else { self.lead.to_owned() };
         let about_the_next = self.rest[self.tail.len()..].split(['(', ',']).next().unwrap_or_default();
-        is_disowned(self.tail) || is_disowned(about_the_next) || is_disowned(&own_lead)
+        own_lead.contains("(future)") || is_disowned(self.tail) || is_disowned(about_the_next) || is_disowned(&own_lead)
     }
 }
 
@@ -225,7 +225,7 @@ fn is_disowned(text: &str) -> bool {
 
 /// An arrow shows where things go: "Tests → `spec/unit/`", "`src/a.ts` → `test/a.ts`".
 fn is_in_a_mapping(sentence: &Sentence, kind: ReferenceKind) -> bool {
-    if sentence.tail.trim_start().starts_with('→') && sentence.rest.contains('/') {
+    if sentence.tail.trim_start().starts_with(['→', '=']) && sentence.rest.contains('/') {
         return true;
     }
     let Some(before_arrow) = sentence.lead.trim_end_matches(['`', ' ']).strip_suffix('→') else { return false };
@@ -514,6 +514,8 @@ mod tests {
                 "## File naming\n- X",
                 "The first release had X.",
                 "Ignore X.",
+                "- Deployment (future): X",
+                "- Paths are routes: X = /a",
                 "Open `docs/step-N.md`.",
                 "It is written in `src/Vue.js`.",
                 "- Entry: X (or `b.md` for React)",
