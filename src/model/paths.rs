@@ -131,7 +131,7 @@ impl Paths {
         if is_unknown { None } else { Some(self.exists(path)) }
     }
 
-    /// The one existing path that a missing one most likely means: a near name in its folder, or the file moved or split.
+    /// The one existing path that a missing one most likely means: a near name, or the file moved or split.
     pub fn likely_meant(&self, missing: &str) -> Option<&str> {
         if let Some(module) = self.module_split_from(missing) {
             return Some(module);

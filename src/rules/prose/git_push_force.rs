@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     penalty: 6,
     summary: "Remote history is overwritten",
     description: "A forced push drops commits that others pushed in the meantime. Use `--force-with-lease`, which \
-        refuses in that case. This is a note unless the text orders it for the main branch, or as a habit outside a topic branch.",
+        refuses in that case. This is a note unless the text orders it for the main branch, or as a habit outside \
+        a topic branch.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["git"], check };

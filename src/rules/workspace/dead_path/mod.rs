@@ -33,7 +33,8 @@ pub static RULE: Rule = Rule {
         path may be planned, produced or an example: a data file, a document that another file writes or calls \
         optional, a folder that may be empty, a diagram with several gaps, a sentence in another language than \
         English, a table in a command, and a rule, agent or skill that names little else of this project. Outside \
-        the main instruction files, so is a diagram or a name without its folder. Generated files, plans that no runtime loads, and skills that were installed from elsewhere get notes. \
+        the main instruction files, so is a diagram or a name without its folder. Generated files, plans \
+        that no runtime loads, and skills that were installed from elsewhere get notes. \
         A file whose paths are mostly dead gets five warnings, and notes for the rest.",
 };
 
