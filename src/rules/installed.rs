@@ -15,7 +15,7 @@ const GENERATORS_SOURCES: &str = ".rulesync";
 const PACK_SIZE: usize = 20;
 const FILES_TRIED: usize = 200;
 /// A shorter text may name nothing of the project and yet be its own.
-const PAGE_BYTES: usize = 1000;
+const PAGE_LINES: usize = 25;
 
 pub fn companions(_: &Tree, paths: &Paths) -> Vec<String> {
     let folders = paths.children("").filter(|folder| is_runtime_folder(folder));
@@ -53,7 +53,7 @@ pub fn why_likely_kept_elsewhere(file: &File, tree: &Tree) -> Option<&'static st
     if skill.is_some_and(|skill| dead_path::is_vendored(skill, tree, paths)) {
         return Some("the skill was installed from elsewhere");
     }
-    if file.text.len() >= PAGE_BYTES
+    if file.text.lines().count() >= PAGE_LINES
         && is_one_of_many(file, tree)
         && !names_the_project(file, paths)
         && !runs_own_task(file, tree, paths)
