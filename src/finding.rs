@@ -166,6 +166,12 @@ impl Finding {
         self.message = format!("{}{stop} {sentence}", self.message);
     }
 
+    /// `why` is the end of a sentence.
+    pub fn make_note(&mut self, why: &str) {
+        self.severity = Severity::Info;
+        self.add_sentence(&format!("This is only a note, since {why}"));
+    }
+
     pub fn withdraw_safe_fixes(&mut self) {
         self.fixes.iter_mut().for_each(|fix| fix.safe = false);
     }

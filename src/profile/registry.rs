@@ -68,6 +68,11 @@ pub fn runtimes() -> impl Iterator<Item = &'static Runtime> {
     PROFILES.chunk_by(|a, b| a.runtime.id == b.runtime.id).map(|profiles| profiles[0].runtime)
 }
 
+/// Whether some profile has a key of this name.
+pub fn is_key_somewhere(name: &str) -> bool {
+    PROFILES.iter().any(|profile| profile.key(name).is_some())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

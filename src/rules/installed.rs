@@ -1,9 +1,8 @@
 //! Files that were copied to where they lie, and are edited elsewhere.
 
-use super::workspace::dead_command;
 use super::workspace::dead_path::{self, Standpoint};
-use crate::model::tasks::{Lookup, Tasks};
-use crate::model::{File, Paths, ReferenceKind, Tree, project_of};
+use super::workspace::out_of_place::{live_paths, live_tasks};
+use crate::model::{File, Paths, Tree, project_of};
 use crate::profile::Kind;
 use crate::profile::detect::is_runtime_folder;
 use crate::text::path::{ancestors, below, file_name, parent};
@@ -53,11 +52,7 @@ pub fn why_likely_kept_elsewhere(file: &File, tree: &Tree) -> Option<&'static st
     if skill.is_some_and(|skill| dead_path::is_vendored(skill, tree, paths)) {
         return Some("the skill was installed from elsewhere");
     }
-    if file.text.lines().count() >= PAGE_LINES
-        && is_one_of_many(file, tree)
-        && !names_the_project(file, paths)
-        && !runs_own_task(file, tree, paths)
-    {
+    if file.text.lines().count() >= PAGE_LINES && is_one_of_many(file, tree) && !names_the_project(file, tree, paths) {
         return Some("the file is one of many and names nothing of this project, as in an installed pack");
     }
     None
@@ -70,17 +65,9 @@ fn is_one_of_many(file: &File, tree: &Tree) -> bool {
     tree.listed().children(holder).nth(PACK_SIZE - 1).is_some() || in_groups.nth(PACK_SIZE - 1).is_some()
 }
 
-fn names_the_project(file: &File, paths: &Paths) -> bool {
-    let from = file.source();
-    let mut telling =
-        file.body.references.iter().filter(|it| it.kind != ReferenceKind::Name && !dead_path::is_state(&it.path));
-    telling.any(|it| dead_path::exists(it, from, paths) && !dead_path::is_in_own_skill(it, from, paths))
-}
-
-fn runs_own_task(file: &File, tree: &Tree, paths: &Paths) -> bool {
-    let tasks = Tasks::new(tree, paths);
-    let mut telling = file.body.invocations.iter().filter(|invocation| !dead_command::is_usual(&invocation.name));
-    telling.any(|invocation| matches!(tasks.look_up(&file.path, invocation), Lookup::Found(_)))
+fn names_the_project(file: &File, tree: &Tree, paths: &Paths) -> bool {
+    live_paths(file, paths).any(|reference| !dead_path::is_in_own_skill(reference, file.source(), paths))
+        || live_tasks(file, tree, paths).next().is_some()
 }
 
 /// As in a snapshot of the whole project. Once the original is mended, the two differ and the copy is judged in full.

@@ -42,8 +42,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     if let Some(why) = why_only_notes(file, policy) {
         for finding in findings.iter_mut() {
             if finding.severity != Severity::Info {
-                finding.severity = Severity::Info;
-                finding.add_sentence(why);
+                finding.make_note(why);
             }
             finding.withdraw_safe_fixes();
         }
@@ -57,8 +56,7 @@ fn lower(findings: &mut [Finding], is_at_stake: impl Fn(&Finding) -> bool, why: 
     }
     let Some(why) = why() else { return };
     for finding in findings.iter_mut().filter(|finding| is_at_stake(finding)) {
-        finding.severity = Severity::Info;
-        finding.add_sentence(&format!("This is only a note, since {why}"));
+        finding.make_note(why);
         finding.withdraw_safe_fixes();
     }
 }
@@ -86,11 +84,9 @@ fn is_small_fault(finding: &Finding) -> bool {
 
 fn why_only_notes(file: &File, policy: &Policy) -> Option<&'static str> {
     match file.effective().settings.placement.sample {
-        Some(Sample::Exhibit) => Some("This is only a note, since the file lies among fixtures or samples"),
-        Some(Sample::Form) => Some("This is only a note, since the file is named as a template"),
-        None if readers::is_for_another_runtime(file, policy) => {
-            Some("This is only a note, since `runtimes` lists none of the file's readers")
-        }
+        Some(Sample::Exhibit) => Some("the file lies among fixtures or samples"),
+        Some(Sample::Form) => Some("the file is named as a template"),
+        None if readers::is_for_another_runtime(file, policy) => Some("`runtimes` lists none of the file's readers"),
         None => None,
     }
 }

@@ -3,7 +3,7 @@
 use crate::analysis::policy::Policy;
 use crate::finding::{Category, Finding, Severity};
 use crate::model::{File, Tree};
-use crate::profile::{Kind, PROFILES, Runtime, is_annotation, plain};
+use crate::profile::{Kind, Runtime, is_annotation, is_key_somewhere, plain};
 use crate::rules::frontmatter::{
     always_applies, ignored_restriction, ineffective_key, missing_frontmatter, misspelt_key, portability, unknown_key,
     unsupported_key,
@@ -93,7 +93,7 @@ pub fn why_for_its_own_loader(file: &File) -> Option<&'static str> {
     if !(is_loose_skill || placement.is_guess) || !file.head.meant.errors.is_empty() {
         return None;
     }
-    let is_unheard_of = |key: &str| !is_annotation(key) && PROFILES.iter().all(|profile| profile.key(key).is_none());
+    let is_unheard_of = |key: &str| !is_annotation(key) && !is_key_somewhere(key);
     let unknown = file.head.findings.iter().filter(|finding| finding.rule.id == unknown_key::RULE.id);
     let mut own = unknown.filter(|finding| is_unheard_of(&finding.subject));
     own.nth(OWN_KEYS - 1).map(|_| "its keys are those of a loader of the project's own")

@@ -2,6 +2,7 @@
 
 use super::expectation;
 use super::mentions::{PendingReference, has_known_extension, is_path_byte};
+use super::placeholder::is_placeholder;
 use super::reference::{Invocation, ReferenceKind, Runner, RunsIn};
 use super::runners::invocations;
 use crate::syntax::english::words::WordList;
@@ -106,7 +107,7 @@ impl Reader<'_> {
         }
         let written = Span::new(program.span.start, arguments.last().unwrap_or(program).span.end);
         for mut invocation in invocations(&program.text, arguments, &self.place) {
-            if !expectation::is_placeholder(&invocation.name) {
+            if !is_placeholder(&invocation.name) {
                 invocation.expectation = expectation::of_command(self.document, written);
             }
             self.found.invocations.push(invocation);

@@ -2,6 +2,7 @@
 
 use super::expectation;
 use super::mentions::is_path_byte;
+use super::placeholder::is_placeholder;
 use super::reference::{Diagram, Expectation, Reference, ReferenceKind};
 use crate::syntax::english::words::WordList;
 use crate::syntax::markdown::{Block, Document};
@@ -97,8 +98,7 @@ fn is_name(name: &str, remark: &str) -> bool {
 }
 
 fn reference(span: Span, path: String, remark: &str) -> Reference {
-    let expectation =
-        if expectation::is_placeholder(&path) { Expectation::Doubtful } else { expectation::of_remark(remark) };
+    let expectation = if is_placeholder(&path) { Expectation::Doubtful } else { expectation::of_remark(remark) };
     let kind = if path.ends_with('/') { ReferenceKind::Folder } else { ReferenceKind::File };
     Reference { span, path, kind, expectation }
 }

@@ -1,6 +1,7 @@
 //! Whether the words around a path or a command say that it exists.
 
 use super::mentions::has_known_extension;
+use super::placeholder::{is_placeholder, names_a_product};
 use super::reference::{Expectation, Reference, ReferenceKind};
 use crate::syntax::english::clause::is_quoted;
 use crate::syntax::english::label::last_sentence;
@@ -371,8 +372,7 @@ fn offers_a_choice(sentence: &Sentence) -> bool {
     let follows_or = before.rsplit(' ').take(3).any(|word| word == "or");
     follows_or
         || before.ends_with('/')
-        || matches!(after, "or" | "/")
-        || after == "(or"
+        || matches!(after, "or" | "(or" | "/")
         || after.starts_with("(or ")
         || sentence.rest.contains(" etc")
 }
@@ -404,33 +404,6 @@ fn titles_code(document: &Document, block: &Block) -> bool {
 
 fn has_any(text: &str, parts: &[&str]) -> bool {
     !text.is_ascii() && parts.iter().any(|part| text.contains(part))
-}
-
-/// Whether a path or a task has a name that stands for any.
-pub fn is_placeholder(path: &str) -> bool {
-    static NAMES: WordList =
-        WordList::new("foo bar baz example sample name filename file path script subdir xyz something x y");
-    static PARTS: WordList = WordList::new("your my foo xx xxx xxxx nn nnn nnnn");
-    let lower = path.to_ascii_lowercase();
-    ["yyyy", "path/to", "placeholder", "namehere", "-name/", "-name.", "_name", "...", "…"]
-        .iter()
-        .any(|mark| lower.contains(mark))
-        || lower.split('/').any(|name| NAMES.has(name.split('.').next().unwrap_or(name)))
-        || path.split('/').any(stands_for_any)
-        || ["-X.", "-Y.", "-N."].iter().any(|ending| path.contains(ending))
-        || lower.split(['/', '-', '_', '.', ':']).any(|part| PARTS.has(part))
-}
-
-/// "TypeScript/Vue.js" is no path.
-fn names_a_product(path: &str) -> bool {
-    let name = path.rsplit('/').next().and_then(|name| name.strip_suffix(".js"));
-    matches!(name, Some("Vue" | "Node" | "Next" | "Nuxt" | "React" | "Three" | "Express"))
-}
-
-/// `MyWidget`, `XxxView.tsx`, `WidgetName.spec.ts`.
-fn stands_for_any(name: &str) -> bool {
-    let mut rests = ["My", "Your", "Xxx", "Foo"].iter().filter_map(|start| name.strip_prefix(start));
-    rests.any(|rest| rest.starts_with(char::is_uppercase)) || name.split('.').any(|part| part.ends_with("Name"))
 }
 
 #[cfg(test)]

@@ -5,6 +5,7 @@ mod diagram;
 mod expectation;
 mod mentions;
 mod parts;
+mod placeholder;
 mod reference;
 mod runners;
 

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::profile::{Job, Kind, PROFILES, Tool, restricts};
+use crate::profile::{Job, Kind, PROFILES, Tool, is_key_somewhere, restricts};
 use crate::syntax::node::Node;
 use crate::text::spelling::fold;
 
@@ -55,8 +55,7 @@ fn lists_duties(fault: &KeyFault) -> bool {
     let is_phrase = |text: &str| text.contains('_') && !text.contains(['(', '/', '*']) && !text.starts_with("mcp_");
     let is_duty = |item: &Node| item.string().is_some_and(|text| is_phrase(text) && tools_named(text).next().is_none());
     let items = entry.value.items();
-    let is_made_up = PROFILES.iter().all(|profile| profile.key(&entry.key).is_none());
-    is_made_up && items.len() > 1 && items.iter().all(is_duty)
+    !is_key_somewhere(&entry.key) && items.len() > 1 && items.iter().all(is_duty)
 }
 
 /// In any runtime.

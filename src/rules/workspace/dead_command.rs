@@ -55,7 +55,7 @@ fn must_be_task(invocation: &Invocation) -> bool {
 }
 
 /// Whether a project of any kind is likely to have a task of this name.
-pub fn is_usual(name: &str) -> bool {
+pub(super) fn is_usual(name: &str) -> bool {
     let first = name.split(':').next().unwrap_or(name);
     USUAL_SCRIPTS.has(first) || matches!(first, "start" | "check" | "clean" | "install")
 }

@@ -57,8 +57,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
                 finding.fixes.push(fix(format!("Change to {}", code(meant)), Edit::replace(item.span, meant)));
             }
         } else if kind == Kind::Skill && tree.named(kind, name).next().is_none() {
-            finding.severity = Severity::Info;
-            finding.add_sentence("This is only a note, since it may lie in the user's own folder");
+            finding.make_note("it may lie in the user's own folder");
         }
         findings.push(finding);
     }

@@ -14,7 +14,7 @@ mod missing_h1;
 mod missing_reference;
 mod no_agents_md;
 mod no_config;
-mod out_of_place;
+pub mod out_of_place;
 mod read_only_claim;
 mod sent_twice;
 mod shadowed_instructions;

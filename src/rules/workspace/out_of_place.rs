@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::{dead_command, dead_path};
 use crate::model::tasks::{Lookup, Tasks};
-use crate::model::{Paths, ReferenceKind};
+use crate::model::{Paths, Reference, ReferenceKind};
 use crate::text::path::parent;
 use rustc_hash::FxHashSet;
 
@@ -48,25 +48,32 @@ fn is_dead_name(finding: &Finding) -> bool {
     [dead_path::RULE.id, dead_command::RULE.id].contains(&finding.rule.id) && finding.severity != Severity::Info
 }
 
-/// How many of the file's paths and tasks exist. Any project has a `README.md` and a `build`, so those do not count.
+/// How many of the file's paths and tasks exist.
 fn live_names(file: &File, tree: &Tree, paths: &Paths) -> usize {
-    let in_text = file.body.references.iter().filter(|reference| reference.kind != ReferenceKind::Name);
-    // Rules that were copied from another project bring each other along.
-    let in_project = in_text.filter(|reference| !dead_path::is_state(&reference.path));
-    let existing = in_project.filter(|reference| dead_path::exists(reference, file.source(), paths));
-    let mut live: FxHashSet<&str> = existing.map(|reference| reference.path.as_str()).collect();
+    let mut live: FxHashSet<&str> = live_paths(file, paths).map(|reference| reference.path.as_str()).collect();
     for diagram in &file.body.diagrams {
         if dead_path::top_of(diagram, file.source(), paths).is_some() {
             live.extend(diagram.entries.iter().map(|entry| entry.path.as_str()));
         }
     }
-    let tasks = Tasks::new(tree, paths);
-    for invocation in file.body.invocations.iter().filter(|invocation| !dead_command::is_usual(&invocation.name)) {
-        if matches!(tasks.look_up(&file.path, invocation), Lookup::Found(_)) {
-            live.insert(&invocation.name);
-        }
-    }
+    live.extend(live_tasks(file, tree, paths));
     live.len()
+}
+
+/// The existing paths that tie a text to this tree. Any project has a `README.md`, so a name alone does not count.
+pub fn live_paths<'a>(file: &'a File, paths: &'a Paths) -> impl Iterator<Item = &'a Reference> {
+    let in_text = file.body.references.iter().filter(|reference| reference.kind != ReferenceKind::Name);
+    // Rules that were copied from another project bring each other along.
+    let in_project = in_text.filter(|reference| !dead_path::is_state(&reference.path));
+    in_project.filter(|reference| dead_path::exists(reference, file.source(), paths))
+}
+
+/// The same for tasks. Any project has a `build`.
+pub fn live_tasks<'a>(file: &'a File, tree: &'a Tree, paths: &'a Paths) -> impl Iterator<Item = &'a str> {
+    let tasks = Tasks::new(tree, paths);
+    let telling = file.body.invocations.iter().filter(|invocation| !dead_command::is_usual(&invocation.name));
+    let found = telling.filter(move |invocation| matches!(tasks.look_up(&file.path, invocation), Lookup::Found(_)));
+    found.map(|invocation| invocation.name.as_str())
 }
 
 #[cfg(test)]

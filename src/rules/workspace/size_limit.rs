@@ -40,8 +40,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
             continue;
         };
         if partly.is_none() && follows_other_starved_files(file, runtime, tree) {
-            finding.severity = Severity::Info;
-            finding.add_sentence("This is only a note, since the file to shorten is one above it");
+            finding.make_note("the file to shorten is one above it");
         }
         findings.push(finding);
     }

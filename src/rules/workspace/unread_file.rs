@@ -36,8 +36,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let message = format!("{reader} does not read this {}: {}", file.kind().noun(), unread.why);
     let mut finding = Finding::new(&RULE, file.first_line(), message).severity(severity);
     if let Some(first) = first_with_same_cause(file, tree) {
-        finding.severity = Severity::Info;
-        finding.add_sentence(&format!("This is only a note, since {} reports the same cause", code(&first.path)));
+        finding.make_note(&format!("{} reports the same cause", code(&first.path)));
     }
     vec![finding]
 }

@@ -57,11 +57,11 @@ fn request<'a>(site: &Site<'a>, span: Span) -> Option<Request<'a>> {
 
 /// Whether a command after this much of a line of code is run, and is no part of a string or a comment.
 pub fn starts_its_line(line: &str) -> bool {
-    let code = Code::read(line);
     // An indented item is a value under some key, such as a pattern to look out for.
     if line.starts_with(' ') && line.trim() == "-" {
         return false;
     }
+    let code = Code::read(line);
     let is_prefix = |word: &str| matches!(word, "$" | "sudo" | "then" | "do") || word.starts_with('-');
     let is_quoted = code.in_string || line.matches('`').count() % 2 == 1;
     !is_quoted && !line.contains('#') && code.clause.split_ascii_whitespace().all(is_prefix)
