@@ -16,6 +16,7 @@ pub struct Mentioned {
     /// For the name of a Markdown file, up to two of the files that hold it: one may be that file itself.
     documents: OnceLock<FxHashMap<String, Vec<String>>>,
     excused: OnceLock<FxHashSet<String>>,
+    absent_documents: OnceLock<FxHashSet<String>>,
 }
 
 impl Tree {
@@ -53,6 +54,23 @@ impl Tree {
         });
         excused.contains(path) || excused.contains(telling_name(path))
     }
+
+    /// How many documents this file and the project's instructions send the agent to that are nowhere in the tree.
+    pub fn count_absent_documents(&self, file: &File) -> usize {
+        let of_project = self.mentioned.absent_documents.get_or_init(|| {
+            let instructions = self.files().filter(|other| other.describes_project() && is_loaded(other));
+            instructions.flat_map(|other| absent_documents(other, self.listed())).map(str::to_owned).collect()
+        });
+        let own = absent_documents(file, self.listed()).filter(|name| !of_project.contains(*name));
+        of_project.len() + own.collect::<FxHashSet<_>>().len()
+    }
+}
+
+fn absent_documents<'a>(file: &'a File, paths: &'a Paths) -> impl Iterator<Item = &'a str> {
+    let expected = file.body.references.iter().filter(|reference| reference.expectation.should_exist());
+    let documents =
+        expected.filter(|reference| reference.kind != ReferenceKind::Name && reference.path.ends_with(".md"));
+    documents.map(|reference| telling_name(&reference.path)).filter(|name| paths.ending_with(name).next().is_none())
 }
 
 fn excuse(reference: &Reference) -> Option<&str> {
@@ -114,7 +132,8 @@ fn path_around(text: &str, dot: usize) -> &str {
 fn telling_name(path: &str) -> &str {
     const COMMON: [&str; 6] = ["SKILL.md", "README.md", "AGENTS.md", "CLAUDE.md", "agent.md", "index.md"];
     let (path, name) = (path.trim_end_matches('/'), file_name(path.trim_end_matches('/')));
-    if name == path || !COMMON.iter().any(|common| common.eq_ignore_ascii_case(name)) {
+    let has_folder = !matches!(file_name(parent(path)), "" | "." | "..");
+    if !has_folder || !COMMON.iter().any(|common| common.eq_ignore_ascii_case(name)) {
         return name;
     }
     &path[parent(path).len() - file_name(parent(path)).len()..]

@@ -133,8 +133,8 @@ impl Paths {
 
     /// The one existing path that a missing one most likely means: a near name, or the file moved or split.
     pub fn likely_meant(&self, missing: &str) -> Option<&str> {
-        if let Some(module) = self.module_split_from(missing) {
-            return Some(module);
+        if let Some(grown) = self.module_split_from(missing).or_else(|| self.titled(missing)) {
+            return Some(grown);
         }
         let name = file_name(missing);
         let siblings = self.siblings(missing).into_iter();
@@ -167,6 +167,15 @@ impl Paths {
         let entry =
             ["mod", "index", "__init__"].iter().find_map(|stem| self.entry(&format!("{folder}/{stem}.{ending}")));
         entry.map(|(path, _)| path.as_str())
+    }
+
+    /// A numbered record is named by its number alone: `ADR-003.md` is `ADR-003-caching.md`.
+    fn titled(&self, missing: &str) -> Option<&str> {
+        let number = missing.strip_suffix(".md").filter(|stem| stem.ends_with(|c: char| c.is_ascii_digit()))?;
+        let start = format!("{number}-");
+        let from_start = &self.entries[self.entries.partition_point(|(path, _)| *path < start)..];
+        let mut titled = from_start.iter().map(|(path, _)| path.as_str()).take_while(|path| path.starts_with(&start));
+        titled.next().filter(|only| only.ends_with(".md") && titled.next().is_none())
     }
 
     /// What lies in the folder of a path. Of a huge folder, only the names that sort next to it.

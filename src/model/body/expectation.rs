@@ -480,6 +480,8 @@ mod tests {
                 "| A | B |\n|-|-|\n| X | Auto-generated |",
                 "It was moved here from X.",
                 "Open `src/FooView.tsx`.",
+                "Open `tests/test_x.py`.",
+                "Open `test/specific_test.rb`.",
                 "Open `src/WidgetName.spec.ts`.",
                 "[{pull.id}](pull.url)",
                 "Pages lie here (unless specified in X).",

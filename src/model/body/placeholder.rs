@@ -4,17 +4,27 @@ use crate::syntax::english::words::WordList;
 
 /// Whether a path or a task has a name that stands for any.
 pub fn is_placeholder(path: &str) -> bool {
-    static NAMES: WordList =
-        WordList::new("foo bar baz example sample name filename file path script subdir xyz something x y");
+    static NAMES: WordList = WordList::new(
+        "foo bar baz example sample name filename file path script subdir xyz something x y feature specific",
+    );
     static PARTS: WordList = WordList::new("your my foo xx xxx xxxx nn nnn nnnn");
     let lower = path.to_ascii_lowercase();
     ["yyyy", "path/to", "placeholder", "namehere", "-name/", "-name.", "_name", "...", "…"]
         .iter()
         .any(|mark| lower.contains(mark))
-        || lower.split('/').any(|name| NAMES.has(name.split('.').next().unwrap_or(name)))
+        || lower.split('/').any(|name| NAMES.has(subject_of(name)))
         || path.split('/').any(stands_for_any)
         || ["-X.", "-Y.", "-N."].iter().any(|ending| path.contains(ending))
         || lower.split(['/', '-', '_', '.', ':']).any(|part| PARTS.has(part))
+}
+
+/// A file's name without its endings, and a test's without the word that makes it one.
+fn subject_of(name: &str) -> &str {
+    let stem = name.split('.').next().unwrap_or(name);
+    stem.strip_prefix("test_")
+        .or_else(|| stem.strip_suffix("_test"))
+        .or_else(|| stem.strip_suffix("_spec"))
+        .unwrap_or(stem)
 }
 
 /// "TypeScript/Vue.js" is no path.

@@ -129,7 +129,7 @@ impl Referrer<'_> {
         !is_compiled || self.paths.files().take(FILES_TRIED).any(|path| path.ends_with(ending))
     }
 
-    fn has_parent(&self, reference: &Reference) -> bool {
+    pub fn has_parent(&self, reference: &Reference) -> bool {
         candidates(reference, self.from).any(|path| self.paths.exists(parent(&path)))
     }
 }
@@ -244,5 +244,28 @@ mod tests {
     fn a_source_in_a_foreign_language_belongs_to_a_dependency() {
         shop("AGENTS.md", "See `loader.cpp`.").finds(&RULE).info("loader.cpp", "does not exist");
         shop("AGENTS.md", "See `loader.ts`.").finds(&RULE).warning("loader.ts", "does not exist");
+    }
+
+    #[test]
+    fn a_set_of_absent_documents_is_kept_elsewhere_or_planned() {
+        let reader = shop("AGENTS.md", "Totals are in `src/cart.ts`. Read `docs/tax.md`.").and("docs/stock.md", "");
+        let two = reader.and("web/AGENTS.md", "Read `docs/forms.md` and `docs/stock.md`.");
+        two.finds(&RULE).warning("docs/tax.md", "does not exist");
+        let three = two.and("api/AGENTS.md", "Read `docs/keys.md`.");
+        three.finds(&RULE).info("docs/tax.md", "does not exist");
+        three.and("docs/old/tax.md", "").finds(&RULE).warning("docs/tax.md", "did you mean");
+    }
+
+    #[test]
+    fn two_documents_make_a_set_where_their_folder_is_absent_too() {
+        let reader = shop("AGENTS.md", "Totals are in `src/cart.ts`. Read `docs/tax.md`.");
+        reader.finds(&RULE).warning("docs/tax.md", "does not exist");
+        reader.and("web/AGENTS.md", "Read `docs/forms.md`.").finds(&RULE).info("docs/tax.md", "does not exist");
+    }
+
+    #[test]
+    fn a_numbered_record_is_found_under_its_title() {
+        let record = shop("AGENTS.md", "See [why](adr/ADR-003.md).").and("adr/ADR-003-caching.md", "");
+        record.finds(&RULE).fixed_unsafely("(adr/ADR-003-caching.md)");
     }
 }

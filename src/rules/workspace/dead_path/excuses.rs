@@ -7,10 +7,13 @@ use crate::model::{File, Reference, ReferenceKind, Tree};
 use crate::profile::Kind;
 use crate::text::path::{ancestors, file_name, join, parent};
 use rustc_hash::FxHashSet;
+use std::cell::OnceCell;
 
 /// A page with this many dead links and no working one was copied from a manual.
 const LINKS_OF_A_COPIED_PAGE: usize = 4;
 const COPIES_TRIED: usize = 8;
+/// Documents are deleted one at a time. This many are kept out of the repository, or are still to be written.
+const DOCUMENTS_OF_A_SET: usize = 3;
 
 pub struct Excuses<'a> {
     file: &'a File,
@@ -19,6 +22,7 @@ pub struct Excuses<'a> {
     /// The folders that hold an existing folder which the file names.
     mapped_folders: FxHashSet<&'a str>,
     is_copied_page: bool,
+    absent_documents: OnceCell<usize>,
 }
 
 impl<'a> Excuses<'a> {
@@ -30,7 +34,7 @@ impl<'a> Excuses<'a> {
         let targets: FxHashSet<&str> = links.map(|link| link.path.as_str()).collect();
         let has_working_link = present.iter().any(|reference| reference.kind.is_link());
         let is_copied_page = !source.is_main && !has_working_link && targets.len() >= LINKS_OF_A_COPIED_PAGE;
-        Self { file, tree, source, mapped_folders, is_copied_page }
+        Self { file, tree, source, mapped_folders, is_copied_page, absent_documents: OnceCell::new() }
     }
 
     /// `meant` is the existing path that was likely meant.
@@ -41,8 +45,18 @@ impl<'a> Excuses<'a> {
         match meant {
             Some(meant) => self.is_named_beside(meant, reference) || is_compiled_from(meant, reference),
             None if reference.kind == ReferenceKind::Link => self.is_copied_page,
-            None => self.may_be_empty(reference),
+            None => self.may_be_empty(reference) || self.is_of_an_absent_set(reference),
         }
+    }
+
+    /// A link is made to a file that its author has at hand, and a file whose every path is dead is simply out of date.
+    fn is_of_an_absent_set(&self, reference: &Reference) -> bool {
+        let is_projects_document = reference.path.ends_with(".md") && !self.source.is_bundled(reference);
+        if !is_projects_document || reference.kind.is_link() || self.source.present == 0 {
+            return false;
+        }
+        let absent = *self.absent_documents.get_or_init(|| self.tree.count_absent_documents(self.file));
+        absent >= DOCUMENTS_OF_A_SET || (absent > 1 && !self.source.has_parent(reference))
     }
 
     /// An agent looks there too, so only a person who clicks on such a link is let down.
