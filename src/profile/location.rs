@@ -13,6 +13,8 @@ pub struct Location {
     pub shared: bool,
     /// The shared folder is as much this runtime's own, so its reading counts even if `runtimes` does not list it.
     pub is_joint: bool,
+    /// Other tools keep files of their own there, so the place alone does not say whom one is for.
+    pub is_common: bool,
 }
 
 impl Location {
@@ -20,7 +22,7 @@ impl Location {
     pub const HERE: &'static str = ".";
 
     pub const fn home(folders: &'static [&'static str], files: Files) -> Self {
-        Self { folders, files, in_plugin: false, shared: false, is_joint: false }
+        Self { folders, files, in_plugin: false, shared: false, is_joint: false, is_common: false }
     }
 
     pub const fn plugin(folders: &'static [&'static str], files: Files) -> Self {
@@ -29,6 +31,10 @@ impl Location {
 
     pub const fn shared(folders: &'static [&'static str], files: Files) -> Self {
         Self { shared: true, ..Self::home(folders, files) }
+    }
+
+    pub const fn common(folders: &'static [&'static str], files: Files) -> Self {
+        Self { is_common: true, ..Self::home(folders, files) }
     }
 
     pub const fn joint(folders: &'static [&'static str], files: Files) -> Self {
@@ -117,6 +123,8 @@ pub struct Placement {
     pub unread: Option<Unread>,
     /// See `Location::is_joint`.
     pub is_joint: bool,
+    /// See `Location::is_common`.
+    pub is_common: bool,
     /// No folder, manifest, setting or key confirms the profile.
     pub is_guess: bool,
     /// Set for a file that is not there to instruct anyone. Its findings are notes at most.

@@ -3,7 +3,6 @@
 use crate::finding::{Category, Finding, Severity};
 use crate::model::{File, Tree};
 use crate::profile::{Fallback, runtimes};
-use crate::text::path::file_name;
 
 /// What rests on a guessed profile falls by a step, or to a note if the guess looks wrong.
 pub fn weigh_as_guess(finding: &mut Finding, file: &File) {
@@ -19,15 +18,12 @@ pub fn weigh_as_guess(finding: &mut Finding, file: &File) {
         .add_sentence(&format!("The profile `{id}` is a guess: set the right one under `profiles` in `.agentmd.yaml`"));
 }
 
-/// A well-formed file that the guessed runtime would refuse was most likely written for another.
+/// A file that the guessed runtime would refuse was most likely written for another.
 fn is_plausible_guess(file: &File) -> bool {
-    let meant = &file.head.meant;
-    // Each tool has its own idea of what is well formed.
-    let is_for_any_tool = file.path.starts_with('.') || !file.profile().runtime.is_product;
-    let loads_or_is_malformed = file.effective().loads == Some(true) || (!meant.errors.is_empty() && !is_for_any_tool);
     // GitHub's agentic workflows are named like agents, and have keys of their own.
     let is_workflow = file.path.starts_with(".github/workflows/");
-    !is_workflow && meant.entry("description").is_some() && loads_or_is_malformed
+    let is_described = file.head.meant.entry("description").is_some();
+    !is_workflow && is_described && file.effective().loads == Some(true)
 }
 
 /// Whether neither the file's place nor its keys say which runtime it was written for.
@@ -36,16 +32,12 @@ pub fn may_be_for_any_runtime(file: &File) -> bool {
     if !file.profile().runtime.is_product || placement.in_plugin || !file.head.is_read {
         return false;
     }
-    // Cursor reads Markdown agents in Codex's folder, but few put them there for it.
-    if placement.folder == ".codex/agents" && file.profile().format.is_frontmatter() {
-        return true;
-    }
-    let is_common_place = matches!(placement.folder, ".agents/rules" | ".agent/rules")
-        || (file_name(&file.path) == ".mcp.json" && placement.unread.is_none());
     let mut telling_keys =
         file.profile().keys.iter().filter(|key| matches!(key.default, Fallback::Required) || key.permission.is_some());
     let has_telling_key = telling_keys.any(|key| meant.entry(key.name).is_some());
-    placement.is_guess || (is_common_place && meant.errors.is_empty() && !has_telling_key)
+    // No tool can read broken JSON, while each has its own idea of frontmatter.
+    let is_broken_for_all = file.is_data() && !meant.errors.is_empty();
+    placement.is_guess || (placement.is_common && !is_broken_for_all && !has_telling_key)
 }
 
 /// What only a runtime minds of which there is no other sign is no error, and is a note where another is in use.

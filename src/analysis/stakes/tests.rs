@@ -27,6 +27,12 @@ fn a_key_of_the_profiles_own_or_a_setting_ends_the_guess() {
 }
 
 #[test]
+fn a_foreign_key_speaks_against_a_guess() {
+    found(&agent("agents/a.md", "icon: pen\nallowedTools: Read"), "misspelt-key").info("allowedTools", "loader");
+    found(&agent("agents/a.md", "author: Ada\nallowedTools: Read"), "misspelt-key").warning("allowedTools", "guess");
+}
+
+#[test]
 fn a_guess_that_would_not_load_gives_notes() {
     found(&Case::new("commands/agent.md", "# Agent\n"), "missing-frontmatter").info("# Agent", "guess");
     found(&agent(".agent/agents/a.md", "tools: Read, Grep"), "invalid-value").info("Read, Grep", "guess");

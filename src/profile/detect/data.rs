@@ -57,6 +57,6 @@ fn place(
     } else {
         "it lies where this runtime looks for it"
     };
-    let in_plugin = location.in_plugin;
-    Some(Placement { reason, folder: name, below: below.len(), in_plugin, unread, ..Placement::default() })
+    let (in_plugin, is_common) = (location.in_plugin, location.is_common);
+    Some(Placement { reason, folder: name, below: below.len(), in_plugin, is_common, unread, ..Placement::default() })
 }

@@ -236,9 +236,17 @@ fn placements(layout: &Layout, full: &str) -> (Vec<Detection>, Vec<Detection>) {
                 ("it lies in a folder that this runtime reads", None)
             };
             let (in_plugin, unread) = (location.in_plugin, read.err().or(unlisted));
-            let (below, is_joint) = (rest.len(), location.is_joint);
-            let placement =
-                Placement { reason, folder: matched, below, in_plugin, is_joint, unread, ..Placement::default() };
+            let (below, is_joint, is_common) = (rest.len(), location.is_joint, location.is_common);
+            let placement = Placement {
+                reason,
+                folder: matched,
+                below,
+                in_plugin,
+                is_joint,
+                is_common,
+                unread,
+                ..Placement::default()
+            };
             if location.shared { &mut readers } else { &mut homes }.push(Detection { profile, placement });
         }
     }

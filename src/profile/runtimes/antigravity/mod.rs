@@ -39,10 +39,8 @@ const DIALECT: Dialect = Dialect {
 
 pub static RULE: Profile = Profile {
     locations: &[
-        Location::home(
-            &[".agents/rules", ".agent/rules", "_agents/rules", "_agent/rules", ".gemini/config/rules"],
-            Files::Flat(&[".md"]),
-        ),
+        Location::common(&[".agents/rules", ".agent/rules"], Files::Flat(&[".md"])),
+        Location::home(&["_agents/rules", "_agent/rules", ".gemini/config/rules"], Files::Flat(&[".md"])),
         Location::plugin(&["rules"], Files::Flat(&[".md"])),
     ],
     dialect: Dialect { bare_values: Some(QUOTE_STARS), ..DIALECT },

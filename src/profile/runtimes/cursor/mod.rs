@@ -106,7 +106,8 @@ fn skill_grants(settings: &mut Settings, path: &str) -> Grants {
 
 pub static AGENT: Profile = Profile {
     locations: &[
-        Location::home(&[".cursor/agents", ".codex/agents"], Files::MARKDOWN),
+        Location::home(&[".cursor/agents"], Files::MARKDOWN),
+        Location::common(&[".codex/agents"], Files::MARKDOWN),
         Location::shared(&[".claude/agents"], Files::MARKDOWN),
     ],
     keys: &[

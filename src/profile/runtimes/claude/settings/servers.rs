@@ -50,7 +50,7 @@ const MISPLACED: Unread = Unread::because("servers are read from `.mcp.json` in 
 
 const WRAPPED: Profile = Profile {
     locations: &[
-        Location::home(&[Location::HERE], Files::Named(&[".mcp.json"])),
+        Location::common(&[Location::HERE], Files::Named(&[".mcp.json"])),
         Location::plugin(&[Location::HERE], Files::Named(&[".mcp.json"])),
         Location::home(&[".claude"], Files::Stray(&[".mcp.json", "mcp.json"], MISPLACED)),
         Location::plugin(&[".claude-plugin"], Files::Stray(&[".mcp.json", "mcp.json"], MISPLACED)),
