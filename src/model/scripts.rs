@@ -1,7 +1,7 @@
 //! The code of the tree that runs unasked: the scripts of hooks, and plugins that are single files.
 
 use super::{File, Paths, Tree, project_of};
-use crate::profile::scripts::{helper_keys, is_interpreter};
+use crate::profile::scripts::{has_script_ending, helper_keys, is_interpreter};
 use crate::profile::{Runtime, Sample, runtimes};
 use crate::syntax::node::Node;
 use crate::text::path::{file_name, join, parent};
@@ -10,10 +10,6 @@ use std::collections::BTreeSet;
 const COMMAND_KEYS: [&str; 4] = ["command", "args", "bash", "powershell"];
 /// The word after one of these is a folder in which the rest of a command runs.
 const CHANGE_FOLDER: [&str; 6] = ["cd", "pushd", "-C", "--directory", "--cwd", "Set-Location"];
-const ENDINGS: [&str; 24] = [
-    "sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "ps1", "go", "cts", "tsx", "cmd",
-    "bat", "fish", "lua", "jq", "awk", "exs", "kts",
-];
 
 impl File {
     pub fn hook_scripts(&self, paths: &Paths) -> BTreeSet<String> {
@@ -151,9 +147,6 @@ fn without_folder_variable(word: &str) -> &str {
 }
 
 pub fn may_be_a_script(word: &str) -> bool {
-    match file_name(word).rsplit_once('.') {
-        _ if word.starts_with(['/', '~']) => false,
-        Some((_, ending)) => ENDINGS.contains(&ending),
-        None => word.contains('/'),
-    }
+    let is_bare_program = word.contains('/') && !file_name(word).contains('.');
+    !word.starts_with(['/', '~']) && (has_script_ending(word) || is_bare_program)
 }

@@ -21,10 +21,17 @@ const LAUNCHERS: [(&str, Option<&str>); 7] = [
     ("bun", Some("run")),
     ("deno", Some("run")),
 ];
-const ENDINGS: [&str; 11] = [".sh", ".bash", ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".rb", ".pl", ".ps1"];
+const ENDINGS: [&str; 24] = [
+    "sh", "bash", "zsh", "py", "js", "mjs", "cjs", "ts", "mts", "rb", "pl", "php", "ps1", "go", "cts", "tsx", "cmd",
+    "bat", "fish", "lua", "jq", "awk", "exs", "kts",
+];
 /// What lies in these is made by a build or an install, so a checkout rightly lacks it.
 const GENERATED: [&str; 11] =
     ["node_modules", "dist", "build", "out", "target", "bin", "vendor", ".venv", "venv", ".git", "gen"];
+
+pub fn has_script_ending(path: &str) -> bool {
+    file_name(path).rsplit_once('.').is_some_and(|(_, ending)| ENDINGS.contains(&ending))
+}
 
 pub fn is_interpreter(program: &str) -> bool {
     INTERPRETERS.contains(&file_name(program))
@@ -106,7 +113,7 @@ impl Bases<'_> {
     /// An option may change the folder or take the next word, so the script has to come first.
     fn run_by(self, interpreter: &str, arguments: &[&str]) -> Option<Script> {
         let written = *arguments.first()?;
-        if written.starts_with('-') || !ENDINGS.iter().any(|ending| written.ends_with(ending)) {
+        if written.starts_with('-') || !has_script_ending(written) {
             return None;
         }
         let interpreter = Some(interpreter.to_owned());
