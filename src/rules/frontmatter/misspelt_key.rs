@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::profile::matcher::Match;
-use crate::profile::{Activation, Fit, Kind, Refers, Role, Shape, Support, Value, Words};
+use crate::profile::{Activation, Fit, Key, Kind, Refers, Role, Shape, Support, Value, Words};
 use crate::syntax::node::Entry;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -43,10 +43,9 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     // A list under the plural of a key that takes one name is the author's own record.
     let is_own_list = entry.key.strip_suffix('s') == Some(key.name) && entry.value.items().len() > 1 && takes_names;
     // No slip turns one value into a map: that is another key, such as state that the runtime keeps there.
-    let is_another_key = key.permission.is_none()
-        && !entry.value.entries().is_empty()
-        && key.shape.fit(&entry.value) == Fit::No
-        && cx.profile().kind == Kind::Settings;
+    let is_free_table =
+        cx.profile().kind == Kind::Settings && key.permission.is_none() && !entry.value.entries().is_empty();
+    let is_another_key = is_free_table && (key.shape.fit(&entry.value) == Fit::No || is_table_of_one(entry, key));
     // A prompt's `agent`, beside an agent's own `agents`.
     let is_extra = twin.is_some() && takes_names && key.name.strip_suffix('s') == Some(&entry.key);
     let is_harmless = is_redundant
@@ -81,6 +80,13 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
         None if key.is_supported() => finding.fixes([rename(cx, entry, meant)]),
         None => finding,
     }
+}
+
+/// `[project]` with plain values describes one thing, where `[projects]` holds a table for each of many.
+fn is_table_of_one(entry: &Entry, plural: &Key) -> bool {
+    let known: &[Key] = if let Shape::Record(record) = plural.shape { record.keys } else { &[] };
+    let is_own = |member: &Entry| member.value.map().is_none() && known.iter().all(|key| key.name != member.key);
+    plural.name.strip_suffix('s') == Some(&entry.key) && entry.value.entries().iter().all(is_own)
 }
 
 fn asks_for_the_default(cx: &Context, entry: &Entry, Match { key, is_respelling }: Match) -> bool {
@@ -184,6 +190,13 @@ mod tests {
         crate::testing::COPILOT.with("agent: agent\nagents: [Plan]").finds(&RULE).info("agent", "only `agents` counts");
         let state = crate::testing::Case::new(".claude/settings.json", r#"{"feedbackSurveyState": {"last": 1}}"#);
         assert_eq!(state.findings(&RULE)[0].severity, crate::finding::Severity::Info);
+    }
+
+    #[test]
+    fn a_table_of_one_thing_is_no_typo_for_a_table_of_many() {
+        let config = |text| crate::testing::Case::new(".codex/config.toml", text).finds(&RULE);
+        config("[project]\nname = \"shop\"\n").info("project", "`projects`");
+        config("[agent]\nenabled = false\n").warning("agent", "`agents`");
     }
 
     #[test]

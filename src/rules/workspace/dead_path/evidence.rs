@@ -23,11 +23,16 @@ fn is_dated(path: &str) -> bool {
     shape == "0000-00-00"
 }
 
+/// A project's one page of a name is in capitals. `tasks.md` is a page that each of many folders gets.
+fn is_kind_of_page(name: &str) -> bool {
+    name.ends_with(".md") && !name.contains(char::is_uppercase)
+}
+
 /// Whether it is a folder that layouts provide for, whether or not anything has been put there yet.
 pub fn is_conventional(path: &str) -> bool {
     static NAMES: WordList = WordList::new(
         "active adr archive assets backlog common completed components config constants data docs done drafts examples
-         features fixtures helpers hooks inbox layout layouts lib logs models pending plans public references reports
+         features fixtures helpers hooks inbox layout layouts lib logs models pending pkg plans public references reports
          resources scripts services shared static styles test tests types ui utils",
     );
     NAMES.has(&file_name(path.trim_end_matches('/')).to_ascii_lowercase())
@@ -57,14 +62,15 @@ impl Referrer<'_> {
             return false;
         }
         if !self.is_about_this_tree() {
-            let is_anchored = is_usual(&reference.path) || self.has_parent(reference);
-            let is_own_document = is_pointed && is_anchored && is_document(&reference.path);
+            let is_own_document = is_pointed && self.is_anchored(reference) && is_document(&reference.path);
             return is_own_document && self.standpoint != Standpoint::Published;
         }
         if has_moved {
             return true;
         }
-        if reference.kind == ReferenceKind::Name && !self.has_file_like(&reference.path) {
+        if reference.kind == ReferenceKind::Name
+            && (is_kind_of_page(&reference.path) || !self.has_file_like(&reference.path))
+        {
             return false;
         }
         if self.is_in_a_private_folder(reference) {
@@ -84,7 +90,7 @@ impl Referrer<'_> {
         }
         match (self.standpoint, reference.expectation) {
             (Standpoint::Project, Expectation::Listed) => true,
-            (Standpoint::Project, Expectation::Pointed) if is_document(&reference.path) => true,
+            (Standpoint::Project, Expectation::Pointed) if is_document(&reference.path) => self.is_anchored(reference),
             (Standpoint::Project, Expectation::Plain) if !self.is_main && !self.has_few_gaps() => false,
             // Without its folder, it may as well lie in another checkout.
             (Standpoint::Project, Expectation::Pointed | Expectation::Plain) => self.has_parent(reference),
@@ -108,6 +114,11 @@ impl Referrer<'_> {
     fn is_in_a_private_folder(&self, reference: &Reference) -> bool {
         let Some((top, _)) = reference.path.split_once('/') else { return false };
         is_state(top) && !is_runtime_folder(top) && !matches!(top, "." | "..") && !self.paths.exists(top)
+    }
+
+    /// A folder of which the tree has nothing may be each person's own, unless most projects have one.
+    fn is_anchored(&self, reference: &Reference) -> bool {
+        self.has_parent(reference) || is_usual(&reference.path)
     }
 
     /// With more gaps, it may describe what is still to be built.
@@ -267,5 +278,14 @@ mod tests {
     fn a_numbered_record_is_found_under_its_title() {
         let record = shop("AGENTS.md", "See [why](adr/ADR-003.md).").and("adr/ADR-003-caching.md", "");
         record.finds(&RULE).fixed_unsafely("(adr/ADR-003-caching.md)");
+    }
+
+    #[test]
+    fn a_document_needs_its_folder_or_a_name_of_its_own() {
+        let project =
+            |text: &str| shop("AGENTS.md", &format!("Totals are in `src/cart.ts`. {text}")).and("tips/a.md", "");
+        project("Read `tips/phases/index.md`.").finds(&RULE).info("tips/phases/index.md", "does not exist");
+        project("Read `tips/phases.md`.").finds(&RULE).warning("tips/phases.md", "does not exist");
+        project("Read `tasks.md`.").finds(&RULE).info("tasks.md", "does not exist");
     }
 }

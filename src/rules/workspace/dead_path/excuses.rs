@@ -90,9 +90,11 @@ impl<'a> Excuses<'a> {
         })
     }
 
-    /// Git keeps no empty folder, so a missing one says little unless it is the only gap or has a named neighbour.
+    /// Git keeps no empty folder, so a missing one says little unless it has a named neighbour, or is the
+    /// only gap in the project's main instructions.
     fn may_be_empty(&self, reference: &Reference) -> bool {
-        let stands_out = self.source.missing == 1 || self.mapped_folders.contains(folder_above(reference));
+        let is_only_gap = self.source.missing == 1 && self.source.is_main && self.file.is_always_loaded();
+        let stands_out = is_only_gap || self.mapped_folders.contains(folder_above(reference));
         reference.kind == ReferenceKind::Folder && !stands_out
     }
 }

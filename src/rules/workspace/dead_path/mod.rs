@@ -31,7 +31,7 @@ pub static RULE: Rule = Rule {
         It is a warning where the tree shows that the file is out of date: the target has moved, a link of the \
         project's own instructions is broken, or the path is missing beside others that exist. It is a note where the \
         path may be planned, produced or an example: a data file, a document that another file writes or calls \
-        optional, one of several documents that are named without a link and are nowhere in the tree, a folder that may be empty, a diagram with several gaps, a sentence in another language than \
+        optional, one of several documents that are named without a link and are nowhere in the tree, a document whose folder is absent too, a folder that may be empty, a diagram with several gaps, a sentence in another language than \
         English, a table in a command, and a rule, agent or skill that names little else of this project. Outside \
         the main instruction files, so is a diagram or a name without its folder. Generated files, plans \
         that no runtime loads, and skills that were installed from elsewhere get notes. \
