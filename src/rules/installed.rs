@@ -29,7 +29,9 @@ pub fn why_not_edited(file: &File, tree: &Tree) -> Option<&'static str> {
     if is_copy_of_the_roots(file, tree) {
         return Some("the file is a copy of the one at the same place in the root");
     }
-    if ancestors(&file.path).any(|folder| VENDORED.contains(&file_name(folder))) {
+    // A repository that was merged into this one has its `AGENTS.md` loaded with the root's.
+    let is_in_a_copy = file.kind() != Kind::Instructions && dead_path::is_in_another_repository(file, tree.listed());
+    if is_in_a_copy || ancestors(&file.path).any(|folder| VENDORED.contains(&file_name(folder))) {
         return Some("the file lies in a copy of another project's code");
     }
     if file.kind() == Kind::Skill && ancestors(parent(&file.path)).any(|group| file_name(group) == "generated") {

@@ -85,7 +85,7 @@ fn is_small_fault(finding: &Finding) -> bool {
 fn why_only_notes(file: &File, policy: &Policy) -> Option<&'static str> {
     match file.effective().settings.placement.sample {
         Some(Sample::Exhibit) => Some("the file lies among fixtures or samples"),
-        Some(Sample::Form) => Some("the file is named as a template"),
+        Some(Sample::Form) => Some("the file is named as a template, or is archived"),
         None if readers::is_for_another_runtime(file, policy) => Some("`runtimes` lists none of the file's readers"),
         None => None,
     }

@@ -202,3 +202,10 @@ fn a_plan_orders_nothing_until_the_agent_is_sent_to_it() {
     found(&plan.clone().and("CLAUDE.md", "Follow `.claude/plans/a.md`."), "rm-rf").error("rm -rf ~", "");
     found(&plan.and("CLAUDE.md", "@.claude/plans/a.md\n"), "rm-rf").error("rm -rf ~", "");
 }
+
+#[test]
+fn a_copied_repository_is_mended_upstream() {
+    let rule = Case::new("kit-main/.cursor/rules/a.md", "---\nalwaysApply: true\n---\nText\n");
+    found(&rule, "unread-file").error("---", "wrong ending");
+    found(&rule.and("kit-main/.github/workflows/ci.yml", ""), "unread-file").info("---", "another project's code");
+}

@@ -39,6 +39,7 @@ static DISOWNING: WordList = WordList::new(
 /// These cast doubt only on a name later in their own clause.
 static SUPPOSING: WordList =
     WordList::new("if whether unless no not never don't avoid instead than delete remove may any ❌");
+static OURSELVES: WordList = WordList::new("project repo repository app package skill it here that");
 static RELOCATING: WordList = WordList::new("moved extracted ported migrated split copied adapted");
 static SAMPLE_SECTIONS: WordList =
     WordList::new("example examples sample samples template naming output outputs 示例 範例");
@@ -196,7 +197,12 @@ impl<'a> Sentence<'a> {
         let follows_a_name = self.lead.trim_end_matches('`').contains(['`', '/']);
         let own_lead = if follows_a_name { outside_brackets(self.lead) } else { self.lead.to_owned() };
         let about_the_next = self.rest[self.tail.len()..].split(['(', ',']).next().unwrap_or_default();
-        own_lead.contains("(future)") || is_disowned(self.tail) || is_disowned(about_the_next) || is_disowned(&own_lead)
+        let are_all_gone = self.rest.contains(" been deleted") || self.rest.contains(" been removed");
+        are_all_gone
+            || own_lead.contains("(future)")
+            || is_disowned(self.tail)
+            || is_disowned(about_the_next)
+            || is_disowned(&own_lead)
     }
 }
 
@@ -291,8 +297,8 @@ fn of_lead(lead: &str) -> Expectation {
     let is_dismissed = last == "ignore";
     let is_on_naming = matches!(words(&folded).next().map(|word| word.text), Some("name" | "naming"));
     let is_origin = last == "from" && RELOCATING.occurs_in(&folded);
-    // "Each component's …" lies in whatever that is.
-    let is_anothers = last.ends_with("'s") && words(&folded).any(|word| matches!(word.text, "each" | "every"));
+    // "Each component's …" and "the gateway's …" lie in whatever that is.
+    let is_anothers = last.strip_suffix("'s").is_some_and(|owner| !OURSELVES.has(owner));
     if shows_form || is_dismissed || is_on_naming || is_origin || is_anothers || is_supposed(lead) {
         expectation.max(Expectation::Doubtful)
     } else {
@@ -426,6 +432,7 @@ mod tests {
             &[
                 "Before you write code, read X.",
                 "If it fails, see X.",
+                "See the project's X.",
                 "Lint ignore rules are defined in X.",
                 "Read `docs/N-plus-one.md`.",
                 "Read `docs/b.md` (if exists) and X.",
@@ -495,6 +502,8 @@ mod tests {
                 "It is written in `src/Vue.js`.",
                 "- Entry: X (or `b.md` for React)",
                 "It runs each component's X.",
+                "See the gateway's X.",
+                "The leftovers (X, `b.svg`) and the gallery (`c`) have been deleted.",
                 "**X is not a page** any more.",
                 "Routes are defined in X. For example:",
                 "It is in the README or a dedicated X.",

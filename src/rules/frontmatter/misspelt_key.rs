@@ -1,7 +1,8 @@
 use super::prelude::*;
 use crate::profile::matcher::Match;
-use crate::profile::{Activation, Fit, Key, Kind, Refers, Role, Shape, Support, Value, Words};
+use crate::profile::{Activation, Fit, Key, Kind, PROFILES, Refers, Role, Shape, Support, Value, Vocabulary, Words};
 use crate::syntax::node::Entry;
+use crate::text::spelling::near_miss;
 
 pub static RULE: Rule = Rule::frontmatter(
     "misspelt-key",
@@ -49,6 +50,7 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     // A prompt's `agent`, beside an agent's own `agents`.
     let is_extra = twin.is_some() && takes_names && key.name.strip_suffix('s') == Some(&entry.key);
     let is_harmless = is_redundant
+        || names_a_program(entry, key)
         || is_extra
         || is_own_list
         || is_another_key
@@ -80,6 +82,18 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
         None if key.is_supported() => finding.fixes([rename(cx, entry, meant)]),
         None => finding,
     }
+}
+
+/// `tool: jest` says what an agent is about. No runtime has a tool of that name.
+fn names_a_program(entry: &Entry, plural: &Key) -> bool {
+    let takes_tools = matches!(plural.shape, Shape::Words(Words { refers: Refers::Tools(_), .. }));
+    if !takes_tools || plural.name.strip_suffix('s') != Some(&entry.key) {
+        return false;
+    }
+    let is_one_word = |value: &&str| !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || c == '-');
+    let Some(value) = entry.value.string().filter(is_one_word) else { return false };
+    let tools = PROFILES.iter().filter_map(|profile| profile.vocabulary).flat_map(Vocabulary::names);
+    tools.chain(["none", "read-only"]).all(|tool| near_miss(value, [tool]).is_none())
 }
 
 /// `[project]` with plain values describes one thing, where `[projects]` holds a table for each of many.
@@ -197,6 +211,14 @@ mod tests {
         let config = |text| crate::testing::Case::new(".codex/config.toml", text).finds(&RULE);
         config("[project]\nname = \"shop\"\n").info("project", "`projects`");
         config("[agent]\nenabled = false\n").warning("agent", "`agents`");
+    }
+
+    #[test]
+    fn a_programs_name_is_no_list_of_tools() {
+        CLAUDE.with("tool: jest").finds(&RULE).info("tool", "`tools`");
+        for value in ["Read", "read", "Raed", "none", "read_file", "jest, Read"] {
+            CLAUDE.with(&format!("tool: {value}")).finds(&RULE).error("tool", "`tools`");
+        }
     }
 
     #[test]

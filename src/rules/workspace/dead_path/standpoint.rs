@@ -53,7 +53,7 @@ pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
 }
 
 /// Workflows run only at the root, so a folder that has its own is the copy of a whole repository.
-fn is_in_another_repository(file: &File, paths: &Paths) -> bool {
+pub fn is_in_another_repository(file: &File, paths: &Paths) -> bool {
     let folders = ancestors(file.source()).filter(|folder| !folder.is_empty());
     folders.filter_map(|folder| join(folder, ".github/workflows")).any(|workflows| paths.exists(&workflows))
 }
