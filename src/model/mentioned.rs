@@ -55,22 +55,15 @@ impl Tree {
         excused.contains(path) || excused.contains(telling_name(path))
     }
 
-    /// How many documents this file and the project's instructions send the agent to that are nowhere in the tree.
-    pub fn count_absent_documents(&self, file: &File) -> usize {
+    /// How many different names `absent` gives for this file and for the project's own instructions together.
+    pub fn count_absent_documents(&self, file: &File, absent: for<'a> fn(&'a File, &Tree) -> Vec<&'a str>) -> usize {
         let of_project = self.mentioned.absent_documents.get_or_init(|| {
             let instructions = self.files().filter(|other| other.describes_project() && is_loaded(other));
-            instructions.flat_map(|other| absent_documents(other, self.listed())).map(str::to_owned).collect()
+            instructions.flat_map(|other| absent(other, self)).map(|path| telling_name(path).to_owned()).collect()
         });
-        let own = absent_documents(file, self.listed()).filter(|name| !of_project.contains(*name));
+        let own = absent(file, self).into_iter().map(telling_name).filter(|name| !of_project.contains(*name));
         of_project.len() + own.collect::<FxHashSet<_>>().len()
     }
-}
-
-fn absent_documents<'a>(file: &'a File, paths: &'a Paths) -> impl Iterator<Item = &'a str> {
-    let expected = file.body.references.iter().filter(|reference| reference.expectation.should_exist());
-    let documents =
-        expected.filter(|reference| reference.kind != ReferenceKind::Name && reference.path.ends_with(".md"));
-    documents.map(|reference| telling_name(&reference.path)).filter(|name| paths.ending_with(name).next().is_none())
 }
 
 fn excuse(reference: &Reference) -> Option<&str> {
@@ -129,7 +122,7 @@ fn path_around(text: &str, dot: usize) -> &str {
 }
 
 /// A file's name, with its folder's if many files have that name.
-fn telling_name(path: &str) -> &str {
+pub fn telling_name(path: &str) -> &str {
     const COMMON: [&str; 6] = ["SKILL.md", "README.md", "AGENTS.md", "CLAUDE.md", "agent.md", "index.md"];
     let (path, name) = (path.trim_end_matches('/'), file_name(path.trim_end_matches('/')));
     let has_folder = !matches!(file_name(parent(path)), "" | "." | "..");

@@ -21,6 +21,7 @@ pub use body::{
 };
 pub use file::{File, Head, project_of};
 pub use landmarks::Landmark;
+pub use mentioned::telling_name;
 pub use paths::Paths;
 pub use scripts::{PluginFile, may_be_a_script};
 pub use session::{

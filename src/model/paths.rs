@@ -155,7 +155,12 @@ impl Paths {
             && file_name(parent(only)) != file_name(parent(missing))
             && !is_folder_renamed;
         let is_common = has_common_stem || COMMON_NAMES.iter().any(|common| common.eq_ignore_ascii_case(name));
-        if depth(only).abs_diff(depth(missing)) > 2 || (is_common && parent(only) != parent(missing)) {
+        // Its folder is still there, and the other file has nothing in common with it but the name.
+        let top = |path| parent(path).split('/').next().filter(|top| !top.is_empty());
+        let is_unrelated = top(only).zip(top(missing)).is_some_and(|(theirs, ours)| theirs != ours)
+            && file_name(parent(only)) != file_name(parent(missing))
+            && self.exists(parent(missing));
+        if is_unrelated || depth(only).abs_diff(depth(missing)) > 2 || (is_common && parent(only) != parent(missing)) {
             return None;
         }
         Some(only)
@@ -171,7 +176,9 @@ impl Paths {
 
     /// A numbered record is named by its number alone: `ADR-003.md` is `ADR-003-caching.md`.
     fn titled(&self, missing: &str) -> Option<&str> {
-        let number = missing.strip_suffix(".md").filter(|stem| stem.ends_with(|c: char| c.is_ascii_digit()))?;
+        const DIGITS: usize = 3;
+        let is_numbered = |stem: &&str| stem.bytes().rev().take_while(u8::is_ascii_digit).count() >= DIGITS;
+        let number = missing.strip_suffix(".md").filter(is_numbered)?;
         let start = format!("{number}-");
         let from_start = &self.entries[self.entries.partition_point(|(path, _)| *path < start)..];
         let mut titled = from_start.iter().map(|(path, _)| path.as_str()).take_while(|path| path.starts_with(&start));

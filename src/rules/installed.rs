@@ -7,7 +7,6 @@ use crate::profile::Kind;
 use crate::profile::detect::is_runtime_folder;
 use crate::text::path::{ancestors, below, file_name, parent};
 
-const VENDORED: [&str; 5] = ["third_party", "third-party", "thirdparty", "3rdparty", "vendored"];
 /// Where a program that writes every runtime's agents, skills and rules keeps their sources.
 const GENERATORS_SOURCES: &str = ".rulesync";
 /// Few projects write this many agents, skills or commands by themselves.
@@ -29,15 +28,23 @@ pub fn why_not_edited(file: &File, tree: &Tree) -> Option<&'static str> {
     if is_copy_of_the_roots(file, tree) {
         return Some("the file is a copy of the one at the same place in the root");
     }
-    // A repository that was merged into this one has its `AGENTS.md` loaded with the root's.
-    let is_in_a_copy = file.kind() != Kind::Instructions && dead_path::is_in_another_repository(file, tree.listed());
-    if is_in_a_copy || ancestors(&file.path).any(|folder| VENDORED.contains(&file_name(folder))) {
+    if dead_path::is_third_party(&file.path) {
         return Some("the file lies in a copy of another project's code");
     }
     if file.kind() == Kind::Skill && ancestors(parent(&file.path)).any(|group| file_name(group) == "generated") {
         return Some("a program writes the folder");
     }
     None
+}
+
+/// Why the file is likely out of use, although a runtime can still load it, as the end of a sentence.
+pub fn why_set_aside(file: &File, tree: &Tree) -> Option<&'static str> {
+    // A repository that was merged into this one has its `AGENTS.md` loaded with the root's.
+    if file.kind() != Kind::Instructions && dead_path::is_in_another_repository(file, tree.listed()) {
+        return Some("the file lies in a copy of another repository");
+    }
+    let is_archived = matches!(file_name(parent(&file.path)), "archive" | "archived" | "deprecated");
+    (file.kind() == Kind::Command && is_archived).then_some("the command is archived")
 }
 
 /// Why the file is likely a copy, whose small faults nobody would mend here, as the end of a sentence.

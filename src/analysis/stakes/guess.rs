@@ -2,7 +2,8 @@
 
 use crate::finding::{Category, Finding, Severity};
 use crate::model::{File, Tree};
-use crate::profile::{Fallback, runtimes};
+use crate::profile::{Fallback, is_annotation, runtimes};
+use crate::rules::frontmatter::unknown_key;
 
 /// What rests on a guessed profile falls by a step, or to a note if the guess looks wrong.
 pub fn weigh_as_guess(finding: &mut Finding, file: &File) {
@@ -24,6 +25,13 @@ fn is_plausible_guess(file: &File) -> bool {
     let is_workflow = file.path.starts_with(".github/workflows/");
     let is_described = file.head.meant.entry("description").is_some();
     !is_workflow && is_described && file.effective().loads == Some(true)
+}
+
+/// Another program's own agents look much like a runtime's, but for a key or two.
+pub fn why_likely_wrong(file: &File) -> Option<&'static str> {
+    let is_foreign = |finding: &Finding| finding.rule.id == unknown_key::RULE.id && !is_annotation(&finding.subject);
+    let is_wrong = file.effective().settings.placement.is_guess && file.head.findings.iter().any(is_foreign);
+    is_wrong.then_some("the guessed runtime does not know one of the file's keys")
 }
 
 /// Whether neither the file's place nor its keys say which runtime it was written for.

@@ -84,7 +84,7 @@ pub fn is_for_another_runtime(file: &File, policy: &Policy) -> bool {
     is_a_vendors && !is_listed(home) && !has_listed_reader
 }
 
-/// A file outside every runtime's folder, with several keys that none of them has, or one that speaks against a guess.
+/// A file outside every runtime's folder, with several keys that none of them has.
 pub fn why_for_its_own_loader(file: &File) -> Option<&'static str> {
     const OWN_KEYS: usize = 2;
     let placement = &file.effective().settings.placement;
@@ -93,14 +93,10 @@ pub fn why_for_its_own_loader(file: &File) -> Option<&'static str> {
     if !(is_loose_skill || placement.is_guess) || !file.head.meant.errors.is_empty() {
         return None;
     }
+    let is_unheard_of = |key: &str| !is_annotation(key) && !is_key_somewhere(key);
     let unknown = file.head.findings.iter().filter(|finding| finding.rule.id == unknown_key::RULE.id);
-    let mut foreign = unknown.map(|finding| finding.subject.as_str()).filter(|key| !is_annotation(key));
-    let has_own_keys = if placement.is_guess {
-        foreign.next().is_some()
-    } else {
-        foreign.filter(|key| !is_key_somewhere(key)).count() >= OWN_KEYS
-    };
-    has_own_keys.then_some("its keys are those of a loader of the project's own")
+    let mut own = unknown.filter(|finding| is_unheard_of(&finding.subject));
+    own.nth(OWN_KEYS - 1).map(|_| "its keys are those of a loader of the project's own")
 }
 
 /// A plan or a record beside the instructions orders nothing.

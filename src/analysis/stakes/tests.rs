@@ -28,7 +28,7 @@ fn a_key_of_the_profiles_own_or_a_setting_ends_the_guess() {
 
 #[test]
 fn a_foreign_key_speaks_against_a_guess() {
-    found(&agent("agents/a.md", "icon: pen\nallowedTools: Read"), "misspelt-key").info("allowedTools", "loader");
+    found(&agent("agents/a.md", "icon: pen\nallowedTools: Read"), "misspelt-key").info("allowedTools", "does not know");
     found(&agent("agents/a.md", "author: Ada\nallowedTools: Read"), "misspelt-key").warning("allowedTools", "guess");
 }
 
@@ -207,5 +207,14 @@ fn a_plan_orders_nothing_until_the_agent_is_sent_to_it() {
 fn a_copied_repository_is_mended_upstream() {
     let rule = Case::new("kit-main/.cursor/rules/a.md", "---\nalwaysApply: true\n---\nText\n");
     found(&rule, "unread-file").error("---", "wrong ending");
-    found(&rule.and("kit-main/.github/workflows/ci.yml", ""), "unread-file").info("---", "another project's code");
+    found(&rule.and("kit-main/.github/workflows/ci.yml", ""), "unread-file").info("---", "another repository");
+    let merged = agent("api/.claude/agents/a.md", "allowedTools: Read").and("api/.github/workflows/ci.yml", "");
+    found(&merged, "misspelt-key").error("allowedTools", "every tool");
+}
+
+#[test]
+fn an_archived_command_keeps_only_what_does_harm() {
+    let archived = Case::new(".claude/commands/archive/a.md", "---\ndescripton: d\n---\nRun `rm -rf ~`.\n");
+    found(&archived, "misspelt-key").info("descripton", "archived");
+    found(&archived, "rm-rf").error("rm -rf ~", "");
 }

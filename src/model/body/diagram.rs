@@ -21,7 +21,8 @@ pub fn read(document: &Document) -> Vec<Diagram> {
             read_block(document, block, &mut diagrams);
         }
     }
-    diagrams.retain(|diagram| !diagram.entries.is_empty());
+    // `src/<module>/` shows what each of many folders may hold.
+    diagrams.retain(|diagram| !diagram.entries.is_empty() && !diagram.top.contains(['<', '{']));
     diagrams
 }
 

@@ -39,10 +39,9 @@ static DISOWNING: WordList = WordList::new(
 /// These cast doubt only on a name later in their own clause.
 static SUPPOSING: WordList =
     WordList::new("if whether unless no not never don't avoid instead than delete remove may any ❌");
-static OURSELVES: WordList = WordList::new("project repo repository app package skill it here that");
 static RELOCATING: WordList = WordList::new("moved extracted ported migrated split copied adapted");
 static SAMPLE_SECTIONS: WordList =
-    WordList::new("example examples sample samples template naming output outputs 示例 範例");
+    WordList::new("example examples sample samples template naming output outputs future planned roadmap 示例 範例");
 const CJK_CREATING: [&str; 15] = [
     "生成", "作成", "创建", "建立", "写入", "寫入", "保存", "出力", "输出", "新增", "新建", "新規", "追加", "생성",
     "작성",
@@ -105,6 +104,7 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
 pub fn of_command(document: &Document, command: Span) -> Expectation {
     let block = &document.block_at(command.start);
     let is_set_aside = is_in_sample(document, block)
+        || (block.is_code() && block.span.of(document.text).starts_with("#!"))
         || document.intros(block).take(2).any(|intro| doubts_command(last_sentence(document, intro)))
         || document.sections(block).take(1).any(|section| is_disowned(title(document, section)));
     if is_set_aside {
@@ -197,12 +197,7 @@ impl<'a> Sentence<'a> {
         let follows_a_name = self.lead.trim_end_matches('`').contains(['`', '/']);
         let own_lead = if follows_a_name { outside_brackets(self.lead) } else { self.lead.to_owned() };
         let about_the_next = self.rest[self.tail.len()..].split(['(', ',']).next().unwrap_or_default();
-        let are_all_gone = self.rest.contains(" been deleted") || self.rest.contains(" been removed");
-        are_all_gone
-            || own_lead.contains("(future)")
-            || is_disowned(self.tail)
-            || is_disowned(about_the_next)
-            || is_disowned(&own_lead)
+        own_lead.contains("(future)") || is_disowned(self.tail) || is_disowned(about_the_next) || is_disowned(&own_lead)
     }
 }
 
@@ -297,8 +292,8 @@ fn of_lead(lead: &str) -> Expectation {
     let is_dismissed = last == "ignore";
     let is_on_naming = matches!(words(&folded).next().map(|word| word.text), Some("name" | "naming"));
     let is_origin = last == "from" && RELOCATING.occurs_in(&folded);
-    // "Each component's …" and "the gateway's …" lie in whatever that is.
-    let is_anothers = last.strip_suffix("'s").is_some_and(|owner| !OURSELVES.has(owner));
+    // "Each component's …" lies in whatever that is.
+    let is_anothers = last.ends_with("'s") && words(&folded).any(|word| matches!(word.text, "each" | "every"));
     if shows_form || is_dismissed || is_on_naming || is_origin || is_anothers || is_supposed(lead) {
         expectation.max(Expectation::Doubtful)
     } else {
@@ -367,7 +362,7 @@ fn is_entry(block: &Block, lead: &str) -> bool {
 
 /// A command's surroundings say what it does, so "creates" and "default" cast no doubt on it.
 fn doubts_command(text: &str) -> bool {
-    static REJECTING: WordList = WordList::new("wrong bad incorrect ❌");
+    static REJECTING: WordList = WordList::new("wrong bad incorrect ❌ future");
     is_disowned(text) || ILLUSTRATING.occurs_in(text) || REJECTING.occurs_in(text) || has_any(text, &CJK_DOUBTING)
 }
 
@@ -432,7 +427,6 @@ mod tests {
             &[
                 "Before you write code, read X.",
                 "If it fails, see X.",
-                "See the project's X.",
                 "Lint ignore rules are defined in X.",
                 "Read `docs/N-plus-one.md`.",
                 "Read `docs/b.md` (if exists) and X.",
@@ -502,8 +496,6 @@ mod tests {
                 "It is written in `src/Vue.js`.",
                 "- Entry: X (or `b.md` for React)",
                 "It runs each component's X.",
-                "See the gateway's X.",
-                "The leftovers (X, `b.svg`) and the gallery (`c`) have been deleted.",
                 "**X is not a page** any more.",
                 "Routes are defined in X. For example:",
                 "It is in the README or a dedicated X.",

@@ -1,30 +1,32 @@
 //! Names that by their spelling alone stand for no one path or task.
 
 use crate::syntax::english::words::WordList;
+use crate::text::path::file_name;
 
 /// Whether a path or a task has a name that stands for any.
 pub fn is_placeholder(path: &str) -> bool {
-    static NAMES: WordList = WordList::new(
-        "foo bar baz example sample name filename file path script subdir xyz something x y feature specific",
-    );
+    static NAMES: WordList =
+        WordList::new("foo bar baz example sample name filename file path script subdir xyz something x y");
     static PARTS: WordList = WordList::new("your my foo xx xxx xxxx nn nnn nnnn");
     let lower = path.to_ascii_lowercase();
     ["yyyy", "path/to", "placeholder", "namehere", "-name/", "-name.", "_name", "...", "…"]
         .iter()
         .any(|mark| lower.contains(mark))
-        || lower.split('/').any(|name| NAMES.has(subject_of(name)))
+        || lower.split('/').any(|name| NAMES.has(name.split('.').next().unwrap_or(name)))
         || path.split('/').any(stands_for_any)
+        || is_any_test(file_name(&lower))
         || ["-X.", "-Y.", "-N."].iter().any(|ending| path.contains(ending))
         || lower.split(['/', '-', '_', '.', ':']).any(|part| PARTS.has(part))
 }
 
-/// A file's name without its endings, and a test's without the word that makes it one.
-fn subject_of(name: &str) -> &str {
-    let stem = name.split('.').next().unwrap_or(name);
-    stem.strip_prefix("test_")
-        .or_else(|| stem.strip_suffix("_test"))
-        .or_else(|| stem.strip_suffix("_spec"))
-        .unwrap_or(stem)
+/// `test_x.py`, `specific_test.rb`, `feature.spec.ts`.
+fn is_any_test(name: &str) -> bool {
+    static SUBJECTS: WordList = WordList::new("x y example something specific feature");
+    let Some((stem, _)) = name.rsplit_once('.') else { return false };
+    let subject = stem
+        .strip_prefix("test_")
+        .or_else(|| ["_test", ".test", ".spec"].iter().find_map(|mark| stem.strip_suffix(mark)));
+    subject.is_some_and(|subject| SUBJECTS.has(subject))
 }
 
 /// "TypeScript/Vue.js" is no path.

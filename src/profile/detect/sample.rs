@@ -121,7 +121,7 @@ fn is_blank_form(path: &str, found: &Detection, frontmatter: &Frontmatter) -> bo
     let within_home = found.placement.part_of(path);
     let groups = if kind == Kind::Skill { parent(parent(within_home)) } else { parent(within_home) };
     groups.split('/').any(|folder| match Contents::of(folder) {
-        Some(Contents::Archive) => true,
+        Some(Contents::Archive) => kind != Kind::Command,
         Some(_) => folder.starts_with(['_', '.']),
         None => false,
     })

@@ -39,18 +39,22 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     if !meant.is_respelling && key.pre_approves() && key.is_supported() {
         message += &format!(". Note that `{}` only pre-approves tools, and never restricts", key.name);
     }
+    let is_a_subject = names_a_program(entry, key);
+    if is_a_subject {
+        message += ". Its value is no runtime's tool, so it may only say what the file is about";
+    }
     let is_redundant = twin.is_some_and(|twin| Value::of(&twin.value) == Value::of(&entry.value));
     let takes_names = matches!(key.shape, Shape::Words(Words { refers: Refers::Named { .. }, .. }));
     // A list under the plural of a key that takes one name is the author's own record.
-    let is_own_list = entry.key.strip_suffix('s') == Some(key.name) && entry.value.items().len() > 1 && takes_names;
+    let is_own_list = is_plural_of(&entry.key, key.name) && entry.value.items().len() > 1 && takes_names;
     // No slip turns one value into a map: that is another key, such as state that the runtime keeps there.
     let is_free_table =
         cx.profile().kind == Kind::Settings && key.permission.is_none() && !entry.value.entries().is_empty();
     let is_another_key = is_free_table && (key.shape.fit(&entry.value) == Fit::No || is_table_of_one(entry, key));
     // A prompt's `agent`, beside an agent's own `agents`.
-    let is_extra = twin.is_some() && takes_names && key.name.strip_suffix('s') == Some(&entry.key);
+    let is_extra = twin.is_some() && takes_names && is_plural_of(key.name, &entry.key);
     let is_harmless = is_redundant
-        || names_a_program(entry, key)
+        || is_a_subject
         || is_extra
         || is_own_list
         || is_another_key
@@ -84,10 +88,14 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     }
 }
 
+fn is_plural_of(plural: &str, singular: &str) -> bool {
+    plural.strip_suffix('s') == Some(singular)
+}
+
 /// `tool: jest` says what an agent is about. No runtime has a tool of that name.
 fn names_a_program(entry: &Entry, plural: &Key) -> bool {
     let takes_tools = matches!(plural.shape, Shape::Words(Words { refers: Refers::Tools(_), .. }));
-    if !takes_tools || plural.name.strip_suffix('s') != Some(&entry.key) {
+    if !takes_tools || !is_plural_of(plural.name, &entry.key) {
         return false;
     }
     let is_one_word = |value: &&str| !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || c == '-');
@@ -100,7 +108,7 @@ fn names_a_program(entry: &Entry, plural: &Key) -> bool {
 fn is_table_of_one(entry: &Entry, plural: &Key) -> bool {
     let known: &[Key] = if let Shape::Record(record) = plural.shape { record.keys } else { &[] };
     let is_own = |member: &Entry| member.value.map().is_none() && known.iter().all(|key| key.name != member.key);
-    plural.name.strip_suffix('s') == Some(&entry.key) && entry.value.entries().iter().all(is_own)
+    is_plural_of(plural.name, &entry.key) && entry.value.entries().iter().all(is_own)
 }
 
 fn asks_for_the_default(cx: &Context, entry: &Entry, Match { key, is_respelling }: Match) -> bool {
@@ -124,7 +132,7 @@ fn asks_for_the_default(cx: &Context, entry: &Entry, Match { key, is_respelling 
 fn rename(cx: &Context, entry: &Entry, Match { key, is_respelling }: Match) -> Fix {
     let (title, edit) = (format!("Rename to `{}`", key.name), Edit::replace(entry.key_span, key.name));
     // No slip turns one value into a list or a map, so the real key would only reject it.
-    let is_plural_list = entry.key.strip_suffix('s') == Some(key.name) && entry.value.list().is_some();
+    let is_plural_list = is_plural_of(&entry.key, key.name) && entry.value.list().is_some();
     let is_slip = is_respelling && entry.value.entries().is_empty();
     match entry.value.scalar().and_then(|value| key.translate(&entry.key, value)) {
         Some(value) => {

@@ -17,8 +17,8 @@ pub static RULE: Rule = Rule {
     description: "The agent runs the command, gets an error, and then guesses another or skips the step. Use the name \
         that `package.json`, the Makefile or the justfile has today. A name that any package of the workspace, an \
         included file or a pattern rule may provide is not reported. It is a note where the command may be meant \
-        for another project: no manifest lies above the file and most of its commands are missing, or an agent or skill \
-        names only tasks that any project has. So it is in a sentence in another language than English, which may deny \
+        for another project: no manifest lies above the file and most of its commands are missing, or an agent, skill or \
+        command names mostly tasks that any project has. So it is in a sentence in another language than English, which may deny \
         it. Files that `dead-path` gives notes get notes here too.",
 };
 
@@ -91,14 +91,16 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
             missing.meant.as_deref().is_some_and(|meant| words(meant).len() == words(name).len())
         });
     }
-    let has_mostly_usual =
-        file.kind() != Kind::Command && 2 * found.iter().filter(|name| !is_usual(name)).count() <= found.len();
+    let has_mostly_usual = 2 * found.iter().filter(|name| !is_usual(name)).count() <= found.len();
     let is_general = Standpoint::of(file, paths) == Standpoint::Installed && has_mostly_usual;
     let is_mostly_missing = found.len() < missing.len();
     for ((_, name, place), missing) in &mut missing {
         let is_above = ancestors(&file.path).any(|folder| folder == parent(&missing.manifest));
         let is_far = **place == RunsIn::Unsaid && !is_above;
-        if is_general || (is_far && (is_mostly_missing || is_usual(name) || !file.describes_project())) {
+        let is_respelt = missing.meant.as_deref().is_some_and(|meant| fold(meant) == fold(name));
+        // Most commands are written for their project, and only a stock name in one is in doubt.
+        let is_stock = file.kind() != Kind::Command || (is_usual(name) && !is_respelt);
+        if (is_general && is_stock) || (is_far && (is_mostly_missing || is_usual(name) || !file.describes_project())) {
             missing.severity = Severity::Info;
         }
     }
@@ -238,5 +240,21 @@ mod tests {
         for text in ["That is why root `pnpm test` skips it.", "```sh\nnpm test # or: cargo test\n```"] {
             Case::new("AGENTS.md", text).and("package.json", r#"{"scripts": {"dev": "a"}}"#).lacks(&RULE);
         }
+    }
+
+    #[test]
+    fn a_stock_name_in_a_command_is_in_doubt() {
+        let command = |text| Case::new(".claude/commands/a.md", text).and("package.json", &package("root", &["build"]));
+        command("Run `npm run build` and `npm run lint`.").finds(&RULE).info("lint", "no script");
+        command("Run `npm run build` and `npm run seed`.").finds(&RULE).warning("seed", "no script");
+    }
+
+    #[test]
+    fn a_sample_script_and_a_plan_order_nothing() {
+        let told = |text| Case::new("AGENTS.md", text).and("package.json", &package("root", &["build"]));
+        told("```sh\nnpm run seed\n```").finds(&RULE).warning("seed", "no script");
+        told("```sh\n#!/bin/sh\nnpm run seed\n```").lacks(&RULE);
+        told("```sh\n# Seeding (future)\nnpm run seed\n```").lacks(&RULE);
+        told("## Roadmap\n### Data\n```sh\nnpm run seed\n```").lacks(&RULE);
     }
 }

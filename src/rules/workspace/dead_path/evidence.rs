@@ -23,17 +23,13 @@ fn is_dated(path: &str) -> bool {
     shape == "0000-00-00"
 }
 
-/// A project's one page of a name is in capitals. `tasks.md` is a page that each of many folders gets.
-fn is_kind_of_page(name: &str) -> bool {
-    name.ends_with(".md") && !name.contains(char::is_uppercase)
-}
-
 /// Whether it is a folder that layouts provide for, whether or not anything has been put there yet.
 pub fn is_conventional(path: &str) -> bool {
     static NAMES: WordList = WordList::new(
-        "active adr archive assets backlog common completed components config constants data docs done drafts examples
-         features fixtures helpers hooks inbox layout layouts lib logs models pending pkg plans public references reports
-         resources scripts services shared static styles test tests types ui utils",
+        "actions active adr archive assets backlog common completed components config constants data decorators docs
+         done drafts e2e entities examples features fixtures forms guards helpers hooks inbox layout layouts lib logs
+         middleware mock mocks models pending pkg plans plugins public references reports resources scripts services
+         shared static styles test tests types ui utils validators",
     );
     NAMES.has(&file_name(path.trim_end_matches('/')).to_ascii_lowercase())
 }
@@ -69,7 +65,7 @@ impl Referrer<'_> {
             return true;
         }
         if reference.kind == ReferenceKind::Name
-            && (is_kind_of_page(&reference.path) || !self.has_file_like(&reference.path))
+            && (self.is_kind_of_page(&reference.path) || !self.has_file_like(&reference.path))
         {
             return false;
         }
@@ -89,6 +85,12 @@ impl Referrer<'_> {
             return false;
         }
         match (self.standpoint, reference.expectation) {
+            // Rules say where each kind of document goes, before there is one.
+            (Standpoint::Project, Expectation::Listed | Expectation::Plain)
+                if !self.is_main && is_document(&reference.path) =>
+            {
+                false
+            }
             (Standpoint::Project, Expectation::Listed) => true,
             (Standpoint::Project, Expectation::Pointed) if is_document(&reference.path) => self.is_anchored(reference),
             (Standpoint::Project, Expectation::Plain) if !self.is_main && !self.has_few_gaps() => false,
@@ -119,6 +121,12 @@ impl Referrer<'_> {
     /// A folder of which the tree has nothing may be each person's own, unless most projects have one.
     fn is_anchored(&self, reference: &Reference) -> bool {
         self.has_parent(reference) || is_usual(&reference.path)
+    }
+
+    /// Below the root, a name such as `tasks.md` is that of a page which each of many folders gets.
+    fn is_kind_of_page(&self, name: &str) -> bool {
+        let is_nested = !parent(self.from).is_empty() && !is_runtime_folder(parent(self.from));
+        is_nested && name.ends_with(".md") && !name.contains(char::is_uppercase)
     }
 
     /// With more gaps, it may describe what is still to be built.
@@ -262,6 +270,9 @@ mod tests {
         let reader = shop("AGENTS.md", "Totals are in `src/cart.ts`. Read `docs/tax.md`.").and("docs/stock.md", "");
         let two = reader.and("web/AGENTS.md", "Read `docs/forms.md` and `docs/stock.md`.");
         two.finds(&RULE).warning("docs/tax.md", "does not exist");
+        let others = "Read `node_modules/a/guide.md` and [the keys](keys.md).";
+        let with_others = two.clone().and("api/AGENTS.md", others).and("third_party/a/AGENTS.md", "Read `docs/b.md`.");
+        with_others.finds(&RULE).warning("docs/tax.md", "does not exist");
         let three = two.and("api/AGENTS.md", "Read `docs/keys.md`.");
         three.finds(&RULE).info("docs/tax.md", "does not exist");
         three.and("docs/old/tax.md", "").finds(&RULE).warning("docs/tax.md", "did you mean");
@@ -286,6 +297,27 @@ mod tests {
             |text: &str| shop("AGENTS.md", &format!("Totals are in `src/cart.ts`. {text}")).and("tips/a.md", "");
         project("Read `tips/phases/index.md`.").finds(&RULE).info("tips/phases/index.md", "does not exist");
         project("Read `tips/phases.md`.").finds(&RULE).warning("tips/phases.md", "does not exist");
-        project("Read `tasks.md`.").finds(&RULE).info("tasks.md", "does not exist");
+        project("Read `tasks.md`.").finds(&RULE).warning("tasks.md", "does not exist");
+        shop("specs/AGENTS.md", "Read `tasks.md`.").finds(&RULE).info("tasks.md", "does not exist");
+    }
+
+    #[test]
+    fn a_rule_lists_documents_before_they_are_written() {
+        let listing = |path| shop(path, "- `src/cart.ts`: totals\n- `src/DESIGN.md`: the design").finds(&RULE);
+        listing("AGENTS.md").warning("src/DESIGN.md", "does not exist");
+        listing(".claude/rules/a.md").info("src/DESIGN.md", "does not exist");
+    }
+
+    #[test]
+    fn a_namesake_in_another_part_of_the_tree_is_not_suggested() {
+        let namesake = shop("AGENTS.md", "See `src/pay/client.ts`.").and("tools/mail/client.ts", "");
+        assert_eq!(namesake.findings(&RULE)[0].message, "`src/pay/client.ts` does not exist");
+    }
+
+    #[test]
+    fn a_diagram_of_any_module_is_no_map() {
+        let drawn = |top| shop("AGENTS.md", &format!("```\n{top}\n├── src/\n├── tests/\n└── kiosk/\n```"));
+        drawn("shop/").finds(&RULE).warning("kiosk/", "does not exist");
+        drawn("apps/<name>/").lacks(&RULE);
     }
 }

@@ -3,7 +3,9 @@
 use super::evidence::may_be_produced;
 use super::resolve::exists;
 use super::source::Referrer;
-use crate::model::{File, Reference, ReferenceKind, Tree};
+use super::standpoint::{Standpoint, is_third_party};
+use super::untracked::{has_untracked_name, is_ignored};
+use crate::model::{File, Reference, ReferenceKind, Tree, telling_name};
 use crate::profile::Kind;
 use crate::text::path::{ancestors, file_name, join, parent};
 use rustc_hash::FxHashSet;
@@ -55,7 +57,8 @@ impl<'a> Excuses<'a> {
         if !is_projects_document || reference.kind.is_link() || self.source.present == 0 {
             return false;
         }
-        let absent = *self.absent_documents.get_or_init(|| self.tree.count_absent_documents(self.file));
+        let absent =
+            *self.absent_documents.get_or_init(|| self.tree.count_absent_documents(self.file, absent_documents));
         absent >= DOCUMENTS_OF_A_SET || (absent > 1 && !self.source.has_parent(reference))
     }
 
@@ -97,6 +100,19 @@ impl<'a> Excuses<'a> {
         let stands_out = is_only_gap || self.mapped_folders.contains(folder_above(reference));
         reference.kind == ReferenceKind::Folder && !stands_out
     }
+}
+
+/// The documents that a file names without a link, which ought to be in the tree and are nowhere in it.
+fn absent_documents<'a>(file: &'a File, tree: &Tree) -> Vec<&'a str> {
+    let paths = tree.listed();
+    let named =
+        file.body.references.iter().filter(|it| it.kind == ReferenceKind::File && it.expectation.should_exist());
+    let documents = named.map(|reference| reference.path.as_str()).filter(|path| path.ends_with(".md"));
+    let mut absent: Vec<&str> =
+        documents.filter(|path| paths.ending_with(telling_name(path)).next().is_none()).collect();
+    absent.retain(|path| !has_untracked_name(path, paths) && !is_ignored(path, tree));
+    let speaks_of_this_tree = || Standpoint::of(file, paths) != Standpoint::Template && !is_third_party(&file.path);
+    if absent.is_empty() || speaks_of_this_tree() { absent } else { Vec::new() }
 }
 
 fn is_compiled_from(source: &str, reference: &Reference) -> bool {

@@ -1,6 +1,7 @@
 //! Whether a file speaks of the tree that it lies in.
 
 use crate::model::{File, Paths, Tree};
+use crate::profile::detect::is_runtime_folder;
 use crate::text::path::{ancestors, file_name, join, parent};
 use crate::text::prefix;
 
@@ -52,9 +53,16 @@ pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
     }
 }
 
+pub fn is_third_party(path: &str) -> bool {
+    const VENDORED: [&str; 5] = ["third_party", "third-party", "thirdparty", "3rdparty", "vendored"];
+    ancestors(path).any(|folder| VENDORED.contains(&file_name(folder)))
+}
+
 /// Workflows run only at the root, so a folder that has its own is the copy of a whole repository.
 pub fn is_in_another_repository(file: &File, paths: &Paths) -> bool {
-    let folders = ancestors(file.source()).filter(|folder| !folder.is_empty());
+    // A skill may bring a workflow along.
+    let folders =
+        ancestors(file.source()).filter(|folder| !folder.is_empty() && !folder.split('/').any(is_runtime_folder));
     folders.filter_map(|folder| join(folder, ".github/workflows")).any(|workflows| paths.exists(&workflows))
 }
 
@@ -71,12 +79,13 @@ fn is_generated(file: &File) -> bool {
 /// Whether it is someone else's skill, whose next update would undo an edit.
 pub fn is_vendored(skill: &str, tree: &Tree, paths: &Paths) -> bool {
     let lock = tree.companions.get(SKILLS_LOCK);
-    if lock.is_some_and(|lock| lock.contains(&format!("\"{}\":", file_name(skill)))) {
+    let entry_page = join(skill, "SKILL.md").and_then(|path| tree.get(&path));
+    let mut names = entry_page.and_then(|page| page.name()).into_iter().chain([file_name(skill)]);
+    if lock.is_some_and(|lock| names.any(|name| lock.contains(&format!("\"{name}\":")))) {
         return true;
     }
     // A project does not license its own skills to itself.
     let is_installed = skill.split('/').any(|folder| folder.starts_with('.'));
-    let entry_page = join(skill, "SKILL.md").and_then(|path| tree.get(&path));
     let names_licence = entry_page.is_some_and(|page| page.head.meant.entry("license").is_some());
     is_installed && (names_licence || paths.children(skill).any(|path| file_name(path).starts_with("LICENSE")))
 }
