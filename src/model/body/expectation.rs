@@ -33,8 +33,9 @@ static DOUBTING: WordList = WordList::new(
 );
 /// These cast doubt on every name of their sentence.
 static DISOWNING: WordList = WordList::new(
-    "optional optionally gitignored git-ignored untracked former formerly previously removed deleted deprecated retired
-     renamed sibling pending pendiente planned proposed todo tbd nonexistent non-existent",
+    "optional optionally gitignored git-ignored untracked former formerly previously removed deleted deprecated
+     retired renamed removido removidos eliminado eliminados borrado borrados sibling pending pendiente planned
+     proposed todo tbd nonexistent non-existent",
 );
 /// These cast doubt only on a name later in their own clause.
 static SUPPOSING: WordList =
@@ -209,7 +210,7 @@ fn is_disowned(text: &str) -> bool {
         is_conditional |= matches!(word, "if" | "when" | "where");
         let disowns = match (previous, word) {
             ("no", "longer")
-            | ("not", "yet")
+            | ("not", "yet" | "started" | "implemented")
             | ("if", "any" | "there" | "needed")
             | ("or", "similar" | "equivalent") => true,
             ("not" | "doesn't" | "don't", "exist" | "committed" | "tracked") => true,
@@ -490,6 +491,8 @@ mod tests {
                 "## File naming\n- X",
                 "The first release had X.",
                 "Ignore X.",
+                "- X: the shop (not started)",
+                "- **Arquivos removidos**: X",
                 "- Deployment (future): X",
                 "- Paths are routes: X = /a",
                 "Open `docs/step-N.md`.",

@@ -8,8 +8,13 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Warning,
     "A `#` cuts a description short.",
     "In YAML a space and a `#` start a comment, so `description: Fixes #12 and more` is just `Fixes`. The model then \
-     chooses the agent or skill by half a sentence. Quote the value.",
+     chooses the agent or skill by half a sentence. Quote the value. It is a note if a long description loses less than a fifth.",
 );
+
+/// With this many characters kept for each one lost, the model still has enough to choose by.
+const KEPT_PER_LOST: usize = 4;
+/// In a shorter description every word counts.
+const LONG_CHARACTERS: usize = 120;
 
 pub fn check(cx: &Context) -> Vec<Finding> {
     if cx.reading.is_repaired {
@@ -29,7 +34,10 @@ fn cut(cx: &Context, key: &str) -> Option<Finding> {
     }
     let message = format!("This `#` starts a comment, so `{key}` is only {}", code(value.string()?));
     let fix = Fix::certain("Quote the value", amend::quote_span(cx.text(), Span::new(value.span.start, rest.end)));
-    Some(Finding::new(&RULE, rest, message).about(key).fixes([fix]))
+    let characters = |span: Span| span.of(cx.text()).chars().count();
+    let is_aside = characters(value.span) > LONG_CHARACTERS.max(KEPT_PER_LOST * characters(rest));
+    let severity = if is_aside { Severity::Info } else { RULE.severity };
+    Some(Finding::new(&RULE, rest, message).severity(severity).about(key).fixes([fix]))
 }
 
 #[cfg(test)]
@@ -49,5 +57,12 @@ mod tests {
     #[test]
     fn a_real_comment_is_silent() {
         described("Writes C# code # to be reworded").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_closing_aside_is_little_to_lose() {
+        described(&format!("{}(see #12)", "Reviews a change. ".repeat(8)))
+            .finds(&RULE)
+            .info("#12)", "starts a comment");
     }
 }

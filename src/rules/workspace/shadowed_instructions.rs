@@ -17,6 +17,7 @@ pub static RULE: Rule = Rule::unscored(
 const SAMPLE_LINES: usize = 200;
 /// A shorter file cannot be meant to say all that an agent needs.
 const STUB_TOKENS: usize = 200;
+const OPENING_LINES: usize = 15;
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     if file_name(&file.path) != "AGENTS.md" || file.body.blank {
@@ -72,8 +73,8 @@ fn is_deliberate(file: &File, winner: &File, runtime: &Runtime) -> bool {
     let names = |text: &str, runtime: &Runtime| runtime.name.split(' ').next().is_some_and(|name| text.contains(name));
     let names_another =
         |text: &str| plain::readers(&file.path).any(|other| other.id != runtime.id && names(text, other));
-    // A line that names this runtime among others says whom the file is for.
-    if lines(&file.text).any(|(_, line)| names(line, runtime) && names_another(line)) {
+    // An opening line that names this runtime among others says whom the file is for.
+    if lines(&file.text).take(OPENING_LINES).any(|(_, line)| names(line, runtime) && names_another(line)) {
         return false;
     }
     winner.body.tokens > STUB_TOKENS || names_another(&file.text)

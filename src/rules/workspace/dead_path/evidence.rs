@@ -23,6 +23,13 @@ fn is_dated(path: &str) -> bool {
     shape == "0000-00-00"
 }
 
+/// An agent writes these for its next session.
+fn is_working_note(reference: &Reference) -> bool {
+    let name = file_name(&reference.path);
+    !reference.kind.is_link()
+        && matches!(name, "MEMORY.md" | "PROGRESS.md" | "HANDOFF.md" | "NOTES.md" | "SCRATCHPAD.md")
+}
+
 /// Whether it is a folder that layouts provide for, whether or not anything has been put there yet.
 pub fn is_conventional(path: &str) -> bool {
     static NAMES: WordList = WordList::new(
@@ -38,6 +45,9 @@ impl Referrer<'_> {
     /// `moved_to` is the existing path that was likely meant.
     pub fn shows_stale(&self, reference: &Reference, moved_to: Option<&str>) -> bool {
         let has_moved = moved_to.is_some();
+        if !has_moved && (self.is_sample_script(reference) || is_working_note(reference)) {
+            return false;
+        }
         if self.standpoint != Standpoint::Project && (reference.kind.is_link() || self.is_bundled(reference)) {
             // What a published text links to outside itself may be installed beside it.
             let is_from_outside = self.standpoint == Standpoint::Published && reference.path.starts_with("../../");
@@ -127,6 +137,12 @@ impl Referrer<'_> {
     fn is_kind_of_page(&self, name: &str) -> bool {
         let is_nested = !parent(self.from).is_empty() && !is_runtime_folder(parent(self.from));
         is_nested && name.ends_with(".md") && !name.contains(char::is_uppercase)
+    }
+
+    /// A skill runs its scripts from its entry page. Its other pages show how such a command looks.
+    fn is_sample_script(&self, reference: &Reference) -> bool {
+        let is_further_page = file_name(self.from) != "SKILL.md" && self.is_bundled(reference);
+        reference.kind == ReferenceKind::Script && is_further_page
     }
 
     /// With more gaps, it may describe what is still to be built.
@@ -319,5 +335,17 @@ mod tests {
         let drawn = |top| shop("AGENTS.md", &format!("```\n{top}\n├── src/\n├── tests/\n└── kiosk/\n```"));
         drawn("shop/").finds(&RULE).warning("kiosk/", "does not exist");
         drawn("apps/<name>/").lacks(&RULE);
+    }
+
+    #[test]
+    fn an_agents_notes_and_a_skills_sample_commands_need_not_exist() {
+        shop("AGENTS.md", "Read `MEMORY.md`.").finds(&RULE).info("MEMORY.md", "does not exist");
+        let skill = |page: &str| {
+            let text = format!("{SKILL}Run `python3 scripts/scan.py`.");
+            Case::new(&format!(".claude/skills/s/{page}"), &text).and(".claude/skills/s/scripts/lint.py", "")
+        };
+        skill("SKILL.md").finds(&RULE).warning("scripts/scan.py", "does not exist");
+        let guide = skill("references/scripts.md").and(".claude/skills/s/SKILL.md", SKILL);
+        guide.finds(&RULE).info("scripts/scan.py", "does not exist");
     }
 }
