@@ -228,7 +228,7 @@ fn is_disowned(text: &str) -> bool {
 
 /// An arrow shows where things go: "Tests → `spec/unit/`", "`src/a.ts` → `test/a.ts`".
 fn is_in_a_mapping(sentence: &Sentence, kind: ReferenceKind) -> bool {
-    if sentence.tail.trim_start().starts_with(['→', '=']) && sentence.rest.contains('/') {
+    if sentence.tail.trim_start_matches(['*', ' ']).starts_with(['→', '=']) && sentence.rest.contains('/') {
         return true;
     }
     let Some(before_arrow) = sentence.lead.trim_end_matches(['`', ' ']).strip_suffix('→') else { return false };
@@ -495,6 +495,7 @@ mod tests {
                 "- **Arquivos removidos**: X",
                 "- Deployment (future): X",
                 "- Paths are routes: X = /a",
+                "- **X** → now in the folder docs/old",
                 "Open `docs/step-N.md`.",
                 "It is written in `src/Vue.js`.",
                 "- Entry: X (or `b.md` for React)",

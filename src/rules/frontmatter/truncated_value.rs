@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Warning,
     "A `#` cuts a description short.",
     "In YAML a space and a `#` start a comment, so `description: Fixes #12 and more` is just `Fixes`. The model then \
-     chooses the agent or skill by half a sentence. Quote the value. It is a note if a long description loses less than a fifth.",
+     chooses the agent or skill by half a sentence. Quote the value. It is a note if a long description loses less \
+     than a fifth.",
 );
 
 /// With this many characters kept for each one lost, the model still has enough to choose by.

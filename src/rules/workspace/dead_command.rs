@@ -17,9 +17,9 @@ pub static RULE: Rule = Rule {
     description: "The agent runs the command, gets an error, and then guesses another or skips the step. Use the name \
         that `package.json`, the Makefile or the justfile has today. A name that any package of the workspace, an \
         included file or a pattern rule may provide is not reported. It is a note where the command may be meant \
-        for another project: no manifest lies above the file and most of its commands are missing, or an agent, skill or \
-        command names mostly tasks that any project has. So it is in a sentence in another language than English, which may deny \
-        it. Files that `dead-path` gives notes get notes here too.",
+        for another project: no manifest lies above the file and most of its commands are missing, or an agent, skill \
+        or command names mostly tasks that any project has. So it is in a sentence in another language than English, \
+        which may deny it. Files that `dead-path` gives notes get notes here too.",
 };
 
 /// pnpm, Yarn and Bun have no commands of these names, and no common program has.
