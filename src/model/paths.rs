@@ -155,10 +155,11 @@ impl Paths {
             && file_name(parent(only)) != file_name(parent(missing))
             && !is_folder_renamed;
         let is_common = has_common_stem || COMMON_NAMES.iter().any(|common| common.eq_ignore_ascii_case(name));
-        // Its folder is still there, and the other file has nothing in common with it but the name.
+        // Its folder is still there, deep in another part of the tree, and the two share only their name.
         let top = |path| parent(path).split('/').next().filter(|top| !top.is_empty());
         let is_unrelated = top(only).zip(top(missing)).is_some_and(|(theirs, ours)| theirs != ours)
             && file_name(parent(only)) != file_name(parent(missing))
+            && depth(missing) > 2
             && self.exists(parent(missing));
         if is_unrelated || depth(only).abs_diff(depth(missing)) > 2 || (is_common && parent(only) != parent(missing)) {
             return None;

@@ -4,7 +4,7 @@ use super::workspace::dead_path::{self, Standpoint};
 use super::workspace::out_of_place::{live_paths, live_tasks};
 use crate::model::{File, Paths, Tree, project_of};
 use crate::profile::Kind;
-use crate::profile::detect::is_runtime_folder;
+use crate::profile::detect::{is_archive, is_runtime_folder};
 use crate::text::path::{ancestors, below, file_name, parent};
 
 /// Where a program that writes every runtime's agents, skills and rules keeps their sources.
@@ -43,7 +43,8 @@ pub fn why_set_aside(file: &File, tree: &Tree) -> Option<&'static str> {
     if file.kind() != Kind::Instructions && dead_path::is_in_another_repository(file, tree.listed()) {
         return Some("the file lies in a copy of another repository");
     }
-    let is_archived = matches!(file_name(parent(&file.path)), "archive" | "archived" | "deprecated");
+    let groups = parent(file.effective().settings.placement.part_of(&file.path));
+    let is_archived = groups.split('/').any(is_archive);
     (file.kind() == Kind::Command && is_archived).then_some("the command is archived")
 }
 

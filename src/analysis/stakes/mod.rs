@@ -23,7 +23,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
         guess::weigh_by_use(findings, file, tree);
     }
     lower(findings, is_for_the_original, || installed::why_not_edited(file, tree));
-    lower(findings, |finding| costs_no_restriction(finding, file), || installed::why_set_aside(file, tree));
+    lower(findings, |finding| is_warning_or_unread(finding, file), || installed::why_set_aside(file, tree));
     lower(findings, is_small_fault, || installed::why_likely_kept_elsewhere(file, tree));
     lower(findings, |finding| readers::is_about_attaching(finding, file), || readers::why_read_on_demand(file, tree));
     lower(findings, readers::may_suit_another_reader, || readers::why_shared(file, tree));
@@ -72,8 +72,8 @@ fn is_warning_for_the_original(finding: &Finding) -> bool {
     finding.severity == Severity::Warning && is_for_the_original(finding)
 }
 
-/// Of the errors, only an unread instruction is sure to leave no restriction undone.
-fn costs_no_restriction(finding: &Finding, file: &File) -> bool {
+/// Other errors may say that a file which loads has lost a restriction.
+fn is_warning_or_unread(finding: &Finding, file: &File) -> bool {
     let is_unread = finding.rule.id == unread_file::RULE.id && !file.is_data();
     is_warning_for_the_original(finding) || (is_unread && finding.severity == Severity::Error)
 }
@@ -93,7 +93,7 @@ fn is_small_fault(finding: &Finding) -> bool {
 fn why_only_notes(file: &File, policy: &Policy) -> Option<&'static str> {
     match file.effective().settings.placement.sample {
         Some(Sample::Exhibit) => Some("the file lies among fixtures or samples"),
-        Some(Sample::Form) => Some("the file is named as a template"),
+        Some(Sample::Form) => Some("the file is named as a template, or is archived"),
         None if readers::is_for_another_runtime(file, policy) => Some("`runtimes` lists none of the file's readers"),
         None => None,
     }

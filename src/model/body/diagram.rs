@@ -22,7 +22,8 @@ pub fn read(document: &Document) -> Vec<Diagram> {
         }
     }
     // `src/<module>/` shows what each of many folders may hold.
-    diagrams.retain(|diagram| !diagram.entries.is_empty() && !diagram.top.contains(['<', '{']));
+    diagrams
+        .retain(|diagram| !diagram.entries.is_empty() && !diagram.top.contains("/<") && !diagram.top.contains("/{"));
     diagrams
 }
 

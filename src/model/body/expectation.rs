@@ -42,7 +42,7 @@ static SUPPOSING: WordList =
     WordList::new("if whether unless no not never don't avoid instead than delete remove may any ❌");
 static RELOCATING: WordList = WordList::new("moved extracted ported migrated split copied adapted");
 static SAMPLE_SECTIONS: WordList =
-    WordList::new("example examples sample samples template naming output outputs future planned roadmap 示例 範例");
+    WordList::new("example examples sample samples template naming output outputs 示例 範例");
 const CJK_CREATING: [&str; 15] = [
     "生成", "作成", "创建", "建立", "写入", "寫入", "保存", "出力", "输出", "新增", "新建", "新規", "追加", "생성",
     "작성",
@@ -105,7 +105,6 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
 pub fn of_command(document: &Document, command: Span) -> Expectation {
     let block = &document.block_at(command.start);
     let is_set_aside = is_in_sample(document, block)
-        || (block.is_code() && block.span.of(document.text).starts_with("#!"))
         || document.intros(block).take(2).any(|intro| doubts_command(last_sentence(document, intro)))
         || document.sections(block).take(1).any(|section| is_disowned(title(document, section)));
     if is_set_aside {
@@ -205,12 +204,15 @@ impl<'a> Sentence<'a> {
 /// "… (optional)", "… if it exists", "… no longer exists", "… in that repository".
 fn is_disowned(text: &str) -> bool {
     let text = fold(text);
+    if ["(future)", "not started)", "not implemented)"].iter().any(|remark| text.contains(remark)) {
+        return true;
+    }
     let (mut previous, mut is_conditional) = ("", false);
     for word in words(&text).map(|word| word.text) {
         is_conditional |= matches!(word, "if" | "when" | "where");
         let disowns = match (previous, word) {
             ("no", "longer")
-            | ("not", "yet" | "started" | "implemented")
+            | ("not", "yet")
             | ("if", "any" | "there" | "needed")
             | ("or", "similar" | "equivalent") => true,
             ("not" | "doesn't" | "don't", "exist" | "committed" | "tracked") => true,
@@ -228,7 +230,9 @@ fn is_disowned(text: &str) -> bool {
 
 /// An arrow shows where things go: "Tests → `spec/unit/`", "`src/a.ts` → `test/a.ts`".
 fn is_in_a_mapping(sentence: &Sentence, kind: ReferenceKind) -> bool {
-    if sentence.tail.trim_start_matches(['*', ' ']).starts_with(['→', '=']) && sentence.rest.contains('/') {
+    let mut code_spans = sentence.rest.split('`').skip(1).step_by(2);
+    let leads_to_a_path = sentence.rest.contains(" /") || code_spans.any(|code| code.contains('/'));
+    if sentence.tail.trim_start_matches(['*', ' ']).starts_with(['→', '=']) && leads_to_a_path {
         return true;
     }
     let Some(before_arrow) = sentence.lead.trim_end_matches(['`', ' ']).strip_suffix('→') else { return false };
@@ -363,7 +367,7 @@ fn is_entry(block: &Block, lead: &str) -> bool {
 
 /// A command's surroundings say what it does, so "creates" and "default" cast no doubt on it.
 fn doubts_command(text: &str) -> bool {
-    static REJECTING: WordList = WordList::new("wrong bad incorrect ❌ future");
+    static REJECTING: WordList = WordList::new("wrong bad incorrect ❌");
     is_disowned(text) || ILLUSTRATING.occurs_in(text) || REJECTING.occurs_in(text) || has_any(text, &CJK_DOUBTING)
 }
 
@@ -428,6 +432,7 @@ mod tests {
             &[
                 "Before you write code, read X.",
                 "If it fails, see X.",
+                "If the server is not started, see X.",
                 "Lint ignore rules are defined in X.",
                 "Read `docs/N-plus-one.md`.",
                 "Read `docs/b.md` (if exists) and X.",
@@ -435,7 +440,10 @@ mod tests {
                 "- [Guide](a.md) - an example of each fault",
             ],
         );
-        assert_all(Expectation::Listed, &["- X: the design", "| A | B |\n|-|-|\n| Design | X |"]);
+        assert_all(
+            Expectation::Listed,
+            &["- X: the design", "- **X** → input/output", "| A | B |\n|-|-|\n| Design | X |"],
+        );
         assert_all(
             Expectation::Plain,
             &[
@@ -495,7 +503,7 @@ mod tests {
                 "- **Arquivos removidos**: X",
                 "- Deployment (future): X",
                 "- Paths are routes: X = /a",
-                "- **X** → now in the folder docs/old",
+                "- **X** → now at /guide",
                 "Open `docs/step-N.md`.",
                 "It is written in `src/Vue.js`.",
                 "- Entry: X (or `b.md` for React)",

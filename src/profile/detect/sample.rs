@@ -38,6 +38,10 @@ impl Contents {
     }
 }
 
+pub fn is_archive(folder: &str) -> bool {
+    Contents::of(folder) == Some(Contents::Archive)
+}
+
 /// A runtime's folder under another name: `.old_claude`, `.claude.bak`.
 fn is_set_aside(folder: &str) -> bool {
     folder.starts_with('.')
@@ -67,7 +71,7 @@ fn lies_among_samples(path: &str, found: &Detection) -> bool {
             Kind::Agent | Kind::Command | Kind::Rule => inside.len() < found.placement.below,
             Kind::Instructions | Kind::Settings => false,
         };
-        let is_retired_group = Contents::of(folder) == Some(Contents::Archive) && found.placement.folder.is_empty();
+        let is_retired_group = is_archive(folder) && found.placement.folder.is_empty();
         let is_free_name =
             is_members_name || (HOLDERS.contains(&above) && !is_retired_group) || DOMAINS.contains(&above);
         if !is_free_name && Contents::of(folder).is_some_and(|contents| holds_as_sample(contents, inside, found)) {

@@ -37,7 +37,6 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             Some(outcome) if outcome.value == Outcome::Unknown && is_written_by_editors => {
                 (cx.consequence(outcome.value, ""), Severity::Info)
             }
-            Some(outcome) if is_prose(cx) => (cx.failure(outcome).0, Severity::Info),
             Some(outcome) => failure.get_or_insert_with(|| cx.failure(outcome)).clone(),
             None => (format!("{} repairs it; other runtimes may not", cx.runtime()), Severity::Info),
         };
@@ -45,13 +44,6 @@ pub fn check(cx: &Context) -> Vec<Finding> {
         findings.push(Finding::new(&RULE, fault.span, message).severity(severity).about(key).fixes(fix));
     }
     findings
-}
-
-/// Text between two horizontal rules, in a file that loads without frontmatter.
-fn is_prose(cx: &Context) -> bool {
-    let opens_with_a_title = cx.text().lines().nth(1).is_some_and(|line| line.starts_with("# "));
-    let names_a_key = cx.profile().keys.iter().any(|key| cx.source.meant.entry(key.name).is_some());
-    opens_with_a_title && !names_a_key && cx.profile().kind == Kind::Rule && cx.effective().loads == Some(true)
 }
 
 fn broken_entry<'a>(cx: &Context<'a>, at: Span) -> Option<&'a Entry> {
@@ -152,14 +144,5 @@ mod tests {
     #[test]
     fn cursors_bare_globs_are_correct() {
         Case::new(".cursor/rules/a.mdc", "---\nglobs: *.ts,**/*.{a,b}\nalwaysApply: false\n---\nText\n").lacks(&RULE);
-    }
-
-    #[test]
-    fn prose_between_two_rules_loses_nothing() {
-        let rule = |opening| {
-            crate::testing::Case::new(".claude/rules/a.md", &format!("---\n{opening}\n\nKeep it\nshort.\n---\nText"))
-        };
-        assert_eq!(rule("# Layers\nSee: the guide").findings(&RULE)[0].severity, crate::finding::Severity::Info);
-        assert_ne!(rule("# Layers\npaths: src/**").findings(&RULE)[0].severity, crate::finding::Severity::Info);
     }
 }

@@ -1,6 +1,8 @@
 use super::prelude::*;
 use crate::profile::matcher::Match;
-use crate::profile::{Activation, Fit, Key, Kind, PROFILES, Refers, Role, Shape, Support, Value, Vocabulary, Words};
+use crate::profile::{
+    Activation, Fit, Key, Kind, PROFILES, Purpose, Refers, Role, Shape, Support, Value, Vocabulary, Words,
+};
 use crate::syntax::node::Entry;
 use crate::text::spelling::near_miss;
 
@@ -94,7 +96,7 @@ fn is_plural_of(plural: &str, singular: &str) -> bool {
 
 /// `tool: jest` says what an agent is about. No runtime has a tool of that name.
 fn names_a_program(entry: &Entry, plural: &Key) -> bool {
-    let takes_tools = matches!(plural.shape, Shape::Words(Words { refers: Refers::Tools(_), .. }));
+    let takes_tools = matches!(plural.shape, Shape::Words(Words { refers: Refers::Tools(list), .. }) if list.purpose == Purpose::Allow);
     if !takes_tools || !is_plural_of(plural.name, &entry.key) {
         return false;
     }
@@ -224,6 +226,7 @@ mod tests {
     #[test]
     fn a_programs_name_is_no_list_of_tools() {
         CLAUDE.with("tool: jest").finds(&RULE).info("tool", "`tools`");
+        CLAUDE.with("disallowedTool: git").finds(&RULE).error("disallowedTool", "`disallowedTools`");
         for value in ["Read", "read", "Raed", "none", "read_file", "jest, Read"] {
             CLAUDE.with(&format!("tool: {value}")).finds(&RULE).error("tool", "`tools`");
         }

@@ -35,8 +35,8 @@ fn cut(cx: &Context, key: &str) -> Option<Finding> {
     }
     let message = format!("This `#` starts a comment, so `{key}` is only {}", code(value.string()?));
     let fix = Fix::certain("Quote the value", amend::quote_span(cx.text(), Span::new(value.span.start, rest.end)));
-    let characters = |span: Span| span.of(cx.text()).chars().count();
-    let is_aside = characters(value.span) > LONG_CHARACTERS.max(KEPT_PER_LOST * characters(rest));
+    let (kept, lost) = (value.string()?.chars().count(), rest.of(cx.text()).chars().count());
+    let is_aside = kept > LONG_CHARACTERS.max(KEPT_PER_LOST * lost);
     let severity = if is_aside { Severity::Info } else { RULE.severity };
     Some(Finding::new(&RULE, rest, message).severity(severity).about(key).fixes([fix]))
 }

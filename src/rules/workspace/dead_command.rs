@@ -250,11 +250,9 @@ mod tests {
     }
 
     #[test]
-    fn a_sample_script_and_a_plan_order_nothing() {
+    fn a_command_that_is_marked_as_future_orders_nothing() {
         let told = |text| Case::new("AGENTS.md", text).and("package.json", &package("root", &["build"]));
         told("```sh\nnpm run seed\n```").finds(&RULE).warning("seed", "no script");
-        told("```sh\n#!/bin/sh\nnpm run seed\n```").lacks(&RULE);
         told("```sh\n# Seeding (future)\nnpm run seed\n```").lacks(&RULE);
-        told("## Roadmap\n### Data\n```sh\nnpm run seed\n```").lacks(&RULE);
     }
 }

@@ -25,9 +25,8 @@ fn is_dated(path: &str) -> bool {
 
 /// An agent writes these for its next session.
 fn is_working_note(reference: &Reference) -> bool {
-    let name = file_name(&reference.path);
-    !reference.kind.is_link()
-        && matches!(name, "MEMORY.md" | "PROGRESS.md" | "HANDOFF.md" | "NOTES.md" | "SCRATCHPAD.md")
+    const NAMES: [&str; 5] = ["MEMORY.md", "PROGRESS.md", "HANDOFF.md", "NOTES.md", "SCRATCHPAD.md"];
+    reference.kind == ReferenceKind::Name && NAMES.contains(&reference.path.as_str())
 }
 
 /// Whether it is a folder that layouts provide for, whether or not anything has been put there yet.
@@ -139,10 +138,10 @@ impl Referrer<'_> {
         is_nested && name.ends_with(".md") && !name.contains(char::is_uppercase)
     }
 
-    /// A skill runs its scripts from its entry page. Its other pages show how such a command looks.
+    /// A skill runs its scripts from its entry page. Its pages of reference show how such a command looks.
     fn is_sample_script(&self, reference: &Reference) -> bool {
-        let is_further_page = file_name(self.from) != "SKILL.md" && self.is_bundled(reference);
-        reference.kind == ReferenceKind::Script && is_further_page
+        let is_for_reference = file_name(parent(self.from)) == "references";
+        reference.kind == ReferenceKind::Script && is_for_reference && self.is_bundled(reference)
     }
 
     /// With more gaps, it may describe what is still to be built.
@@ -326,14 +325,15 @@ mod tests {
 
     #[test]
     fn a_namesake_in_another_part_of_the_tree_is_not_suggested() {
-        let namesake = shop("AGENTS.md", "See `src/pay/client.ts`.").and("tools/mail/client.ts", "");
-        assert_eq!(namesake.findings(&RULE)[0].message, "`src/pay/client.ts` does not exist");
+        let namesake = shop("AGENTS.md", "See `src/pay/bank/client.ts`.").and("src/pay/bank/iban.ts", "");
+        let namesake = namesake.and("tools/mail/client.ts", "");
+        assert_eq!(namesake.findings(&RULE)[0].message, "`src/pay/bank/client.ts` does not exist");
     }
 
     #[test]
     fn a_diagram_of_any_module_is_no_map() {
         let drawn = |top| shop("AGENTS.md", &format!("```\n{top}\n├── src/\n├── tests/\n└── kiosk/\n```"));
-        drawn("shop/").finds(&RULE).warning("kiosk/", "does not exist");
+        drawn("<root>/").finds(&RULE).warning("kiosk/", "does not exist");
         drawn("apps/<name>/").lacks(&RULE);
     }
 
