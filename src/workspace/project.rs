@@ -7,7 +7,7 @@ use super::source::{Content, Source};
 use crate::analysis::policy::{PathPattern, Policy};
 use crate::analysis::{parallel, unclaimed};
 use crate::model::{Paths, Tree, Unchecked};
-use crate::profile::detect::{Claim, Layout, may_hold_instructions};
+use crate::profile::detect::{Claim, Layout, lies_among_fixtures, may_hold_instructions};
 use crate::profile::loading::When;
 use crate::profile::{Activation, Kind, Profile, runtimes};
 use crate::text::path::{ancestors, file_name, is_within, join, parent};
@@ -169,6 +169,9 @@ impl Project {
                 // A person's own file, such as a `CLAUDE.local.md` among their dotfiles, stops nobody's check.
                 Err(why @ Unsafe::Link) if discovery.ignored_unusable.contains(path) => {
                     self.tree.unchecked.push(Unchecked::warning(path, &why.to_string()));
+                }
+                Err(why @ Unsafe::Link) if lies_among_fixtures(path) && !named.contains(path) => {
+                    self.tree.unchecked.push(Unchecked::note(path, &why.to_string()));
                 }
                 Err(why) => self.errors.push(why.at(path)),
             }

@@ -111,6 +111,16 @@ mod on_unix {
     }
 
     #[test]
+    fn a_dangling_link_among_fixtures_stops_no_check() {
+        let project = Project::new(&[("AGENTS.md", "Text\n"), ("test/fixtures/app/a.txt", "")]);
+        project.link("test/fixtures/app/CLAUDE.md", "AGENTS.md");
+        assert_eq!(project.run(&["check"]).status, 0);
+        assert_eq!(project.run(&["check", "test/fixtures/app/CLAUDE.md"]).status, 2);
+        project.link("test/CLAUDE.md", "AGENTS.md");
+        assert_eq!(project.run(&["check"]).status, 2);
+    }
+
+    #[test]
     fn a_link_to_a_skill_that_is_installed_later_is_no_problem() {
         let project = Project::new(&[("AGENTS.md", "Text\n")]);
         project.link(".claude/skills/plan", "../../.agents/skills/plan");

@@ -38,6 +38,13 @@ impl Contents {
     }
 }
 
+/// Whether the path alone shows it, for a file that cannot be read. In a runtime's folder, any name may be a skill's.
+pub fn lies_among_fixtures(path: &str) -> bool {
+    let mut folders =
+        parent(path).split('/').take_while(|folder| !is_runtime_folder(folder) && !HOLDERS.contains(folder));
+    folders.any(|folder| Contents::of(folder) == Some(Contents::Fixtures))
+}
+
 pub fn is_archive(folder: &str) -> bool {
     Contents::of(folder) == Some(Contents::Archive)
 }
