@@ -319,7 +319,7 @@ fn is_supposed(lead: &str) -> bool {
 fn is_indefinite(sentence: &Sentence) -> bool {
     let before = sentence.lead.trim_end_matches(['`', ' ', '*']);
     let names_its_kind = [" script", " target", " recipe"].iter().any(|noun| sentence.tail.starts_with(noun));
-    names_its_kind && (before.ends_with(" a") || before.ends_with(" an"))
+    names_its_kind && ([" a", " an", " add"].iter().any(|word| before.ends_with(word)))
 }
 
 /// "Root `pnpm test`" is another package's, while "from the repo root" only says where to stand.
@@ -334,7 +334,10 @@ fn of_tail(tail: &str) -> Option<Expectation> {
     // What describes an entry speaks of its content: "every option, with its default".
     let is_description = tail.trim_start_matches(['*', ' ']).starts_with([':', '-', '–', '—']);
     let tail = fold(tail);
-    if [" is not ", " is no ", " isn't "].iter().any(|denial| tail.trim_start_matches('*').starts_with(denial)) {
+    if [" is not ", " is no ", " isn't ", " used to "]
+        .iter()
+        .any(|denial| tail.trim_start_matches('*').starts_with(denial))
+    {
         return Some(Expectation::Doubtful);
     }
     let mut previous = "";
@@ -499,6 +502,7 @@ mod tests {
                 "## File naming\n- X",
                 "The first release had X.",
                 "Ignore X.",
+                "X used to explain this.",
                 "- X: the shop (not started)",
                 "- **Arquivos removidos**: X",
                 "- Deployment (future): X",

@@ -24,7 +24,9 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     }
     let severity = match file.head.meant.fences {
         _ if unread.deliberate || is_leftover(file, tree) || is_loaded_otherwise(file, tree) => Severity::Info,
-        _ if is_for_no_file(file, tree) || is_pointed_to(file, tree) => Severity::Info,
+        _ if is_second_download(file, tree) || is_for_no_file(file, tree) || is_pointed_to(file, tree) => {
+            Severity::Info
+        }
         _ if file.claim.plugin.is_none() && has_namesake(file, tree) => Severity::Info,
         None if file.kind() == Kind::Rule && is_page_for_people(&file.path) => Severity::Info,
         None => Severity::Warning,
@@ -70,6 +72,12 @@ fn is_leftover(file: &File, tree: &Tree) -> bool {
             members.all(|member| theirs.is_some_and(|theirs| theirs.value.get(&member.key).is_some()))
         })
     })
+}
+
+/// `a.prompt (2).md` beside `a.prompt.md`.
+fn is_second_download(file: &File, tree: &Tree) -> bool {
+    let Some((stem, rest)) = file.path.rsplit_once(" (") else { return false };
+    rest.split_once(')').is_some_and(|(_, ending)| tree.get(&format!("{stem}{ending}")).is_some())
 }
 
 /// Whether the project's instructions send the agent to it, so that it is read on demand.
@@ -179,5 +187,13 @@ mod tests {
         let flat = Case::new(".claude/skills/audit.md", "---\nname: audit\ndescription: d\n---\nText\n");
         flat.clone().and("CLAUDE.md", "Read `.claude/skills/<name>.md` first.").finds(&RULE).info("---", "folder");
         flat.and("CLAUDE.md", "Agents are `.claude/agents/<name>.md`.").finds(&RULE).error("---", "folder");
+    }
+
+    #[test]
+    fn a_second_download_is_a_leftover() {
+        let text = "---\ndescription: d\n---\nText\n";
+        let copy = Case::new(".github/prompts/a.prompt (2).md", text);
+        copy.finds(&RULE).error("---", "wrong ending");
+        copy.and(".github/prompts/a.prompt.md", text).finds(&RULE).info("---", "wrong ending");
     }
 }

@@ -109,8 +109,9 @@ fn grants(settings: &mut Settings, path: &str) -> Grants {
     let unreachable = NeverApplies.on("user-invocable", "neither the user nor the model may start it");
     let unforked =
         NoEffect.on("agent", "it counts only with `context: fork`, so this runs inline with the caller's tools");
-    // That agent has the caller's tools too.
-    let unforked = if agent == Some("general-purpose") { unforked.info() } else { unforked };
+    // That agent has the caller's tools too, `agent` is Copilot's word for the caller, and a list is a mere record.
+    let loses_nothing = agent.is_some_and(|agent| matches!(agent, "general-purpose" | "agent") || agent.contains(','));
+    let unforked = if loses_nothing { unforked.info() } else { unforked };
     grants
         .with(unreachable.when(is_manual && !settings.value("user-invocable").is_true()))
         .with(unforked.remedy(Remedy::Set("context", "fork")).when(agent.is_some() && !forks))

@@ -44,13 +44,16 @@ impl Referrer<'_> {
     /// `moved_to` is the existing path that was likely meant.
     pub fn shows_stale(&self, reference: &Reference, moved_to: Option<&str>) -> bool {
         let has_moved = moved_to.is_some();
+        if self.is_in_the_agents_memory(reference) {
+            return false;
+        }
         if !has_moved && (self.is_sample_script(reference) || is_working_note(reference)) {
             return false;
         }
         if self.standpoint != Standpoint::Project && (reference.kind.is_link() || self.is_bundled(reference)) {
             // What a published text links to outside itself may be installed beside it.
             let is_from_outside = self.standpoint == Standpoint::Published && reference.path.starts_with("../../");
-            return has_moved || (self.is_whole() && !is_from_outside);
+            return has_moved || (self.is_whole() && !is_from_outside && !self.came_without_its_files(reference));
         }
         // Packs of rules link to each other, and to the sources of the project that they come from.
         if reference.kind == ReferenceKind::ProjectLink {
@@ -142,6 +145,18 @@ impl Referrer<'_> {
     fn is_sample_script(&self, reference: &Reference) -> bool {
         let is_for_reference = file_name(parent(self.from)) == "references";
         reference.kind == ReferenceKind::Script && is_for_reference && self.is_bundled(reference)
+    }
+
+    /// Runtimes keep a `memory` folder for each project, outside it.
+    fn is_in_the_agents_memory(&self, reference: &Reference) -> bool {
+        let page = reference.path.trim_start_matches(['.', '/']).strip_prefix("memory/");
+        page.is_some_and(|page| page.ends_with(".md")) && !self.has_parent(reference)
+    }
+
+    /// Collections hand out skills as one page, which still names the files that it was written with.
+    fn came_without_its_files(&self, reference: &Reference) -> bool {
+        let is_alone = self.paths.children(parent(self.from)).nth(1).is_none();
+        self.standpoint == Standpoint::Installed && is_alone && self.missing > 1 && !reference.kind.is_link()
     }
 
     /// With more gaps, it may describe what is still to be built.
@@ -347,5 +362,20 @@ mod tests {
         skill("SKILL.md").finds(&RULE).warning("scripts/scan.py", "does not exist");
         let guide = skill("references/scripts.md").and(".claude/skills/s/SKILL.md", SKILL);
         guide.finds(&RULE).info("scripts/scan.py", "does not exist");
+    }
+
+    #[test]
+    fn a_skill_of_one_page_still_names_the_files_that_it_came_without() {
+        let text = format!("{SKILL}See `src/cart.ts`.\n\nRead `references/a.md`.\n\nRead `assets/b.yml`.");
+        let alone = shop(".claude/skills/s/SKILL.md", &text);
+        assert_eq!(alone.findings(&RULE)[0].severity, Severity::Info);
+        assert_eq!(alone.and(".claude/skills/s/references/faq.md", "").findings(&RULE)[0].severity, Severity::Warning);
+    }
+
+    #[test]
+    fn a_runtime_keeps_its_memory_outside_the_project() {
+        let reader = shop("AGENTS.md", "See [the notes](memory/cloud.md).");
+        reader.finds(&RULE).info("memory/cloud.md", "does not exist");
+        reader.and("memory/team.md", "").finds(&RULE).warning("memory/cloud.md", "does not exist");
     }
 }

@@ -279,6 +279,8 @@ mod tests {
     #[test]
     fn an_import_names_a_module_as_it_is_compiled() {
         assert_eq!(dead("AGENTS.md", "Use `./client.js`, and `./server.js`.", &["src/client.ts"]), ["./server.js"]);
+        let text = "It imports `../ai/types.js` and `../../ui/Card.js`.";
+        assert_eq!(dead("src/plan/AGENTS.md", text, &["src/ai/types.ts", "src/ui/Card.tsx"]), [""; 0]);
     }
 
     #[test]

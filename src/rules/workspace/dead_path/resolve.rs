@@ -26,14 +26,14 @@ fn resolve(reference: &Reference, from: &str, paths: &Paths) -> Option<String> {
     if let Some(found) = candidates(reference, from).find(|path| paths.exists(path)) {
         return Some(found);
     }
-    if reference.kind.is_link() || reference.path.starts_with("../") {
+    if reference.kind.is_link() {
         return None;
     }
-    // TypeScript imports its modules by the names that they get when compiled.
-    if let Some(module) = reference.path.strip_prefix("./").and_then(|path| path.strip_suffix(".js"))
-        && let Some(source) = paths.ending_with(&format!("{module}.ts")).next()
-    {
-        return Some(source.to_owned());
+    if let Some(source) = imported(reference, from, paths) {
+        return Some(source);
+    }
+    if reference.path.starts_with("../") {
+        return None;
     }
     // Prose leaves out the folders that the reader is taken to know.
     let written = reference.path.trim_start_matches("./").trim_end_matches('/');
@@ -43,6 +43,16 @@ fn resolve(reference: &Reference, from: &str, paths: &Paths) -> Option<String> {
         .or_else(|| in_sources(written, paths))
         .or_else(|| abridged(written, paths))
         .map(str::to_owned)
+}
+
+/// TypeScript imports its modules by relative paths, and by the names that they get when compiled.
+fn imported(reference: &Reference, from: &str, paths: &Paths) -> Option<String> {
+    let module = reference.path.strip_suffix(".js").filter(|path| path.starts_with("./") || path.starts_with("../"))?;
+    ["ts", "tsx"].iter().find_map(|ending| {
+        let source = format!("{module}.{ending}");
+        let nearest = ancestors(from).filter_map(|base| join(base, &source)).find(|path| paths.exists(path));
+        nearest.or_else(|| paths.ending_with(source.trim_start_matches(['.', '/'])).next().map(str::to_owned))
+    })
 }
 
 /// In a workspace, `cart/total.ts` stands for `packages/cart/src/total.ts`.

@@ -85,7 +85,7 @@ impl Referrer<'_> {
         let is_expected = self.standpoint == Standpoint::Project
             || (reference.expectation == Expectation::Listed && self.is_among_real_entries(reference));
         // A folder of documents is named as the place for the next one, which makes it.
-        let is_destination = reference.expectation == Expectation::Plain || self.standpoint != Standpoint::Project;
+        let is_destination = reference.expectation == Expectation::Plain || !self.is_main;
         if path.starts_with("docs/") && is_destination {
             return false;
         }
