@@ -31,13 +31,14 @@ pub static RULE: Rule = Rule {
         It is a warning where the tree shows that the file is out of date: the target has moved, a link of the \
         project's own instructions is broken, or the path is missing beside others that exist.\n\n\
         It is a note where the path may be planned, produced, private or an example: a data file, an agent's notes \
-        such as `MEMORY.md`, a document that another file writes or calls optional, a folder that may be empty, a \
-        diagram with several gaps, a sentence in another language than English, a table in a command, a script in a \
-        skill's `references/`, and a rule, agent or skill that names little else of this project. Outside the main \
-        instruction files, so is a diagram, a name without its folder, or a document that is only listed. So is a \
-        document that is named without a link, once the instructions name three that are nowhere in the tree, or two \
-        if its folder is absent as well. Generated files, plans that no runtime loads, and skills that were installed \
-        from elsewhere get notes. A file whose paths are mostly dead gets five warnings, and notes for the rest.",
+        such as `MEMORY.md` and `memory/`, a document that another file writes or calls optional, a folder that may \
+        be empty, a diagram with several gaps, a sentence in another language than English, a table in a command, a \
+        script in a skill's `references/`, and a rule, agent or skill that names little else of this project. Outside \
+        the main instruction files, so is a diagram, a name without its folder, or a document that is only listed. So \
+        is a document that is named without a link, once the instructions name three that are nowhere in the tree, or \
+        two if its folder is absent as well. Generated files, plans that no runtime loads, and skills that were \
+        installed from elsewhere or without any of their files get notes. A file whose paths are mostly dead gets \
+        five warnings, and notes for the rest.",
 };
 
 /// The files that can excuse a missing path.
