@@ -97,7 +97,7 @@ impl Paths {
         let is_numbered = stem.ends_with(|c: char| c.is_ascii_digit());
         let joints: &[char] = if is_numbered { &['.', '-', '_'] } else { &['.'] };
         joints.iter().map(|joint| format!("{stem}{joint}")).any(|start| {
-            let next = self.entries.get(self.entries.partition_point(|(path, _)| *path < start));
+            let next = self.entries.get(self.place_of(&start));
             next.is_some_and(|(path, _)| path.starts_with(&start))
         })
     }
@@ -105,7 +105,7 @@ impl Paths {
     /// What lies directly in `folder`.
     pub fn children(&self, folder: &str) -> impl Iterator<Item = &str> {
         let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
-        let mut rest = &self.entries[self.entries.partition_point(|(path, _)| *path < prefix)..];
+        let mut rest = &self.entries[self.place_of(&prefix)..];
         std::iter::from_fn(move || {
             loop {
                 let path = &rest.first()?.0;
@@ -147,24 +147,27 @@ impl Paths {
             suffix = ending.split_once('/').map(|(_, shorter)| shorter);
         }
         let [only] = candidates[..] else { return None };
+        if self.is_mere_namesake(only, missing) { None } else { Some(only) }
+    }
+
+    /// Whether a file of a like name is another file, and not the missing one in a new place.
+    fn is_mere_namesake(&self, found: &str, missing: &str) -> bool {
+        let name = file_name(missing);
         let depth = |path: &str| path.matches('/').count();
-        let is_folder_renamed = parent(parent(only)) == parent(parent(missing))
-            && depth(only) == depth(missing)
+        let is_folder_renamed = parent(parent(found)) == parent(parent(missing))
+            && depth(found) == depth(missing)
             && !self.exists(parent(missing));
         let has_common_stem = name.split_once('.').is_some_and(|(stem, _)| COMMON_STEMS.contains(&stem))
-            && file_name(parent(only)) != file_name(parent(missing))
+            && file_name(parent(found)) != file_name(parent(missing))
             && !is_folder_renamed;
         let is_common = has_common_stem || COMMON_NAMES.iter().any(|common| common.eq_ignore_ascii_case(name));
         // Its folder is still there, deep in another part of the tree, and the two share only their name.
         let top = |path| parent(path).split('/').next().filter(|top| !top.is_empty());
-        let is_unrelated = top(only).zip(top(missing)).is_some_and(|(theirs, ours)| theirs != ours)
-            && file_name(parent(only)) != file_name(parent(missing))
+        let is_unrelated = top(found).zip(top(missing)).is_some_and(|(theirs, ours)| theirs != ours)
+            && file_name(parent(found)) != file_name(parent(missing))
             && depth(missing) > 2
             && self.exists(parent(missing));
-        if is_unrelated || depth(only).abs_diff(depth(missing)) > 2 || (is_common && parent(only) != parent(missing)) {
-            return None;
-        }
-        Some(only)
+        is_unrelated || depth(found).abs_diff(depth(missing)) > 2 || (is_common && parent(found) != parent(missing))
     }
 
     /// A source that has grown becomes a folder: `server.rs` is now `server/mod.rs`.
@@ -181,7 +184,7 @@ impl Paths {
         let is_numbered = |stem: &&str| stem.bytes().rev().take_while(u8::is_ascii_digit).count() >= DIGITS;
         let number = missing.strip_suffix(".md").filter(is_numbered)?;
         let start = format!("{number}-");
-        let from_start = &self.entries[self.entries.partition_point(|(path, _)| *path < start)..];
+        let from_start = &self.entries[self.place_of(&start)..];
         let mut titled = from_start.iter().map(|(path, _)| path.as_str()).take_while(|path| path.starts_with(&start));
         titled.next().filter(|only| only.ends_with(".md") && titled.next().is_none())
     }
@@ -192,9 +195,14 @@ impl Paths {
         if all.len() <= SIBLINGS_COMPARED {
             return all;
         }
-        let place = self.entries.partition_point(|(entry, _)| entry.as_str() < path);
+        let place = self.place_of(path);
         let around = self.entries[place.saturating_sub(NEIGHBOURS_COMPARED)..].iter().take(2 * NEIGHBOURS_COMPARED);
         around.map(|(entry, _)| entry.as_str()).filter(|entry| parent(entry) == parent(path)).collect()
+    }
+
+    /// The index of the first entry that does not sort before `path`.
+    fn place_of(&self, path: &str) -> usize {
+        self.entries.partition_point(|(entry, _)| entry.as_str() < path)
     }
 
     /// A path through a link to a folder exists too, even where discovery does not go that way.

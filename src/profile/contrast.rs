@@ -201,8 +201,7 @@ impl<'a> Contrast<'a> {
 
 /// A skill of the open specification names the tools of whichever runtime its author uses.
 fn job_anywhere(name: &str) -> Option<Job> {
-    let mut vocabularies = super::PROFILES.iter().filter_map(|profile| profile.vocabulary);
-    vocabularies.find_map(|vocabulary| Some(vocabulary.resolve(name).next()?.job))
+    super::vocabularies().find_map(|vocabulary| Some(vocabulary.resolve(name).next()?.job))
 }
 
 /// Going from a list of tools to every tool, or back, is one change.

@@ -49,7 +49,7 @@ pub use key_mistake::{KeyMistake, KeyMistakeKind, Remedy};
 pub use location::{Files, Location, Placement, Sample, Supplied, Unread};
 pub use manifest::{Declared, FurtherFolder, Manifest};
 pub use mistake::{Mistake, MistakeKind, Review};
-pub use registry::{PROFILES, by_id, is_key_somewhere, runtimes};
+pub use registry::{PROFILES, by_id, is_key_somewhere, runtimes, vocabularies};
 pub use scene::{Actor, ActorKind, Actors, Applied, Owner, Scene};
 pub use settings::{Origin, Setting, Settings};
 pub use shape::{Booleans, Choice, Choices, Fit, Record, Refers, Shape, Words};

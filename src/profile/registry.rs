@@ -1,5 +1,5 @@
 use super::runtimes::*;
-use super::{Profile, Runtime, plain};
+use super::{Profile, Runtime, Vocabulary, plain};
 
 pub static PROFILES: &[&Profile] = &[
     &agent_md::AGENT,
@@ -66,6 +66,11 @@ pub fn by_id(id: &str) -> Option<&'static Profile> {
 /// Each runtime once. Its profiles stand together in the list.
 pub fn runtimes() -> impl Iterator<Item = &'static Runtime> {
     PROFILES.chunk_by(|a, b| a.runtime.id == b.runtime.id).map(|profiles| profiles[0].runtime)
+}
+
+/// Each profile's names for tools.
+pub fn vocabularies() -> impl Iterator<Item = &'static Vocabulary> {
+    PROFILES.iter().filter_map(|profile| profile.vocabulary)
 }
 
 /// Whether some profile has a key of this name.

@@ -1,6 +1,6 @@
 //! The forms that a key's value may take.
 
-use super::{Fact, GlobStyle, Key, Kind, Outcome, PROFILES, ToolList, Value};
+use super::{Fact, GlobStyle, Key, Kind, Outcome, ToolList, Value, vocabularies};
 use crate::syntax::node::{Entry, Node};
 use crate::syntax::words::{Split, tool_and_pattern};
 use crate::text::code_list;
@@ -266,7 +266,7 @@ impl Refers {
         match self {
             Self::Tools(_) => Split::Commas.words(text).take(8).any(|word| {
                 let name = tool_and_pattern(word).0;
-                PROFILES.iter().filter_map(|profile| profile.vocabulary).any(|v| v.resolve(name).next().is_some())
+                vocabularies().any(|v| v.resolve(name).next().is_some())
             }),
             Self::Globs(_) => text.contains('*'),
             Self::Rules(describe) => describe(text).is_some(),

@@ -43,9 +43,11 @@ pub fn why_set_aside(file: &File, tree: &Tree) -> Option<&'static str> {
     if file.kind() != Kind::Instructions && dead_path::is_in_another_repository(file, tree.listed()) {
         return Some("the file lies in a copy of another repository");
     }
+    if file.kind() != Kind::Command {
+        return None;
+    }
     let groups = parent(file.effective().settings.placement.part_of(&file.path));
-    let is_archived = groups.split('/').any(is_archive);
-    (file.kind() == Kind::Command && is_archived).then_some("the command is archived")
+    groups.split('/').any(is_archive).then_some("the command is archived")
 }
 
 /// Why the file is likely a copy, whose small faults nobody would mend here, as the end of a sentence.

@@ -197,7 +197,7 @@ impl<'a> Sentence<'a> {
         let follows_a_name = self.lead.trim_end_matches('`').contains(['`', '/']);
         let own_lead = if follows_a_name { outside_brackets(self.lead) } else { self.lead.to_owned() };
         let about_the_next = self.rest[self.tail.len()..].split(['(', ',']).next().unwrap_or_default();
-        own_lead.contains("(future)") || is_disowned(self.tail) || is_disowned(about_the_next) || is_disowned(&own_lead)
+        is_disowned(self.tail) || is_disowned(about_the_next) || is_disowned(&own_lead)
     }
 }
 
@@ -319,7 +319,7 @@ fn is_supposed(lead: &str) -> bool {
 fn is_indefinite(sentence: &Sentence) -> bool {
     let before = sentence.lead.trim_end_matches(['`', ' ', '*']);
     let names_its_kind = [" script", " target", " recipe"].iter().any(|noun| sentence.tail.starts_with(noun));
-    names_its_kind && ([" a", " an", " add"].iter().any(|word| before.ends_with(word)))
+    names_its_kind && [" a", " an", " add"].iter().any(|word| before.ends_with(word))
 }
 
 /// "Root `pnpm test`" is another package's, while "from the repo root" only says where to stand.

@@ -1,5 +1,5 @@
 use super::prelude::*;
-use crate::profile::{Job, Kind, PROFILES, Tool, is_key_somewhere, restricts};
+use crate::profile::{Job, Kind, Tool, is_key_somewhere, restricts, vocabularies};
 use crate::syntax::node::Node;
 use crate::text::spelling::fold;
 
@@ -60,7 +60,7 @@ fn lists_duties(fault: &KeyFault) -> bool {
 
 /// In any runtime.
 fn tools_named(name: &str) -> impl Iterator<Item = &'static Tool> {
-    PROFILES.iter().filter_map(|profile| profile.vocabulary).flat_map(move |known| known.resolve(name))
+    vocabularies().flat_map(move |known| known.resolve(name))
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 use super::prelude::*;
 use crate::profile::matcher::Match;
 use crate::profile::{
-    Activation, Fit, Key, Kind, PROFILES, Purpose, Refers, Role, Shape, Support, Value, Vocabulary, Words,
+    Activation, Fit, Key, Kind, Purpose, Refers, Role, Shape, Support, Value, Vocabulary, Words, vocabularies,
 };
 use crate::syntax::node::Entry;
 use crate::text::spelling::near_miss;
@@ -96,13 +96,13 @@ fn is_plural_of(plural: &str, singular: &str) -> bool {
 
 /// `tool: jest` says what an agent is about. No runtime has a tool of that name.
 fn names_a_program(entry: &Entry, plural: &Key) -> bool {
-    let takes_tools = matches!(plural.shape, Shape::Words(Words { refers: Refers::Tools(list), .. }) if list.purpose == Purpose::Allow);
-    if !takes_tools || !is_plural_of(plural.name, &entry.key) {
+    let Shape::Words(Words { refers: Refers::Tools(list), .. }) = plural.shape else { return false };
+    if list.purpose != Purpose::Allow || !is_plural_of(plural.name, &entry.key) {
         return false;
     }
     let is_one_word = |value: &&str| !value.is_empty() && value.chars().all(|c| c.is_alphanumeric() || c == '-');
     let Some(value) = entry.value.string().filter(is_one_word) else { return false };
-    let tools = PROFILES.iter().filter_map(|profile| profile.vocabulary).flat_map(Vocabulary::names);
+    let tools = vocabularies().flat_map(Vocabulary::names);
     tools.chain(["none", "read-only"]).all(|tool| near_miss(value, [tool]).is_none())
 }
 

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::effective::Item;
-use crate::profile::{Job, Outcome, PROFILES, Purpose, Standing, ToolList, Vocabulary};
+use crate::profile::{Job, Outcome, Purpose, Standing, ToolList, Vocabulary, vocabularies};
 use crate::syntax::words::tool_and_pattern;
 use crate::text::spelling::near_miss;
 use std::collections::BTreeSet;
@@ -75,11 +75,7 @@ impl<'a> Unknown<'a> {
         }
         let usable =
             vocabulary.names().filter(|known| vocabulary.resolve(known).any(|tool| tool.standing != Standing::Fatal));
-        let foreign = PROFILES
-            .iter()
-            .filter_map(|profile| profile.vocabulary)
-            .flat_map(|other| other.tools)
-            .find(|tool| tool.name == name);
+        let foreign = vocabularies().flat_map(|other| other.tools).find(|tool| tool.name == name);
         let own_for = |job| {
             vocabulary
                 .tools

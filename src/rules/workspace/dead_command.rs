@@ -83,7 +83,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     // Agents and skills are often copied from a collection, with commands that suit any project or another one.
     let has_only_usual = file.kind() != Kind::Command && found.iter().all(|name| is_usual(name));
     if Standpoint::of(file, paths) == Standpoint::Installed && (found.len() < missing.len() || has_only_usual) {
-        missing.retain(|(_, name, _), missing| missing.meant.as_deref().is_some_and(|meant| fold(meant) == fold(name)));
+        missing.retain(|(_, name, _), missing| missing.is_respelling(name));
     }
     // So are rules. One that names no task of this tree is about it only where a task was plainly renamed.
     if file.kind() == Kind::Rule && found.is_empty() {
@@ -97,9 +97,8 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     for ((_, name, place), missing) in &mut missing {
         let is_above = ancestors(&file.path).any(|folder| folder == parent(&missing.manifest));
         let is_far = **place == RunsIn::Unsaid && !is_above;
-        let is_respelt = missing.meant.as_deref().is_some_and(|meant| fold(meant) == fold(name));
         // Most commands are written for their project, and only a stock name in one is in doubt.
-        let is_stock = file.kind() != Kind::Command || (is_usual(name) && !is_respelt);
+        let is_stock = file.kind() != Kind::Command || (is_usual(name) && !missing.is_respelling(name));
         if (is_general && is_stock) || (is_far && (is_mostly_missing || is_usual(name) || !file.describes_project())) {
             missing.severity = Severity::Info;
         }
@@ -116,6 +115,11 @@ struct Missing {
 }
 
 impl Missing {
+    /// Whether the task is there, with another case or separator.
+    fn is_respelling(&self, name: &str) -> bool {
+        self.meant.as_deref().is_some_and(|meant| fold(meant) == fold(name))
+    }
+
     fn finding(&self, invocation: &Invocation) -> Finding {
         let noun = match invocation.runner {
             Runner::Package => "script",
