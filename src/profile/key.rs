@@ -109,6 +109,8 @@ pub enum Role {
     Instruction,
     /// Decides when the file applies.
     Scope,
+    /// Changes only how the interface looks.
+    Appearance,
 }
 
 impl Key {

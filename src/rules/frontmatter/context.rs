@@ -4,7 +4,9 @@ use crate::effective::{Alone, Effective, Item, KeyFault, Reading, ResolveInput, 
 use crate::finding::{Finding, Rule, Severity};
 use crate::profile::contrast::TOOL;
 use crate::profile::detect::Detection;
-use crate::profile::{Fact, Key, KeyMistakeKind, Kind, Outcome, Profile, Refers, Runtime, Setting, Support, ToolList};
+use crate::profile::{
+    Fact, Key, KeyMistakeKind, Kind, Outcome, Profile, Refers, Role, Runtime, Setting, Support, ToolList,
+};
 use crate::syntax::amend;
 use crate::text::{Span, code_list, line_around};
 
@@ -20,12 +22,17 @@ pub struct Context<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Stake {
     Permission,
+    Appearance,
     Other,
 }
 
 impl Stake {
     pub fn of(key: &Key) -> Self {
-        if key.permission.is_some() { Self::Permission } else { Self::Other }
+        match key.role {
+            _ if key.permission.is_some() => Self::Permission,
+            Role::Appearance => Self::Appearance,
+            _ => Self::Other,
+        }
     }
 }
 
@@ -82,6 +89,9 @@ impl<'a> Context<'a> {
         }
         let is_grave =
             stake == Stake::Permission || outcome.value.stops_loading() || outcome.value == Outcome::FailsAtStart;
+        if stake == Stake::Appearance && outcome.value == Outcome::Ignored {
+            return Severity::Info;
+        }
         self.profile().capped(if is_grave { Severity::Error } else { Severity::Warning }, outcome.evidence)
     }
 

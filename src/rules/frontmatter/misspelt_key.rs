@@ -13,8 +13,8 @@ pub static RULE: Rule = Rule::frontmatter(
     "Runtimes match keys exactly. Another case or separator, a slip, a plural, a shortened name or another runtime's \
      name for the same thing is ignored, and the default applies: `inherit_mcp: false` leaves `inheritMcp` true. It is \
      an error if the key restricts permissions or the file does not load, else a warning, and a note where the default \
-     is what was asked for, a list stands under the plural of a key for one name, or `applies_to` lists words and no \
-     files. Rename the key.",
+     is what was asked for, only a colour is lost, a list stands under the plural of a key for one name, or \
+     `applies_to` lists words and no files. Rename the key.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
@@ -255,5 +255,10 @@ mod tests {
         };
         rule("reviewers, testers").info("applies_to", "`paths`");
         rule("src/**").warning("applies_to", "`paths`");
+    }
+
+    #[test]
+    fn a_lost_colour_is_a_note() {
+        CLAUDE.with("colour: red").finds(&RULE).info("colour", "is a typo for `color`");
     }
 }

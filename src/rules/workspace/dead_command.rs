@@ -4,7 +4,7 @@ use crate::finding::Category;
 use crate::model::tasks::{Lookup, Task, Tasks};
 use crate::model::{Expectation, Invocation, Paths, Runner, RunsIn};
 use crate::syntax::english::words::WordList;
-use crate::text::path::{ancestors, parent};
+use crate::text::path::{ancestors, join, parent};
 use crate::text::spelling::{fold, near_miss, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -19,9 +19,9 @@ pub static RULE: Rule = Rule {
         included file or a pattern rule may provide is not reported. It is a note where the command may be meant for \
         another project: no manifest lies above the file and most of its commands are missing, or an agent, skill or \
         command names mostly tasks that any project has. So it is in a sentence in another language than English, \
-        which may deny it. A paragraph of more than sixty words, a section on future work and a skill's further pages \
-        get notes too, unless the task is there with another separator or case. Files that `dead-path` gives notes get \
-        notes here too.",
+        which may deny it. A paragraph of more than sixty words, a section on future work, a skill's further pages and \
+        a `make` target in a CMake project get notes too, unless the task is there with another separator or case. \
+        Files that `dead-path` gives notes get notes here too.",
 };
 
 /// pnpm, Yarn and Bun have no commands of these names, and no common program has.
@@ -99,20 +99,29 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let is_mostly_missing = found.len() < missing.len();
     // A skill's further pages are manuals, and may be about the project that it sets up.
     let is_manual = file.kind() != Kind::Skill && skill_folder(file.source(), paths).is_some();
-    for ((_, name, place), missing) in &mut missing {
+    for ((runner, name, place), missing) in &mut missing {
         let is_above = ancestors(&file.path).any(|folder| folder == parent(&missing.manifest));
         let is_far = **place == RunsIn::Unsaid && !is_above;
         let is_respelling = missing.is_respelling(name);
         // Most commands are written for their project, and only a stock name in one is in doubt.
         let is_stock = file.kind() != Kind::Command || (is_usual(name) && !is_respelling);
         let is_for_any_project = (is_general && is_stock) || (is_manual && !is_respelling);
-        if is_for_any_project || (is_far && (is_mostly_missing || is_usual(name) || !file.describes_project())) {
+        let may_be_generated = *runner == Runner::Make && !is_respelling && is_beside_cmake(&missing.manifest, paths);
+        if is_for_any_project || may_be_generated {
+            missing.severity = Severity::Info;
+        }
+        if is_far && (is_mostly_missing || is_usual(name) || !file.describes_project()) {
             missing.severity = Severity::Info;
         }
     }
     let expected = file.body.invocations.iter().filter(|it| it.expectation.should_exist() && must_be_task(it));
     let dead = expected.filter_map(|it| Some(missing.get(&(it.runner, &it.name, &it.place))?.finding(it)));
     dead.map(|finding| finding.shifted(file.body_start)).collect()
+}
+
+/// CMake writes a Makefile of its own into the build folder, where the command may be meant to run.
+fn is_beside_cmake(makefile: &str, paths: &Paths) -> bool {
+    join(parent(makefile), "CMakeLists.txt").is_some_and(|path| paths.is_file(&path))
 }
 
 struct Missing {
@@ -281,5 +290,13 @@ mod tests {
         let manual = |text| workspace(".claude/skills/s/setup.md", text).and(".claude/skills/s/SKILL.md", "Text");
         manual("`make smoke` `make rates`").finds(&RULE).info("rates", "no target");
         manual("`make smoke` `just fmt-check`").finds(&RULE).warning("fmt-check", "did you mean");
+    }
+
+    #[test]
+    fn cmake_may_generate_the_target() {
+        let told = |text| workspace("AGENTS.md", text).and("CMakeLists.txt", "").finds(&RULE);
+        told("`make cart_test`").info("cart_test", "no target");
+        told("`make Smoke`").warning("Smoke", "did you mean");
+        told("`npm run serve`").warning("serve", "no script");
     }
 }

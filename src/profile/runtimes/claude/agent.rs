@@ -29,7 +29,7 @@ const MODES: Choices = Choices {
     ..Choices::exact(&[
         Choice::ranked(1, "default", "Edits and commands need approval."),
         Choice::ranked(1, "manual", "The same as `default`."),
-        Choice::ranked(0, "plan", "It plans and changes nothing."),
+        Choice::ranked(0, "plan", "It plans. Edits need approval even if a rule allows them."),
         Choice::ranked(0, "dontAsk", "Whatever would need approval is refused."),
         Choice::ranked(3, "acceptEdits", "Edits and simple file commands run without approval."),
         Choice::ranked(4, "auto", "A classifier approves calls."),
@@ -133,7 +133,10 @@ const fn keys([name, description, mode, servers, hooks, prompt]: [Key; 6]) -> [K
         Key::new("omitClaudeMd", BOOLEAN, "Keeps CLAUDE.md out of its context.").default(Fallback::Bool(false)),
         Key::new("autoCompactWindow", WINDOW, "The context size, in tokens, at which it compacts.")
             .default(Fallback::Unknown),
-        Key::new("color", COLORS, "Its colour in the interface.").advisory().evidence(DOCUMENTED),
+        Key::new("color", COLORS, "Its colour in the interface.")
+            .role(Role::Appearance)
+            .advisory()
+            .evidence(DOCUMENTED),
         note("experimental", "Accepted; what it does is unknown.").default(Fallback::Unknown),
         note("observer", "Accepted; what it does is unknown.").default(Fallback::Unknown),
         note("observerMessage", "Accepted; what it does is unknown.").default(Fallback::Unknown),

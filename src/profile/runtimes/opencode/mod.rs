@@ -119,7 +119,7 @@ const AGENT_KEYS: &[Key] = &[
         .default(Fallback::Bool(false))
         .permission(Breadth::Granted)
         .translations(&[Translation::new("enabled", "false", "true")]),
-    Key::new("color", COLOR, "Its colour in the interface.").advisory(),
+    Key::new("color", COLOR, "Its colour in the interface.").role(Role::Appearance).advisory(),
     Key::new("prompt", Shape::Any, "Its prompt. The body wins.")
         .default(Fallback::Unset("the body"))
         .role(Role::Instruction),
