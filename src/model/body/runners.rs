@@ -79,6 +79,8 @@ impl<'a> Arguments<'a> {
             let takes_any_option = has_name && program != "make";
             match (program, name) {
                 (_, "--if-present") => return None,
+                // The script gets it, and may hand it on to a runner for the whole workspace.
+                ("pnpm" | "bun", "-F" | "--filter") if has_name => break,
                 ("npm", "--prefix") | ("pnpm", "-C" | "--dir") | ("yarn" | "bun", "--cwd") | ("make", "-C") => {
                     read.place = Some(RunsIn::folder(take_value()?));
                 }
@@ -127,6 +129,7 @@ mod tests {
         assert_eq!(read("pnpm --filter=web run a:b --watch"), [("a:b".into(), RunsIn::Package("web".into()))]);
         assert_eq!(read("yarn workspace web build"), [("build".into(), RunsIn::Package("web".into()))]);
         assert_eq!(read("make -C ./api -j4 V=1 up"), [("up".into(), RunsIn::Folder("api".into()))]);
+        assert_eq!(read("pnpm a:b --filter web"), [("a:b".into(), RunsIn::Unsaid)]);
         assert_eq!(read("just deploy prod"), [("deploy".into(), RunsIn::Unsaid)]);
     }
 

@@ -64,7 +64,7 @@ impl<'a> Unknown<'a> {
             None => {}
         }
         let is_regex =
-            list.purpose == Purpose::Match && !name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | ' '));
+            list.purpose == Purpose::Match && !item.text.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | ' '));
         let has_a_rule_of_its_own = name.is_empty() || (name.contains('*') && !name.contains('('));
         if is_regex
             || has_a_rule_of_its_own
@@ -245,6 +245,7 @@ mod tests {
         let hook = "hooks:\n  PreToolUse:\n    - matcher: bash|Edit\n      hooks: [{type: command, command: x}]";
         CLAUDE.with(hook).finds(&RULE).error("bash", "never runs").fixed_unsafely("Bash|Edit");
         CLAUDE.with(&hook.replace("bash", "exec_command")).finds(&RULE).info("exec_command", "never runs");
+        CLAUDE.with(&hook.replace("bash|Edit", "Web(Fetch|Search)")).lacks(&RULE);
     }
 
     #[test]
