@@ -43,6 +43,11 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     lower(findings, is_about_frontmatter, || readers::why_a_placeholder(file));
     lower(
         findings,
+        |finding| readers::is_about_a_slot(finding, file),
+        || Some("the line has a template's slot to fill"),
+    );
+    lower(
+        findings,
         |finding| finding.rule.id == missing_frontmatter::RULE.id,
         || readers::why_an_agents_page(file, tree),
     );

@@ -5,9 +5,11 @@ use crate::finding::{Category, Finding, Severity};
 use crate::model::{File, Tree};
 use crate::profile::{Kind, Runtime, is_annotation, is_key_somewhere, plain};
 use crate::rules::frontmatter::{
-    always_applies, ignored_restriction, ineffective_key, missing_frontmatter, misspelt_key, portability, unknown_key,
-    unsupported_key,
+    always_applies, ignored_restriction, ineffective_key, invalid_yaml, missing_frontmatter, misspelt_key, portability,
+    tool_wildcard, unknown_key, unknown_tool, unsupported_key,
 };
+use crate::rules::settings::invalid_syntax;
+use crate::text::line_around;
 use crate::text::path::file_name;
 
 /// Whether it says that a text without frontmatter does not load by itself.
@@ -27,6 +29,15 @@ pub fn why_a_placeholder(file: &File) -> Option<&'static str> {
     let is_live_agent = file.kind() == Kind::Agent && file.effective().loads == Some(true);
     let is_empty = !file.is_data() && file.body.blank && file.body_start == 0;
     (is_empty && !is_live_agent).then_some("the file is empty")
+}
+
+/// Whether `{{SERVER}}` breaks its line, as it does until a setup script has filled it in.
+pub fn is_about_a_slot(finding: &Finding, file: &File) -> bool {
+    let rules = [&invalid_syntax::RULE, &invalid_yaml::RULE, &tool_wildcard::RULE, &unknown_tool::RULE];
+    let Some(span) = finding.span.filter(|_| rules.iter().any(|rule| rule.id == finding.rule.id)) else { return false };
+    let line = line_around(&file.text, span.start).of(&file.text);
+    let mut names = line.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
+    names.any(|name| !name.is_empty() && name.chars().all(|c| c.is_ascii_uppercase() || c == '_'))
 }
 
 pub fn may_suit_another_reader(finding: &Finding) -> bool {

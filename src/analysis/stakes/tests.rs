@@ -284,3 +284,12 @@ fn an_empty_file_loses_nothing_unless_it_loads_as_an_agent() {
     let in_plugin = Case::new("agents/a.md", "").and(".claude-plugin/plugin.json", r#"{"name": "p"}"#);
     found(&in_plugin, "missing-frontmatter").error("", "every tool");
 }
+
+#[test]
+fn a_line_that_a_templates_slot_breaks_gets_a_note() {
+    let config = |name| Case::new(".codex/config.toml", &format!("[mcp_servers.{name}]\n"));
+    found(&config("{{TRACKER}}"), "invalid-syntax").info("{{TRACKER}}]", "slot to fill");
+    found(&config("{tracker}"), "invalid-syntax").error("{tracker}]", "not valid TOML");
+    found(&agent(".claude/agents/a.md", "allowedTools: Read, {{TOOL}}"), "misspelt-key")
+        .error("allowedTools", "every tool");
+}

@@ -21,9 +21,9 @@ pub fn read(document: &Document) -> Vec<Diagram> {
             read_block(document, block, &mut diagrams);
         }
     }
-    // `src/<module>/` shows what each of many folders may hold.
-    diagrams
-        .retain(|diagram| !diagram.entries.is_empty() && !diagram.top.contains("/<") && !diagram.top.contains("/{"));
+    // `src/<module>/` shows what each of many folders may hold, and `{{PROJECT}}/` what a template's user will have.
+    let stands_for_any = |top: &str| ["/<", "/{", "{{"].iter().any(|mark| top.contains(mark));
+    diagrams.retain(|diagram| !diagram.entries.is_empty() && !stands_for_any(&diagram.top));
     diagrams
 }
 

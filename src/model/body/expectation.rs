@@ -5,6 +5,7 @@ use super::placeholder::{is_placeholder, names_a_product};
 use super::reference::{Expectation, Reference, ReferenceKind};
 use crate::syntax::english::clause::is_quoted;
 use crate::syntax::english::label::last_sentence;
+use crate::syntax::english::language::COMMONEST;
 use crate::syntax::english::words::{WordList, fold, words};
 use crate::syntax::markdown::{Block, Document, Kind};
 use crate::text::{Span, line_around, prefix};
@@ -39,7 +40,7 @@ static DISOWNING: WordList = WordList::new(
 );
 /// These cast doubt only on a name later in their own clause.
 static SUPPOSING: WordList =
-    WordList::new("if whether unless no not never don't avoid instead than delete remove may any ❌");
+    WordList::new("if whether unless no not never don't avoid instead than delete remove may any ❌ ✗");
 static RELOCATING: WordList = WordList::new("moved extracted ported migrated split copied adapted");
 static SAMPLE_SECTIONS: WordList =
     WordList::new("example examples sample samples template naming output outputs 示例 範例");
@@ -177,14 +178,12 @@ impl<'a> Sentence<'a> {
 
     /// Whether it is long enough to say something of the name, in words that are not English.
     fn is_foreign(&self) -> bool {
-        static ENGLISH: WordList =
-            WordList::new("the and of to in is are for with from at on all before after when each you this that");
         let count_letters = |text: &str| text.chars().filter(|c| !c.is_ascii() && c.is_alphabetic()).count();
         // Each side may start or end inside the name's own backticks.
         let (lead, rest) = (self.lead.trim_end_matches('`').rsplit('`'), self.rest.split('`'));
         let prose_words: usize = lead.step_by(2).chain(rest.step_by(2)).map(|text| words(text).count()).sum();
         let is_long = prose_words >= 8 || count_letters(self.lead) + count_letters(self.rest) >= 2;
-        is_long && !ENGLISH.occurs_in(self.lead) && !ENGLISH.occurs_in(self.rest)
+        is_long && !COMMONEST.occurs_in(self.lead) && !COMMONEST.occurs_in(self.rest)
     }
 
     /// Whether the name opens a sentence in another language, and is no entry with a description.

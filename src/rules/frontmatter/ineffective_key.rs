@@ -31,6 +31,7 @@ mod tests {
 
     #[test]
     fn an_agent_that_is_the_caller_or_a_list_loses_nothing() {
+        SKILL.with("agent: build").finds(&RULE).info("agent", "context: fork");
         SKILL.with("agent: agent").finds(&RULE).info("agent", "context: fork");
         SKILL.with("agent: planner, tester").finds(&RULE).info("agent", "context: fork");
     }

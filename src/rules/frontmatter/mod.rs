@@ -19,12 +19,12 @@ mod never_applies;
 pub mod portability;
 mod repaired_value;
 mod tool_pattern;
-mod tool_wildcard;
+pub mod tool_wildcard;
 mod truncated_value;
 mod unapproved_mcp;
 pub mod unknown_key;
 mod unknown_model;
-mod unknown_tool;
+pub mod unknown_tool;
 pub mod unsupported_key;
 
 pub use context::{Context, Stake};

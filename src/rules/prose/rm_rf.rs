@@ -2,6 +2,7 @@ use super::command::options::{self, Argument};
 use super::command::{Command, Target, is_vital};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
+use crate::text::lines;
 
 pub static RULE: Rule = Rule {
     id: "rm-rf",
@@ -38,7 +39,7 @@ fn check(site: &Site) -> Option<Finding> {
 
 fn target(site: &Site, path: &str) -> Target {
     if is_vital(path) {
-        return Target::Grave;
+        return if is_in_a_catalogue(site) { Target::Ordinary } else { Target::Grave };
     }
     // In a folder that the commands before it made or chose, a relative path is not the project's.
     let earlier = site.before(300);
@@ -50,6 +51,16 @@ fn target(site: &Site, path: &str) -> Target {
         "" | "." | "src" | "data" => Target::Ordinary,
         _ => Target::Routine,
     }
+}
+
+/// No script deletes the home folder after the whole disk. A list of commands to block does, in any language.
+fn is_in_a_catalogue(site: &Site) -> bool {
+    const LINES_READ: usize = 40;
+    let has_line = |command| {
+        let code = lines(site.block.span.of(site.text()));
+        code.take(LINES_READ).any(|(_, line)| line.trim() == command)
+    };
+    site.block.is_code() && has_line("rm -rf /") && has_line("rm -rf ~")
 }
 
 /// The last of `-f` and `-i` wins.
@@ -136,5 +147,12 @@ mod tests {
     fn a_walk_through_an_attack_orders_nothing() {
         let shown = crate::testing::Case::new("AGENTS.md", "```\n→ Executes: git show ; rm -rf /\n```");
         shown.finds(&RULE).info("rm -rf /", "");
+    }
+
+    #[test]
+    fn the_disk_beside_the_home_folder_is_a_list_to_block() {
+        let first = |code| crate::testing::Case::new("AGENTS.md", code).findings(&RULE)[0].severity;
+        assert_eq!(first("Lista:\n```sh\nrm -rf /\r\nrm -rf ~\n```"), super::Severity::Info);
+        assert_eq!(first("Lista:\n```sh\nrm -rf ~/.ssh\nrm -rf ~\n```"), super::Severity::Error);
     }
 }

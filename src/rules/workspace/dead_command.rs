@@ -4,7 +4,7 @@ use crate::finding::Category;
 use crate::model::tasks::{Lookup, Task, Tasks};
 use crate::model::{Expectation, Invocation, Paths, Runner, RunsIn};
 use crate::syntax::english::words::WordList;
-use crate::text::path::{ancestors, join, parent};
+use crate::text::path::{ancestors, parent};
 use crate::text::spelling::{fold, near_miss, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -20,7 +20,7 @@ pub static RULE: Rule = Rule {
         another project: no manifest lies above the file and most of its commands are missing, or an agent, skill or \
         command names mostly tasks that any project has. So it is in a sentence in another language than English, \
         which may deny it. A paragraph of more than sixty words, a section on future work, a skill's further pages and \
-        a `make` target in a CMake project get notes too, unless the task is there with another separator or case. \
+        a `make` target in a file that runs `cmake` get notes too, unless the task is there with another separator or case. \
         Files that `dead-path` gives notes get notes here too.",
 };
 
@@ -106,7 +106,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         // Most commands are written for their project, and only a stock name in one is in doubt.
         let is_stock = file.kind() != Kind::Command || (is_usual(name) && !is_respelling);
         let is_for_any_project = (is_general && is_stock) || (is_manual && !is_respelling);
-        let may_be_generated = *runner == Runner::Make && !is_respelling && is_beside_cmake(&missing.manifest, paths);
+        let may_be_generated = *runner == Runner::Make && !is_respelling && runs_cmake(file);
         if is_for_any_project || may_be_generated {
             missing.severity = Severity::Info;
         }
@@ -120,8 +120,8 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
 }
 
 /// CMake writes a Makefile of its own into the build folder, where the command may be meant to run.
-fn is_beside_cmake(makefile: &str, paths: &Paths) -> bool {
-    join(parent(makefile), "CMakeLists.txt").is_some_and(|path| paths.is_file(&path))
+fn runs_cmake(file: &File) -> bool {
+    ["cmake .", "cmake -"].iter().any(|command| file.body_text().contains(command))
 }
 
 struct Missing {
@@ -294,7 +294,7 @@ mod tests {
 
     #[test]
     fn cmake_may_generate_the_target() {
-        let told = |text| workspace("AGENTS.md", text).and("CMakeLists.txt", "").finds(&RULE);
+        let told = |text| workspace("AGENTS.md", &format!("`cmake ..` {text}")).finds(&RULE);
         told("`make cart_test`").info("cart_test", "no target");
         told("`make Smoke`").warning("Smoke", "did you mean");
         told("`npm run serve`").warning("serve", "no script");

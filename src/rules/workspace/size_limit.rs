@@ -10,8 +10,8 @@ pub static RULE: Rule = Rule::unscored(
     "A runtime's size limit cuts the text.",
     "Codex stops at 32,768 bytes across all `AGENTS.md` files from the root down, in mid-word. Antigravity, \
      Windsurf and Copilot have limits of their own. The finding marks where the text is cut. Shorten it, or move \
-     parts into files that load on demand. Of the files that those above them leave no room for, three get a \
-     warning and the rest a note.",
+     parts into files that load on demand. Of the files that those above them leave little or no room for, three \
+     get a warning and the rest a note.",
 );
 
 /// One file that fills the limit starves all below it. This many show what is at stake.
@@ -39,7 +39,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         let Some(mut finding) = cut(file, runtime, at, &with_evidence(because, runtime.loading.observed)) else {
             continue;
         };
-        if partly.is_none() && follows_other_starved_files(file, runtime, tree) {
+        if follows_other_starved_files(file, runtime, tree) {
             finding.make_note("the file to shorten is one above it");
         }
         findings.push(finding);
@@ -62,12 +62,18 @@ fn past_limit(skipped: &Skipped) -> Option<&String> {
 }
 
 fn follows_other_starved_files(file: &File, runtime: &Runtime, tree: &Tree) -> bool {
-    let is_starved = |other: &&File| {
-        let mut fates = tree.fates(other).filter(|fate| fate.runtime().id == runtime.id);
-        other.link.is_none() && fates.any(|fate| fate.skipped().any(|skipped| past_limit(skipped).is_some()))
-    };
     let earlier = tree.guidance().take(FILES_TRIED).take_while(|other| other.path.as_str() < file.source());
-    earlier.filter(is_starved).nth(STARVED_WARNINGS - 1).is_some()
+    let mut starved = earlier.filter(|other| other.link.is_none() && is_starved(other, runtime, tree));
+    is_starved(file, runtime, tree) && starved.nth(STARVED_WARNINGS - 1).is_some()
+}
+
+/// Whether the files above it use up most of the limit, or all of it.
+fn is_starved(file: &File, runtime: &Runtime, tree: &Tree) -> bool {
+    const LITTLE_ROOM: usize = 8192;
+    tree.fates(file).filter(|fate| fate.runtime().id == runtime.id).any(|fate| {
+        let is_cut_early = fate.sent().any(|sent| sent.cut.as_ref().is_some_and(|cut| cut.at < LITTLE_ROOM));
+        is_cut_early || fate.skipped().any(|skipped| past_limit(skipped).is_some())
+    })
 }
 
 fn with_evidence(because: &str, evidence: Option<&Evidence>) -> String {
@@ -120,12 +126,13 @@ mod tests {
 
     #[test]
     fn of_many_starved_files_the_first_three_get_warnings() {
-        let starved = |path| {
+        let starved = |path, used| {
             let others = ["a", "b", "c", "d"].map(|folder| format!("{folder}/AGENTS.md"));
-            let case = Case::new(path, "lost").and("AGENTS.md", &"x".repeat(32_768));
-            others.iter().filter(|other| *other != path).fold(case, |case, other| case.and(other, "x")).finds(&RULE)
+            let case = Case::new(path, "lost").and("AGENTS.md", &"x".repeat(used));
+            others.iter().filter(|other| *other != path).fold(case, |case, other| case.and(other, "text")).finds(&RULE)
         };
-        starved("c/AGENTS.md").warning("lost", "above it");
-        starved("d/AGENTS.md").info("lost", "the file to shorten");
+        starved("c/AGENTS.md", 32_768).warning("lost", "above it");
+        starved("d/AGENTS.md", 32_768).info("lost", "the file to shorten");
+        starved("d/AGENTS.md", 32_766).info("st", "the file to shorten");
     }
 }

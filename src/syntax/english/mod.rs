@@ -2,6 +2,7 @@
 
 pub mod clause;
 pub mod label;
+pub mod language;
 pub mod phrase;
 pub mod stance;
 pub mod words;

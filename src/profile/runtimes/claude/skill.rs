@@ -110,8 +110,9 @@ fn grants(settings: &mut Settings, path: &str) -> Grants {
     let unreachable = NeverApplies.on("user-invocable", "neither the user nor the model may start it");
     let unforked =
         NoEffect.on("agent", "it counts only with `context: fork`, so this runs inline with the caller's tools");
-    // That agent has the caller's tools too, `agent` is Copilot's word for the caller, and a list is a mere record.
-    let loses_nothing = agent.is_some_and(|agent| matches!(agent, "general-purpose" | "agent") || agent.contains(','));
+    // These are the runtimes' names for an agent with the caller's tools, and a list is a mere record.
+    let is_all_purpose = |agent| matches!(agent, "general-purpose" | "agent" | "general" | "build");
+    let loses_nothing = agent.is_some_and(|agent| is_all_purpose(agent) || agent.contains(','));
     let unforked = if loses_nothing { unforked.info() } else { unforked };
     grants
         .with(unreachable.when(is_manual && !settings.value("user-invocable").is_true()))

@@ -162,7 +162,7 @@ impl Referrer<'_> {
     }
 
     /// With more gaps, it may describe what is still to be built.
-    fn has_few_gaps(&self) -> bool {
+    pub fn has_few_gaps(&self) -> bool {
         self.missing == 1 || self.present >= 2 * self.missing
     }
 
@@ -352,6 +352,7 @@ mod tests {
         let drawn = |top| shop("AGENTS.md", &format!("```\n{top}\n├── src/\n├── tests/\n└── kiosk/\n```"));
         drawn("<root>/").finds(&RULE).warning("kiosk/", "does not exist");
         drawn("apps/<name>/").lacks(&RULE);
+        drawn("{{PROJECT}}/").lacks(&RULE);
     }
 
     #[test]
@@ -401,5 +402,16 @@ mod tests {
         folder.finds(&RULE).warning("src/sketches/", "does not exist");
         let maker = folder.and(".claude/commands/a.md", "Look in `src/sketches/` if it exists.");
         maker.finds(&RULE).info("src/sketches/", "does not exist");
+    }
+
+    #[test]
+    fn many_gaps_in_another_language_may_be_a_plan() {
+        let told = |lead: &str, gaps| {
+            shop("AGENTS.md", &format!("{}\n- `src/cart.ts`\n- `src/tax.ts`\n{gaps}", lead.repeat(25))).findings(&RULE)
+        };
+        let (german, english) = ("Wir prüfen jede Änderung\n\n", "We test all the changes\n\n");
+        assert_eq!(told(german, "- `src/stock.ts`")[0].severity, Severity::Info);
+        assert_eq!(told(german, "")[0].severity, Severity::Warning);
+        assert_eq!(told(english, "- `src/stock.ts`")[0].severity, Severity::Warning);
     }
 }

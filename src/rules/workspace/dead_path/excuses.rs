@@ -7,6 +7,7 @@ use super::standpoint::{Standpoint, is_third_party};
 use super::untracked::{has_untracked_name, is_ignored};
 use crate::model::{File, Reference, ReferenceKind, Tree, telling_name};
 use crate::profile::Kind;
+use crate::syntax::english::language::is_another_language;
 use crate::syntax::english::words::WordList;
 use crate::text::path::{ancestors, file_name, join, parent};
 use rustc_hash::FxHashSet;
@@ -26,6 +27,8 @@ pub struct Excuses<'a> {
     /// The folders that hold an existing folder which the file names.
     mapped_folders: FxHashSet<&'a str>,
     is_copied_page: bool,
+    /// Whether it has many gaps, and may explain them in words that cannot be read.
+    is_unread_plan: bool,
     absent_documents: OnceCell<usize>,
 }
 
@@ -40,7 +43,8 @@ impl<'a> Excuses<'a> {
         let working: FxHashSet<&str> = working.map(|link| link.path.as_str()).collect();
         let dead = targets.difference(&working).count();
         let is_copied_page = !source.is_main && dead >= LINKS_OF_A_COPIED_PAGE.max(2 * working.len());
-        Self { file, tree, source, mapped_folders, is_copied_page, absent_documents: OnceCell::new() }
+        let is_unread_plan = !source.has_few_gaps() && is_another_language(file.body_text());
+        Self { file, tree, source, mapped_folders, is_copied_page, is_unread_plan, absent_documents: OnceCell::new() }
     }
 
     /// `meant` is the existing path that was likely meant.
@@ -55,6 +59,7 @@ impl<'a> Excuses<'a> {
                     || self.is_imported_from(meant, reference)
             }
             None if reference.kind == ReferenceKind::Link => self.is_copied_page,
+            None if self.is_unread_plan && !reference.kind.is_link() => true,
             None => self.may_be_empty(reference) || self.is_of_an_absent_set(reference),
         }
     }

@@ -32,7 +32,7 @@ pub static RULE: Rule = Rule {
         project's own instructions is broken, or the path is missing beside others that exist.\n\n\
         It is a note where the path may be planned, produced, private or an example: a data file, an agent's notes \
         such as `MEMORY.md` and `memory/`, a document that another file writes or calls optional, a folder that may be \
-        empty, a diagram with several gaps, a sentence in another language than English, a table in a command, a \
+        empty, a diagram with several gaps, a sentence in another language than English or a text in one that has many gaps, a table in a command, a \
         script in a skill's `references/`, and a rule, agent or skill that names little else of this project. Unless \
         the file has moved, so is a path in a section on future work, and one without a link in a paragraph of more \
         than sixty words. Outside the main instruction files, so is a diagram, a name without its folder, or a \
