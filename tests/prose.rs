@@ -69,3 +69,15 @@ fn a_record_that_cannot_be_decoded_gets_a_note() {
         assert_eq!([&finding["rule"], &finding["severity"]], ["not-utf8", severity]);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_path_behind_a_link_to_another_checkout_is_not_dead() {
+    let root = with_instructions("# Shop\n\nRead `src/rates/tax.md`.\n");
+    fs::create_dir(root.path().join("src")).unwrap();
+    fs::write(root.path().join("src/cart.ts"), "").unwrap();
+    let is_dead = || report(root.path())["findings"].to_string().contains("dead-path");
+    assert!(is_dead());
+    std::os::unix::fs::symlink("../../rates", root.path().join("src/rates")).unwrap();
+    assert!(!is_dead());
+}

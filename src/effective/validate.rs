@@ -298,7 +298,8 @@ impl<'a> Validator<'a> {
             }
         }
         let value = Value::Map(fields);
-        let also_needed = (record.also_needs)(&value);
+        // What else a record needs follows from its values, so with an invalid one that is unknown.
+        let also_needed = (record.also_needs)(&value).filter(|_| is_valid);
         for key in record.keys.iter().filter(|key| key.default == Fallback::Required || Some(key.name) == also_needed) {
             if self.written(key, entries).is_none() {
                 let span = match entries.first() {

@@ -107,6 +107,7 @@ pub fn of_command(document: &Document, command: Span) -> Expectation {
     let block = &document.block_at(command.start);
     let is_set_aside = is_in_sample(document, block)
         || document.intros(block).take(2).any(|intro| doubts_command(last_sentence(document, intro)))
+        || document.intros(block).take(1).any(|intro| is_disowned(prefix(intro.span.of(document.text), REACH)))
         || document.sections(block).take(1).any(|section| is_disowned(title(document, section)));
     if is_set_aside {
         return Expectation::Doubtful;
@@ -124,6 +125,7 @@ pub fn of_command(document: &Document, command: Span) -> Expectation {
         || is_supposed(sentence.lead)
         || is_indefinite(&sentence)
         || is_the_roots(sentence.lead)
+        || is_another_projects(sentence.lead)
         || offers_a_choice(&sentence);
     if is_doubted {
         return Expectation::Doubtful;
@@ -324,6 +326,13 @@ fn is_indefinite(sentence: &Sentence) -> bool {
 /// "Root `pnpm test`" is another package's, while "from the repo root" only says where to stand.
 fn is_the_roots(lead: &str) -> bool {
     lead.trim_end_matches(['`', ' ']).ends_with(" root") && !fold(lead).contains("from the")
+}
+
+/// "shop_site's `pnpm check`". A plain word there is as often this project: "the repo's".
+fn is_another_projects(lead: &str) -> bool {
+    let lead = fold(lead);
+    let owner = words(&lead).last().and_then(|word| word.text.strip_suffix("'s"));
+    owner.is_some_and(|name| name.contains(['_', '-']))
 }
 
 /// "… is generated", "… by default".

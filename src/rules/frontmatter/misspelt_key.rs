@@ -51,9 +51,9 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     // A list under the plural of a key that takes one name is the author's own record.
     let is_own_list = is_plural_of(&entry.key, key.name) && entry.value.items().len() > 1 && takes_names;
     // No slip turns one value into a map: that is another key, such as state that the runtime keeps there.
-    let is_free_table =
-        cx.profile().kind == Kind::Settings && key.permission.is_none() && !entry.value.entries().is_empty();
-    let is_another_key = is_free_table && (key.shape.fit(&entry.value) == Fit::No || is_table_of_one(entry, key));
+    let is_free_table = key.permission.is_none() && !entry.value.entries().is_empty();
+    let is_one_setting = cx.profile().kind == Kind::Settings && is_table_of_one(entry, key);
+    let is_another_key = is_free_table && (key.shape.fit(&entry.value) == Fit::No || is_one_setting);
     // A prompt's `agent`, beside an agent's own `agents`.
     let is_extra = twin.is_some() && takes_names && is_plural_of(key.name, &entry.key);
     let is_an_audience = key.role == Role::Scope && entry.key.starts_with("applies") && holds_only_words(entry);
@@ -260,5 +260,10 @@ mod tests {
     #[test]
     fn a_lost_colour_is_a_note() {
         CLAUDE.with("colour: red").finds(&RULE).info("colour", "is a typo for `color`");
+    }
+
+    #[test]
+    fn a_map_in_place_of_one_value_is_for_another_key() {
+        CLAUDE.with("max_turns: {review: 2, fix: 5}").finds(&RULE).info("max_turns", "`maxTurns`");
     }
 }

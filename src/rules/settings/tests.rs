@@ -188,3 +188,16 @@ fn a_guard_whose_script_git_ignores_is_installed_in_each_checkout() {
     ignored.finds(rule("missing-script")).info("\"node hooks/a.js\"", "Git ignores");
     ignored.and("hooks/b.js", "x").finds(rule("missing-script")).error("\"node hooks/a.js\"", "guards nothing");
 }
+
+#[test]
+fn a_server_of_an_invalid_type_is_not_asked_for_a_command() {
+    let server = |keys: &str| Case::new(".mcp.json", &format!(r#"{{"mcpServers": {{"a": {{{keys}}}}}}}"#));
+    server(r#""type": "remote", "url": "https://example.com""#).lacks(rule("missing-key"));
+    server(r#""type": "stdio""#).finds(rule("missing-key")).error("{", "`command` is missing");
+}
+
+#[test]
+fn a_dead_rule_for_edits_costs_nothing_where_edits_are_accepted() {
+    let accepted = permissions(r#""defaultMode": "acceptEdits", "allow": ["Write(src/**)"]"#);
+    accepted.finds(rule("dead-rule")).info("\"Write(src/**)\"", "Nothing is allowed");
+}

@@ -299,4 +299,11 @@ mod tests {
         told("`make Smoke`").warning("Smoke", "did you mean");
         told("`npm run serve`").warning("serve", "no script");
     }
+
+    #[test]
+    fn a_command_may_be_another_projects_or_optional() {
+        assert_eq!(dead("AGENTS.md", "Then shop_site's `npm run a` reads it."), [""; 0]);
+        assert_eq!(dead("AGENTS.md", "Use these when present. They are quick:\n```sh\nnpm run a\n```"), [""; 0]);
+        assert_eq!(dead("AGENTS.md", "Use the project's `npm run a`."), ["a"]);
+    }
 }

@@ -7,7 +7,7 @@ use crate::model::{Expectation, Reference, ReferenceKind, is_usual};
 use crate::profile::Kind;
 use crate::profile::detect::is_runtime_folder;
 use crate::syntax::english::words::WordList;
-use crate::text::path::{file_name, parent};
+use crate::text::path::{file_name, name_by_place, parent};
 
 /// Programs write such files as often as people do.
 const DATA_ENDINGS: [&str; 7] = [".json", ".txt", ".lock", ".ini", ".cfg", ".conf", ".html"];
@@ -49,7 +49,7 @@ impl Referrer<'_> {
         if self.is_in_the_agents_memory(reference) {
             return false;
         }
-        if !has_moved && (reference.is_narrated || self.is_sample_script(reference) || is_working_note(reference)) {
+        if !has_moved && (reference.is_narrated || self.is_sample(reference) || is_working_note(reference)) {
             return false;
         }
         if self.standpoint != Standpoint::Project && (reference.kind.is_link() || self.is_bundled(reference)) {
@@ -141,6 +141,16 @@ impl Referrer<'_> {
     fn is_kind_of_page(&self, name: &str) -> bool {
         let is_nested = !parent(self.from).is_empty() && !is_runtime_folder(parent(self.from));
         is_nested && name.ends_with(".md") && !name.contains(char::is_uppercase)
+    }
+
+    fn is_sample(&self, reference: &Reference) -> bool {
+        self.is_sample_script(reference) || self.is_page_of_any_skill(reference)
+    }
+
+    /// A guide to writing skills makes up their pages.
+    fn is_page_of_any_skill(&self, reference: &Reference) -> bool {
+        let is_guide = name_by_place(self.from).contains("skill");
+        is_guide && !reference.kind.is_link() && reference.path.starts_with("references/")
     }
 
     /// A skill runs its scripts from its entry page. Its pages of reference show how such a command looks.
@@ -413,5 +423,19 @@ mod tests {
         assert_eq!(told(german, "- `src/stock.ts`")[0].severity, Severity::Info);
         assert_eq!(told(german, "")[0].severity, Severity::Warning);
         assert_eq!(told(english, "- `src/stock.ts`")[0].severity, Severity::Warning);
+    }
+
+    #[test]
+    fn a_guide_to_writing_skills_makes_up_their_pages() {
+        let told = |path| shop(path, &format!("{SKILL}Read `references/aws.md`.")).finds(&RULE);
+        told(".claude/skills/deploy/SKILL.md").warning("references/aws.md", "does not exist");
+        told(".claude/skills/write-skills/SKILL.md").info("references/aws.md", "does not exist");
+    }
+
+    #[test]
+    fn nobody_keeps_a_legacy_folder_true() {
+        let told = |path| shop(path, "See [the map](map.md).").finds(&RULE);
+        told("cli/AGENTS.md").warning("map.md", "does not exist");
+        told("cli-legacy/AGENTS.md").info("map.md", "does not exist");
     }
 }

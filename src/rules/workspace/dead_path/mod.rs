@@ -11,7 +11,7 @@ pub use standpoint::{Standpoint, is_in_another_repository, is_kept_up, is_third_
 
 use super::prelude::*;
 use crate::finding::Category;
-use crate::model::{Diagram, Expectation, Paths, Reference, ReferenceKind};
+use crate::model::{Diagram, Expectation, Landmark, Paths, Reference, ReferenceKind};
 use crate::rules::prose::redact;
 use crate::text::path::{join, parent};
 use excuses::Excuses;
@@ -37,7 +37,7 @@ pub static RULE: Rule = Rule {
         the file has moved, so is a path in a section on future work, and one without a link in a paragraph of more \
         than sixty words. Outside the main instruction files, so is a diagram, a name without its folder, or a \
         document that is only listed. So is a document that is named without a link, once the instructions name three \
-        that are nowhere in the tree, or two if its folder is absent as well. Generated files, plans that no runtime \
+        that are nowhere in the tree, or two if its folder is absent as well. Generated files, a `legacy` folder, plans that no runtime \
         loads, and skills that were installed from elsewhere or without any of their files get notes. A file whose \
         paths are mostly dead gets five warnings, and notes for the rest.",
 };
@@ -150,11 +150,17 @@ fn missing_entries<'a>(diagram: &'a Diagram, file: &File, paths: &Paths) -> Vec<
         .filter(|entry| !source::is_state(&entry.path))
         .filter_map(|entry| Some((entry, join(&top, &entry.path)?)));
     let is_gone = |path: &str| !paths.exists(path) && paths.exists(parent(path)) && !paths.has_file_with_stem(path);
-    entries.filter(|(_, path)| is_gone(path)).collect()
+    // Packages of one layout each have an `app/`, and the diagram may show another's.
+    let is_in_a_twin = |entry: &Reference| {
+        let drawn = join(&diagram.top, &entry.path).filter(|_| top != diagram.top && !diagram.top.is_empty());
+        drawn.is_some_and(|drawn| paths.ending_with(&drawn).next().is_some())
+    };
+    entries.filter(|(entry, path)| is_gone(path) && !is_in_a_twin(entry)).collect()
 }
 
 fn is_excused(path: &str, tree: &Tree, paths: &Paths) -> bool {
-    paths.is_unlisted(path) || untracked::is_ignored(path, tree)
+    let is_link_to_elsewhere = paths.landmarks.at(path) == Some(&Landmark::Unusable) || paths.landmarks.hides(path);
+    is_link_to_elsewhere || paths.is_unlisted(path) || untracked::is_ignored(path, tree)
 }
 
 fn finding(reference: &Reference, suggestion: Option<&str>) -> Finding {
@@ -365,5 +371,13 @@ mod tests {
         let severities = |case: &Case| Vec::from_iter(case.findings(&RULE).iter().map(|finding| finding.severity));
         assert_eq!(severities(&page), [Severity::Info; 4]);
         assert_eq!(severities(&page.and(".claude/skills/s/b.md", "x")), [Severity::Warning; 3]);
+    }
+
+    #[test]
+    fn a_diagram_may_show_either_of_two_packages() {
+        let map = "```\napp/\n├── a/\n├── b/\n├── c/\n└── kiosk/\n```";
+        let site = ["site/app/a/i.ts", "site/app/b/i.ts", "site/app/c/i.ts"];
+        assert_eq!(dead("AGENTS.md", map, &site), ["site/app/kiosk"]);
+        assert_eq!(dead("AGENTS.md", map, &[&site[..], &["till/app/kiosk/i.ts"]].concat()), [""; 0]);
     }
 }

@@ -42,6 +42,9 @@ pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
     {
         return false;
     }
+    if ancestors(&file.path).any(|folder| folder.rsplit(['/', '-', '_']).next() == Some("legacy")) {
+        return false;
+    }
     // Anywhere else, it waits to be copied into another repository.
     if file_name(&file.path) == "copilot-instructions.md" && file_name(parent(&file.path)) != ".github" {
         return false;

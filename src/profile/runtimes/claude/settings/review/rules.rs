@@ -198,10 +198,16 @@ impl Review<'_, '_> {
             _ if is_comment || may_be_a_tool => Severity::Info,
             // Claude Code fills the local list by itself, and a dead entry there costs one question.
             Decision::Allow if self.file.is_local() || !is_meaning_clear => Severity::Info,
+            Decision::Allow if matches!(tool, "Write" | "MultiEdit") && self.accepts_edits() => Severity::Info,
             Decision::Allow => Severity::Warning,
             _ if is_unfamiliar => Severity::Warning,
             Decision::Ask | Decision::Deny => Severity::Error,
         }
+    }
+
+    fn accepts_edits(&self) -> bool {
+        let mode = self.file.get("permissions").and_then(|permissions| permissions.get("defaultMode"));
+        mode.and_then(Node::string) == Some("acceptEdits")
     }
 
     fn rewrite(&self, meant: &str) -> Fix {
