@@ -1,5 +1,6 @@
 //! Lowers findings where less is at stake than their rule supposes, or where less is certain.
 
+mod generated;
 mod guess;
 mod readers;
 #[cfg(test)]
@@ -15,6 +16,8 @@ use crate::rules::frontmatter::{
 };
 use crate::rules::{input::not_utf8, installed, workspace::unread_file};
 use crate::syntax::node::Entry;
+use crate::text::Span;
+use std::cell::LazyCell;
 
 pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy) {
     if findings.is_empty() {
@@ -39,6 +42,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     );
     lower(findings, is_warning_for_the_original, || readers::why_for_its_own_loader(file));
     lower(findings, is_warning_for_the_original, || guess::why_likely_wrong(file));
+    lower_in_generated_parts(findings, file);
     lower(findings, is_dangerous, || readers::why_only_a_record(file, tree));
     lower(findings, is_about_frontmatter, || readers::why_a_placeholder(file));
     lower(
@@ -51,6 +55,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
         |finding| finding.rule.id == missing_frontmatter::RULE.id,
         || readers::why_an_agents_page(file, tree),
     );
+    lower(findings, |finding| finding.rule.id == missing_frontmatter::RULE.id, || readers::why_not_looked_for(file));
     lower(findings, |finding| finding.rule.id == implied_tools::RULE.id, || readers::why_meant_to_write(file));
     for entry in &file.head.meant.entries {
         let Some(why) = (file.profile().why_for_later_version)(entry) else { continue };
@@ -83,6 +88,16 @@ fn lower(findings: &mut [Finding], is_at_stake: impl Fn(&Finding) -> bool, why: 
         finding.make_note(why);
         finding.withdraw_safe_fixes();
     }
+}
+
+fn lower_in_generated_parts(findings: &mut [Finding], file: &File) {
+    let parts = LazyCell::new(|| generated::parts(&file.text));
+    let is_generated = |span: Span| {
+        let next = parts.partition_point(|part| part.end <= span.start);
+        parts.get(next).is_some_and(|part| part.start <= span.start)
+    };
+    let is_dead_there = |it: &Finding| it.rule.category == Category::Dead && it.span.is_some_and(is_generated);
+    lower(findings, is_dead_there, || Some("a program writes this part of the file"));
 }
 
 /// A secret or a dangerous command does harm in a copy too.

@@ -131,6 +131,11 @@ pub fn why_meant_to_write(file: &File) -> Option<&'static str> {
     names_its_memory.then_some("the prompt tells the agent to write its memory")
 }
 
+/// In a project, other programs keep pages there that they hand to Copilot by themselves.
+pub fn why_not_looked_for(file: &File) -> Option<&'static str> {
+    file.path.starts_with(".copilot/skills/").then_some("Copilot looks in `.copilot` only in the home folder")
+}
+
 /// `reviewer.persona.md` beside `reviewer.md`.
 pub fn why_an_agents_page(file: &File, tree: &Tree) -> Option<&'static str> {
     let (stem, _) = file.path.strip_suffix(".md")?.rsplit_once('.')?;

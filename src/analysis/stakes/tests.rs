@@ -293,3 +293,19 @@ fn a_line_that_a_templates_slot_breaks_gets_a_note() {
     found(&agent(".claude/agents/a.md", "allowedTools: Read, {{TOOL}}"), "misspelt-key")
         .error("allowedTools", "every tool");
 }
+
+#[test]
+fn a_dead_link_in_a_generated_part_gets_a_note() {
+    let (begin, end, link) = ("<!-- BEGIN GENERATED -->\r\n\r\n", "<!-- END -->\r\n\r\n", "See [it](a.md).\r\n\r\n");
+    let told = |parts: &[&str]| found(&Case::new("AGENTS.md", &parts.concat()), "dead-path");
+    told(&[begin, link, end]).info("a.md", "a program writes this part");
+    told(&[begin, end, link]).warning("a.md", "does not exist");
+    told(&[begin, link]).warning("a.md", "does not exist");
+}
+
+#[test]
+fn a_page_in_copilots_personal_folder_may_be_another_programs() {
+    let page = |folder| found(&Case::new(&format!("{folder}/skills/s/SKILL.md"), "Text"), "missing-frontmatter");
+    page(".github").error("Text", "does not load");
+    page(".copilot").info("Text", "only in the home folder");
+}

@@ -107,6 +107,9 @@ impl Reader<'_> {
         }
         let written = Span::new(program.span.start, arguments.last().unwrap_or(program).span.end);
         for mut invocation in invocations(&program.text, arguments, &self.place) {
+            if invocation.place == RunsIn::Unsaid {
+                invocation.place = self.place_in_intro(written).unwrap_or(RunsIn::Unsaid);
+            }
             if !is_placeholder(&invocation.name) {
                 invocation.expectation = expectation::of_command(self.document, written);
                 invocation.is_narrated =
@@ -115,6 +118,18 @@ impl Reader<'_> {
             self.found.invocations.push(invocation);
         }
         self.read_scripts(&words, written);
+    }
+
+    /// "Run these from the `deploy/` folder:".
+    fn place_in_intro(&self, command: Span) -> Option<RunsIn> {
+        let intro = self.document.intros(&self.document.block_at(command.start)).next()?;
+        let intro = self.document.before(intro, intro.span.end, LONGEST_LINE).of(self.document.text);
+        let mut leads = ["from `", "from the `", "From `", "From the `"].into_iter();
+        let (folder, _) = leads.find_map(|lead| intro.rsplit_once(lead))?.1.split_once("/`")?;
+        match RunsIn::folder(folder) {
+            RunsIn::Folder(folder) => Some(RunsIn::After(folder)),
+            _ => None,
+        }
     }
 
     fn read_scripts(&mut self, words: &[Word], written: Span) {

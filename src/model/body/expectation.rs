@@ -115,7 +115,11 @@ pub fn of_command(document: &Document, command: Span) -> Expectation {
     if block.is_code() {
         let is_doubted = comments_on(document, block, command)
             .any(|comment| doubts_command(comment) || comment.trim_start().starts_with("or:"));
-        return if is_doubted { Expectation::Doubtful } else { Expectation::Pointed };
+        if is_doubted {
+            return Expectation::Doubtful;
+        }
+        let is_unread = comments_on(document, block, command).any(has_foreign_remark);
+        return if is_unread { Expectation::Unread } else { Expectation::Pointed };
     }
     let sentence = Sentence::around(document, block, document.code_span_at(command.start).unwrap_or(command));
     let is_doubted = sentence.is_disowned()
@@ -218,7 +222,9 @@ pub fn is_disowned(text: &str) -> bool {
             | ("or", "similar" | "equivalent") => true,
             ("not" | "doesn't" | "don't", "exist" | "committed" | "tracked") => true,
             ("that" | "their" | "other" | "target" | "user's" | "separate", "repo" | "repository") => true,
-            (_, "exists" | "exist" | "present" | "available" | "configured" | "applicable") => is_conditional,
+            (_, "exists" | "exist" | "present" | "available" | "configured" | "implemented" | "applicable") => {
+                is_conditional
+            }
             _ => DISOWNING.has(word),
         };
         if disowns {
@@ -280,6 +286,9 @@ fn of_lead(lead: &str) -> Expectation {
             return Expectation::Doubtful;
         } else if last == "the" && matches!(word, "record" | "store") {
             // These are nouns here.
+        } else if last.is_empty() && matches!(word, "document" | "log") {
+            // These are verbs here.
+            expectation = Expectation::Created;
         } else if CREATING.has(word) || has_any(word, &CJK_CREATING) {
             expectation = Expectation::Created;
         } else if DOUBTING.has(word) || DISOWNING.has(word) {
@@ -380,6 +389,12 @@ fn is_entry(block: &Block, lead: &str) -> bool {
 fn doubts_command(text: &str) -> bool {
     static REJECTING: WordList = WordList::new("wrong bad incorrect ❌");
     is_disowned(text) || ILLUSTRATING.occurs_in(text) || REJECTING.occurs_in(text) || has_any(text, &CJK_DOUBTING)
+}
+
+/// Brackets in a comment often hold a condition.
+fn has_foreign_remark(comment: &str) -> bool {
+    let remark = comment.split_once(['(', '（']).map_or("", |(_, remark)| remark);
+    remark.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
 }
 
 /// "`npm test` or `pytest`" is advice for any project.

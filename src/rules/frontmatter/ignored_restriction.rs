@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule::frontmatter(
     "A key that restricts agents in another runtime restricts nothing here.",
     "Copilot has no `disallowedTools`, Cursor has no `tools`, and Claude Code has no `readonly`. The key is \
      ignored, so the file looks safer than it is. Use this runtime's own permission keys, which the message \
-     names. It is a note for a list with a writing tool in a runtime that has no lists of tools, and \
-     for a list of duties that names no tool.",
+     names. It is a note for a table that only allows, and for a list of duties that names no tool. In a runtime that \
+     has no lists of tools, so is a list with a writing tool, or beside `readonly: true`.",
 );
 
 pub fn covers(cx: &Context, fault: &KeyFault) -> bool {
@@ -32,18 +32,28 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             cx.profile().id,
             instead.join(" and ")
         );
-        let is_harmless = has_no_equivalent(cx, fault) || lists_duties(fault);
+        let is_harmless = has_no_equivalent(cx, fault) || lists_duties(fault) || only_allows(fault);
         let severity = if is_harmless { Severity::Info } else { cx.severity(fault.outcome, Stake::Permission) };
         Finding::new(&RULE, fault.span, message).severity(severity).about(key)
     });
     findings.collect()
 }
 
-/// A runtime without tool lists can only make an agent read-only, which a list with a writing tool does not ask for.
+/// In the runtime that has such a table, what it leaves out is allowed too.
+fn only_allows(fault: &KeyFault) -> bool {
+    let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
+    let rules = entry.value.entries();
+    !rules.is_empty() && rules.iter().all(|rule| rule.value.string() == Some("allow"))
+}
+
+/// A runtime without tool lists can only make an agent read-only. It may be so already, or the list has a writing tool.
 fn has_no_equivalent(cx: &Context, fault: &KeyFault) -> bool {
     let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
     if cx.profile().vocabulary.is_some() || entry.key != "tools" {
         return false;
+    }
+    if cx.effective().settings.value("readonly").is_true() {
+        return true;
     }
     let mut names = entry.value.span.of(cx.text()).split(|c: char| !c.is_alphanumeric() && c != '_');
     names.any(|name| tools_named(name).any(|tool| matches!(tool.job, Job::Write | Job::Edit)))
@@ -98,5 +108,14 @@ mod tests {
         forbidding("write_production_code, fix_bugs").info("forbidden_tools", "restricts nothing");
         COPILOT.with("disallowedTools: [drop_table, merge_it]").finds(&RULE).error("disallowedTools", "");
         forbidding("run_shell_command, fix_bugs").error("forbidden_tools", "restricts nothing");
+    }
+
+    #[test]
+    fn where_no_restriction_is_lost_it_is_a_note() {
+        let table = |rule| CLAUDE.with(&format!("permissions:\n  read: allow\n  bash: {rule}")).finds(&RULE);
+        table("allow").info("permissions", "restricts nothing");
+        table("ask").error("permissions", "restricts nothing");
+        let reader = Case::new(".cursor/agents/a.md", "---\ntools: Read\nreadonly: true\n---\nText\n");
+        reader.finds(&RULE).info("tools", "`readonly` is `true`");
     }
 }

@@ -27,6 +27,7 @@ mod tests {
             .fixed_unsafely("['read', 'agent']");
         SKILL.with("agent: Explore").finds(&RULE).fixed_unsafely("context: fork");
         OPENCODE.with("tools:\n  read: true").finds(&RULE).warning("tools", "no allow-list");
+        OPENCODE.with("tools:\n  read: true\n  tracker_search: true").lacks(&RULE);
     }
 
     #[test]

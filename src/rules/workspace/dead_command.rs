@@ -306,4 +306,18 @@ mod tests {
         assert_eq!(dead("AGENTS.md", "Use these when present. They are quick:\n```sh\nnpm run a\n```"), [""; 0]);
         assert_eq!(dead("AGENTS.md", "Use the project's `npm run a`."), ["a"]);
     }
+
+    #[test]
+    fn the_line_above_may_say_where_commands_run() {
+        assert_eq!(dead("AGENTS.md", "Run these from the `hub/` folder:\n- `npm run a`"), [""; 0]);
+        assert_eq!(dead("AGENTS.md", "Run these from `apps/web/`:\n- `npm run a`\n- `npm run seed`"), ["a"]);
+    }
+
+    #[test]
+    fn a_comment_may_set_a_condition_in_any_language() {
+        let told = |comment| workspace("AGENTS.md", &format!("```sh\nnpm run a # {comment}\n```"));
+        told("tests (when implemented)").lacks(&RULE);
+        told("testy (jeśli są)").finds(&RULE).info("a", "no script");
+        told("tests (slow)").finds(&RULE).warning("a", "no script");
+    }
 }

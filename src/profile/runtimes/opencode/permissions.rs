@@ -161,10 +161,11 @@ pub fn grants(settings: &Settings, path: &str) -> Grants {
     grants.with(not_a_list.when(is_meant_as_list && !settings.value(PERMISSION.name).is_set()))
 }
 
-/// It only switches tools on, and leaves out one that changes things.
+/// It only switches tools on, and leaves out one that changes things. Switching on a server's is what the key is for.
 pub fn looks_like_an_allow_list(tools: &Value) -> bool {
     let switches = tools.fields();
     let only_allows = !switches.is_empty() && switches.iter().all(|field| field.value.is_true());
+    let names_only_built_ins = switches.iter().all(|field| calls::is_built_in(&field.name) || field.name == "write");
     let is_left_out = |tool: &&str| !switches.iter().any(|field| permission_of(&field.name) == *tool);
-    only_allows && ["bash", "edit"].iter().any(is_left_out)
+    only_allows && names_only_built_ins && ["bash", "edit"].iter().any(is_left_out)
 }

@@ -37,7 +37,7 @@ pub static RULE: Rule = Rule {
         the file has moved, so is a path in a section on future work, and one without a link in a paragraph of more \
         than sixty words. Outside the main instruction files, so is a diagram, a name without its folder, or a \
         document that is only listed. So is a document that is named without a link, once the instructions name three \
-        that are nowhere in the tree, or two if its folder is absent as well. Generated files, a `legacy` folder, plans that no runtime \
+        that are nowhere in the tree, or two if its folder is absent as well. Generated files and parts of files, a `legacy` folder, plans that no runtime \
         loads, and skills that were installed from elsewhere or without any of their files get notes. A file whose \
         paths are mostly dead gets five warnings, and notes for the rest.",
 };
@@ -379,5 +379,11 @@ mod tests {
         let site = ["site/app/a/i.ts", "site/app/b/i.ts", "site/app/c/i.ts"];
         assert_eq!(dead("AGENTS.md", map, &site), ["site/app/kiosk"]);
         assert_eq!(dead("AGENTS.md", map, &[&site[..], &["till/app/kiosk/i.ts"]].concat()), [""; 0]);
+    }
+
+    #[test]
+    fn a_log_is_made_by_writing_to_it() {
+        assert_eq!(dead("AGENTS.md", "Document the reason in `docs/why.md`.", &["docs/a.md"]), [""; 0]);
+        assert_eq!(dead("AGENTS.md", "Read the document `docs/why.md`.", &["docs/a.md"]), ["docs/why.md"]);
     }
 }
