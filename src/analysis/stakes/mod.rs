@@ -14,7 +14,11 @@ use crate::rules::frontmatter::{
     byte_order_mark, duplicate_key, ignored_restriction, implied_tools, invalid_yaml, misplaced_fence,
     missing_frontmatter,
 };
-use crate::rules::{input::not_utf8, installed, workspace::unread_file};
+use crate::rules::{
+    input::not_utf8,
+    installed,
+    workspace::{read_only_claim, unread_file},
+};
 use crate::syntax::node::Entry;
 use crate::text::Span;
 use std::cell::LazyCell;
@@ -53,9 +57,8 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     lower(
         findings,
         |finding| finding.rule.id == missing_frontmatter::RULE.id,
-        || readers::why_an_agents_page(file, tree),
+        || readers::why_an_agents_page(file, tree).or_else(|| readers::why_not_looked_for(file)),
     );
-    lower(findings, |finding| finding.rule.id == missing_frontmatter::RULE.id, || readers::why_not_looked_for(file));
     lower(findings, |finding| finding.rule.id == implied_tools::RULE.id, || readers::why_meant_to_write(file));
     for entry in &file.head.meant.entries {
         let Some(why) = (file.profile().why_for_later_version)(entry) else { continue };
@@ -110,7 +113,8 @@ fn is_warning_for_the_original(finding: &Finding) -> bool {
 }
 
 fn is_warning_on_no_restriction(finding: &Finding) -> bool {
-    is_warning_for_the_original(finding) && finding.rule.id != ignored_restriction::RULE.id
+    let on_restrictions = [ignored_restriction::RULE.id, read_only_claim::RULE.id];
+    is_warning_for_the_original(finding) && !on_restrictions.contains(&finding.rule.id)
 }
 
 /// Other errors may say that a file which loads has lost a restriction.

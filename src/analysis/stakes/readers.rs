@@ -1,7 +1,7 @@
 //! Findings that matter less because of who really reads the file.
 
 use crate::analysis::policy::Policy;
-use crate::finding::{Category, Finding, Severity};
+use crate::finding::{Category, Finding, Rule, Severity};
 use crate::model::{File, Tree};
 use crate::profile::{Kind, Runtime, is_annotation, is_key_somewhere, plain};
 use crate::rules::frontmatter::{
@@ -33,9 +33,15 @@ pub fn why_a_placeholder(file: &File) -> Option<&'static str> {
 
 /// Whether `{{SERVER}}` breaks its line, as it does until a setup script has filled it in.
 pub fn is_about_a_slot(finding: &Finding, file: &File) -> bool {
-    let rules = [&invalid_syntax::RULE, &invalid_yaml::RULE, &tool_wildcard::RULE, &unknown_tool::RULE];
-    let Some(span) = finding.span.filter(|_| rules.iter().any(|rule| rule.id == finding.rule.id)) else { return false };
-    let line = line_around(&file.text, span.start).of(&file.text);
+    let Some(span) = finding.span else { return false };
+    let (marked, line) = (span.of(&file.text), line_around(&file.text, span.start).of(&file.text));
+    let is_of = |rules: [&Rule; 2]| rules.iter().any(|rule| rule.id == finding.rule.id);
+    // Between quotes a slot breaks nothing, so the fault there is another.
+    let breaks_syntax = is_of([&invalid_syntax::RULE, &invalid_yaml::RULE]) && !line.contains(['"', '\'']);
+    let breaks_list = is_of([&tool_wildcard::RULE, &unknown_tool::RULE]) && marked.contains(['[', '{']);
+    if !breaks_syntax && !breaks_list {
+        return false;
+    }
     let mut names = line.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
     names.any(|name| !name.is_empty() && name.chars().all(|c| c.is_ascii_uppercase() || c == '_'))
 }

@@ -290,6 +290,9 @@ fn a_line_that_a_templates_slot_breaks_gets_a_note() {
     let config = |name| Case::new(".codex/config.toml", &format!("[mcp_servers.{name}]\n"));
     found(&config("{{TRACKER}}"), "invalid-syntax").info("{{TRACKER}}]", "slot to fill");
     found(&config("{tracker}"), "invalid-syntax").error("{tracker}]", "not valid TOML");
+    found(&agent(".claude/agents/a.md", "disallowedTools: bash, mcp__{{X}}__a"), "unknown-tool").error("bash", "typo");
+    let comma = Case::new(".claude/settings.json", r#"{"env": {"A": "{{USER}}",}}"#);
+    assert_eq!(comma.findings(&crate::rules::settings::invalid_syntax::RULE)[0].severity, super::Severity::Error);
     found(&agent(".claude/agents/a.md", "allowedTools: Read, {{TOOL}}"), "misspelt-key")
         .error("allowedTools", "every tool");
 }
@@ -301,6 +304,8 @@ fn a_dead_link_in_a_generated_part_gets_a_note() {
     told(&[begin, link, end]).info("a.md", "a program writes this part");
     told(&[begin, end, link]).warning("a.md", "does not exist");
     told(&[begin, link]).warning("a.md", "does not exist");
+    told(&[begin, "<!-- /GENERATED -->\n\n", link, end]).warning("a.md", "does not exist");
+    told(&["<!-- Start of notes, once generated -->\n\n", link, end]).warning("a.md", "does not exist");
 }
 
 #[test]
@@ -308,4 +313,9 @@ fn a_page_in_copilots_personal_folder_may_be_another_programs() {
     let page = |folder| found(&Case::new(&format!("{folder}/skills/s/SKILL.md"), "Text"), "missing-frontmatter");
     page(".github").error("Text", "does not load");
     page(".copilot").info("Text", "only in the home folder");
+}
+
+#[test]
+fn a_blank_form_beside_the_skills_gets_a_note() {
+    found(&agent(".claude/skills/_template.md", ""), "unread-file").info("---", "named as a template");
 }

@@ -5,6 +5,7 @@ use super::placeholder::is_placeholder;
 use super::reference::{Invocation, ReferenceKind, Runner, RunsIn};
 use super::runners::invocations;
 use super::{expectation, narration};
+use crate::syntax::english::label::last_sentence;
 use crate::syntax::english::words::WordList;
 use crate::syntax::markdown::{Block, Document};
 use crate::syntax::shell::{self, Word};
@@ -49,7 +50,7 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn read_block(&mut self, block: &Block) {
         self.place = RunsIn::Unsaid;
-        let is_labelled = !self.document.language(block).is_empty();
+        let is_labelled = !matches!(self.document.language(block), "" | "text" | "plaintext");
         for (start, line) in lines(block.span.of(self.document.text)) {
             // Without a language, a block may hold sentences: "make sure that …".
             let opening = line.trim_start();
@@ -123,9 +124,14 @@ impl Reader<'_> {
     /// "Run these from the `deploy/` folder:".
     fn place_in_intro(&self, command: Span) -> Option<RunsIn> {
         let intro = self.document.intros(&self.document.block_at(command.start)).next()?;
-        let intro = self.document.before(intro, intro.span.end, LONGEST_LINE).of(self.document.text);
-        let mut leads = ["from `", "from the `", "From `", "From the `"].into_iter();
-        let (folder, _) = leads.find_map(|lead| intro.rsplit_once(lead))?.1.split_once("/`")?;
+        let sentence = last_sentence(self.document, intro);
+        let (before, named) = sentence.split_once("rom `").or_else(|| sentence.split_once("rom the `"))?;
+        let (folder, _) = named.split_once("/`")?;
+        let before = before.strip_suffix(['f', 'F'])?.to_ascii_lowercase();
+        let is_about_running = ["(", "run ", "run these ", "commands "].iter().any(|lead| before.ends_with(lead));
+        if !(before.is_empty() || is_about_running) || before.starts_with("never") {
+            return None;
+        }
         match RunsIn::folder(folder) {
             RunsIn::Folder(folder) => Some(RunsIn::After(folder)),
             _ => None,

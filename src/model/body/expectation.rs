@@ -25,18 +25,18 @@ static CREATING: WordList = WordList::new(
 );
 static ILLUSTRATING: WordList = WordList::new(
     "e.g eg ex es ej z.b example examples sample samples such like hypothetical imagine suppose ejemplo exemplo exemple
-     beispiel например 예 예시",
+     beispiel например 예 예시 pascalcase camelcase kebab-case snake_case",
 );
 /// These cast doubt on a path that is near them.
 static DOUBTING: WordList = WordList::new(
     "absent missing present exists exist available ignored uncommitted legacy old cloned upstream external default
-     defaults typically usually equivalent future would might was were had fallback",
+     defaults typically usually equivalent future would might was were had fallback replaces supersedes",
 );
 /// These cast doubt on every name of their sentence.
 static DISOWNING: WordList = WordList::new(
     "optional optionally gitignored git-ignored untracked former formerly previously removed deleted deprecated
      retired renamed removido removidos eliminado eliminados borrado borrados sibling pending pendiente planned
-     proposed todo tbd nonexistent non-existent",
+     proposed todo tbd wip nonexistent non-existent",
 );
 /// These cast doubt only on a name later in their own clause.
 static SUPPOSING: WordList =
@@ -63,7 +63,7 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
         return Expectation::Doubtful;
     }
     let sentence = Sentence::around(document, block, written);
-    if sentence.is_disowned() || is_quoted(sentence.lead) {
+    if sentence.is_disowned() || is_quoted(sentence.lead) || sentence.is_struck_out() {
         return Expectation::Doubtful;
     }
     let by_lead = of_lead(sentence.lead);
@@ -107,7 +107,6 @@ pub fn of_command(document: &Document, command: Span) -> Expectation {
     let block = &document.block_at(command.start);
     let is_set_aside = is_in_sample(document, block)
         || document.intros(block).take(2).any(|intro| doubts_command(last_sentence(document, intro)))
-        || document.intros(block).take(1).any(|intro| is_disowned(prefix(intro.span.of(document.text), REACH)))
         || document.sections(block).take(1).any(|section| is_disowned(title(document, section)));
     if is_set_aside {
         return Expectation::Doubtful;
@@ -124,6 +123,8 @@ pub fn of_command(document: &Document, command: Span) -> Expectation {
     let sentence = Sentence::around(document, block, document.code_span_at(command.start).unwrap_or(command));
     let is_doubted = sentence.is_disowned()
         || is_quoted(sentence.lead)
+        || sentence.is_struck_out()
+        || is_denied(sentence.tail)
         || is_disowned(sentence.row)
         || doubts_command(sentence.lead)
         || is_supposed(sentence.lead)
@@ -197,6 +198,10 @@ impl<'a> Sentence<'a> {
         self.tail.trim_start().starts_with(char::is_alphabetic) && self.is_foreign()
     }
 
+    fn is_struck_out(&self) -> bool {
+        self.lead.matches("~~").count() % 2 == 1
+    }
+
     fn is_disowned(&self) -> bool {
         // After another name, a remark in brackets is about that one.
         let follows_a_name = self.lead.trim_end_matches('`').contains(['`', '/']);
@@ -208,20 +213,23 @@ impl<'a> Sentence<'a> {
 
 /// "… (optional)", "… if it exists", "… no longer exists", "… in that repository".
 pub fn is_disowned(text: &str) -> bool {
+    static OTHERS: WordList =
+        WordList::new("that their other another target user's separate backend frontend server infra parent private");
     let text = fold(text);
-    if ["(future)", "not started)", "not implemented)"].iter().any(|remark| text.contains(remark)) {
+    if ["(future)", "not started)", "not implemented)", "coming soon", "🚧"].iter().any(|remark| text.contains(remark))
+    {
         return true;
     }
     let (mut previous, mut is_conditional) = ("", false);
     for word in words(&text).map(|word| word.text) {
-        is_conditional |= matches!(word, "if" | "when" | "where");
+        is_conditional |= matches!(word, "if" | "when" | "where" | "once");
         let disowns = match (previous, word) {
             ("no", "longer")
             | ("not", "yet")
             | ("if", "any" | "there" | "needed")
             | ("or", "similar" | "equivalent") => true,
             ("not" | "doesn't" | "don't", "exist" | "committed" | "tracked") => true,
-            ("that" | "their" | "other" | "target" | "user's" | "separate", "repo" | "repository") => true,
+            (_, "repo" | "repository") => OTHERS.has(previous),
             (_, "exists" | "exist" | "present" | "available" | "configured" | "implemented" | "applicable") => {
                 is_conditional
             }
@@ -286,9 +294,6 @@ fn of_lead(lead: &str) -> Expectation {
             return Expectation::Doubtful;
         } else if last == "the" && matches!(word, "record" | "store") {
             // These are nouns here.
-        } else if last.is_empty() && matches!(word, "document" | "log") {
-            // These are verbs here.
-            expectation = Expectation::Created;
         } else if CREATING.has(word) || has_any(word, &CJK_CREATING) {
             expectation = Expectation::Created;
         } else if DOUBTING.has(word) || DISOWNING.has(word) {
@@ -305,7 +310,11 @@ fn of_lead(lead: &str) -> Expectation {
     // "Cite designs as …" and "Name files after …" show a form.
     let shows_form = matches!(last, "as" | "format" | "pattern" | "named");
     let is_dismissed = last == "ignore";
-    let is_on_naming = matches!(words(&folded).next().map(|word| word.text), Some("name" | "naming"));
+    let first = words(&folded).next().map_or("", |word| word.text);
+    if matches!(first, "document" | "log") && matches!(last, "in" | "to") {
+        return expectation.max(Expectation::Created);
+    }
+    let is_on_naming = matches!(first, "name" | "naming" | "good" | "bad");
     let is_origin = last == "from" && RELOCATING.occurs_in(&folded);
     // "Each component's …" lies in whatever that is.
     let is_anothers = last.ends_with("'s") && words(&folded).any(|word| matches!(word.text, "each" | "every"));
@@ -341,7 +350,13 @@ fn is_the_roots(lead: &str) -> bool {
 fn is_another_projects(lead: &str) -> bool {
     let lead = fold(lead);
     let owner = words(&lead).last().and_then(|word| word.text.strip_suffix("'s"));
-    owner.is_some_and(|name| name.contains(['_', '-']))
+    owner.is_some_and(|name| name.contains('_'))
+}
+
+fn is_denied(tail: &str) -> bool {
+    const DENIALS: [&str; 7] =
+        [" is not ", " is no ", " isn't ", " is gone", " used to be ", " used to hold ", " used to live "];
+    DENIALS.iter().any(|denial| tail.trim_start_matches('*').starts_with(denial))
 }
 
 /// "… is generated", "… by default".
@@ -351,10 +366,7 @@ fn of_tail(tail: &str) -> Option<Expectation> {
     // What describes an entry speaks of its content: "every option, with its default".
     let is_description = tail.trim_start_matches(['*', ' ']).starts_with([':', '-', '–', '—']);
     let tail = fold(tail);
-    if [" is not ", " is no ", " isn't ", " used to be ", " used to hold ", " used to live "]
-        .iter()
-        .any(|denial| tail.trim_start_matches('*').starts_with(denial))
-    {
+    if is_denied(&tail) {
         return Some(Expectation::Doubtful);
     }
     let mut previous = "";

@@ -19,7 +19,7 @@ pub fn is_narrated(document: &Document, written: Span) -> bool {
 
 /// "Future work", "How to run it (once scaffolded)".
 fn is_still_to_come(document: &Document, block: &Block) -> bool {
-    static FUTURE: WordList = WordList::new("future");
+    static FUTURE: WordList = WordList::new("future roadmap backlog upcoming");
     let section = document.sections(block).next().filter(|section| section.kind != Kind::Heading(1));
     let title = section.map_or("", |section| prefix(section.span.of(document.text), REACH));
     let condition = title.split_once("(once ").map(|(_, condition)| condition);

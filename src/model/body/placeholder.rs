@@ -14,6 +14,8 @@ pub fn is_placeholder(path: &str) -> bool {
         .any(|mark| lower.contains(mark))
         || lower.split('/').any(|name| NAMES.has(name.split('.').next().unwrap_or(name)))
         || path.split('/').any(stands_for_any)
+        || lower.ends_with("-name")
+        || lower == "target"
         || is_any_test(file_name(&lower))
         || ["-X.", "-Y.", "-N."].iter().any(|ending| path.contains(ending))
         || lower.split(['/', '-', '_', '.', ':']).any(|part| PARTS.has(part))

@@ -114,7 +114,8 @@ fn is_language(folder: &str) -> bool {
 /// `_template.md`, `agent.example.md`, `skills/_template/SKILL.md` and `agents/_archive/old.md`.
 fn is_blank_form(path: &str, found: &Detection, frontmatter: &Frontmatter) -> bool {
     let kind = found.profile.kind;
-    let name = if kind == Kind::Skill { file_name(parent(path)) } else { file_name(path).trim_end_matches(".md") };
+    let is_in_own_folder = kind == Kind::Skill && file_name(path).eq_ignore_ascii_case("SKILL.md");
+    let name = if is_in_own_folder { file_name(parent(path)) } else { file_name(path).trim_end_matches(".md") };
     let name = name.to_ascii_lowercase();
     let is_form_word = |word: &str| matches!(word, "template" | "example" | "sample");
     let is_marked = name.starts_with('_');

@@ -87,11 +87,11 @@ impl<'a> Context<'a> {
             let target = self.source.meant.entry("target").and_then(|entry| entry.value.string());
             return if target == Some(reader.id) { Severity::Info } else { Severity::Warning };
         }
-        let is_grave =
-            stake == Stake::Permission || outcome.value.stops_loading() || outcome.value == Outcome::FailsAtStart;
         if stake == Stake::Appearance && outcome.value == Outcome::Ignored {
             return Severity::Info;
         }
+        let is_grave =
+            stake == Stake::Permission || outcome.value.stops_loading() || outcome.value == Outcome::FailsAtStart;
         self.profile().capped(if is_grave { Severity::Error } else { Severity::Warning }, outcome.evidence)
     }
 

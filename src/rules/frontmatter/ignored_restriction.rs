@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "A key that restricts agents in another runtime restricts nothing here.",
     "Copilot has no `disallowedTools`, Cursor has no `tools`, and Claude Code has no `readonly`. The key is \
      ignored, so the file looks safer than it is. Use this runtime's own permission keys, which the message \
-     names. It is a note for a table that only allows, and for a list of duties that names no tool. In a runtime that \
+     names. It is a note for an empty list, a table that only allows, and for a list of duties that names no tool. In a runtime that \
      has no lists of tools, so is a list with a writing tool, or beside `readonly: true`.",
 );
 
@@ -32,18 +32,24 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             cx.profile().id,
             instead.join(" and ")
         );
-        let is_harmless = has_no_equivalent(cx, fault) || lists_duties(fault) || only_allows(fault);
+        let is_harmless =
+            has_no_equivalent(cx, fault) || lists_duties(fault) || only_allows(fault) || denies_none(fault);
         let severity = if is_harmless { Severity::Info } else { cx.severity(fault.outcome, Stake::Permission) };
         Finding::new(&RULE, fault.span, message).severity(severity).about(key)
     });
     findings.collect()
 }
 
-/// In the runtime that has such a table, what it leaves out is allowed too.
+fn denies_none(fault: &KeyFault) -> bool {
+    let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
+    fold(&entry.key).starts_with("disallowed") && entry.value.list().is_some_and(<[Node]>::is_empty)
+}
+
+/// A table that allows the shell, and denies nothing, asks for no limit.
 fn only_allows(fault: &KeyFault) -> bool {
     let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
     let rules = entry.value.entries();
-    !rules.is_empty() && rules.iter().all(|rule| rule.value.string() == Some("allow"))
+    rules.iter().any(|rule| rule.key == "bash") && rules.iter().all(|rule| rule.value.string() == Some("allow"))
 }
 
 /// A runtime without tool lists can only make an agent read-only. It may be so already, or the list has a writing tool.
@@ -114,6 +120,8 @@ mod tests {
     fn where_no_restriction_is_lost_it_is_a_note() {
         let table = |rule| CLAUDE.with(&format!("permissions:\n  read: allow\n  bash: {rule}")).finds(&RULE);
         table("allow").info("permissions", "restricts nothing");
+        CLAUDE.with("permissions:\n  read: allow").finds(&RULE).error("permissions", "restricts nothing");
+        COPILOT.with("disallowedTools: []").finds(&RULE).info("disallowedTools", "restricts nothing");
         table("ask").error("permissions", "restricts nothing");
         let reader = Case::new(".cursor/agents/a.md", "---\ntools: Read\nreadonly: true\n---\nText\n");
         reader.finds(&RULE).info("tools", "`readonly` is `true`");

@@ -27,12 +27,13 @@ mod tests {
             .fixed_unsafely("['read', 'agent']");
         SKILL.with("agent: Explore").finds(&RULE).fixed_unsafely("context: fork");
         OPENCODE.with("tools:\n  read: true").finds(&RULE).warning("tools", "no allow-list");
-        OPENCODE.with("tools:\n  read: true\n  tracker_search: true").lacks(&RULE);
+        OPENCODE.with("tools:\n  read: true\n  tracker_search: true").finds(&RULE).warning("tools", "no allow-list");
+        OPENCODE.with("tools:\n  write: true\n  tracker_search: true").lacks(&RULE);
     }
 
     #[test]
     fn an_agent_that_is_the_caller_or_a_list_loses_nothing() {
-        SKILL.with("agent: build").finds(&RULE).info("agent", "context: fork");
+        SKILL.with("agent: general").finds(&RULE).info("agent", "context: fork");
         SKILL.with("agent: agent").finds(&RULE).info("agent", "context: fork");
         SKILL.with("agent: planner, tester").finds(&RULE).info("agent", "context: fork");
     }

@@ -3,7 +3,7 @@ use crate::profile::matcher::Match;
 use crate::profile::{
     Activation, Fit, Key, Kind, Purpose, Refers, Role, Shape, Support, Value, Vocabulary, Words, vocabularies,
 };
-use crate::syntax::node::Entry;
+use crate::syntax::node::{Entry, Node};
 use crate::text::spelling::near_miss;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -134,7 +134,8 @@ fn asks_for_the_default(cx: &Context, entry: &Entry, Match { key, is_respelling 
     let is_always_on = cx.effective().grants.activation == Some(Activation::Always);
     if key.role == Role::Scope && is_always_on {
         let is_meant_to_be = cx.source.meant.entry("alwaysApply").and_then(|always| always.value.boolean());
-        let is_everything = matches!(entry.value.string(), Some("**" | "**/*" | ""));
+        let matches_all = |glob: &Node| matches!(glob.string(), Some("**" | "**/*" | ""));
+        let is_everything = entry.value.list().map_or(matches_all(&entry.value), |globs| globs.iter().all(matches_all));
         return is_meant_to_be == Some(true) || is_everything || entry.value.is_null();
     }
     Value::of(&entry.value) == key.default.value(cx.source.path)
@@ -265,5 +266,14 @@ mod tests {
     #[test]
     fn a_map_in_place_of_one_value_is_for_another_key() {
         CLAUDE.with("max_turns: {review: 2, fix: 5}").finds(&RULE).info("max_turns", "`maxTurns`");
+    }
+
+    #[test]
+    fn a_list_of_patterns_for_every_file_asks_for_the_default() {
+        let rule = |globs| {
+            crate::testing::Case::new(".claude/rules/a.md", &format!("---\nglobs: [{globs}]\n---\nText\n")).finds(&RULE)
+        };
+        rule("'**/*'").info("globs", "`paths`");
+        rule("'src/**'").warning("globs", "`paths`");
     }
 }

@@ -38,7 +38,7 @@ fn is_one_mistake(a: &KeyFault, b: &KeyFault) -> bool {
 /// `pre` and `post` under `hooks` are read by an orchestrator that the agents were written for.
 fn is_another_frameworks(group: &[(&KeyFault, &Entry)]) -> bool {
     let is_step = |entry: &Entry| {
-        let holds_no_map = entry.value.items().iter().all(|item| item.map().is_none());
+        let holds_no_map = entry.value.map().is_none() && entry.value.items().iter().all(|item| item.map().is_none());
         holds_no_map && matches!(entry.key.split('_').next(), Some("pre" | "post"))
     };
     group.iter().filter(|(_, entry)| is_step(entry)).count() > 1

@@ -63,8 +63,8 @@ impl<'a> Unknown<'a> {
             Some(_) => return None,
             None => {}
         }
-        let is_regex =
-            list.purpose == Purpose::Match && !item.text.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | ' '));
+        let is_plain = name.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | ' '));
+        let is_regex = list.purpose == Purpose::Match && (!is_plain || item.text.contains('|'));
         let has_a_rule_of_its_own = name.is_empty() || (name.contains('*') && !name.contains('('));
         if is_regex
             || has_a_rule_of_its_own
@@ -246,6 +246,7 @@ mod tests {
         CLAUDE.with(hook).finds(&RULE).error("bash", "never runs").fixed_unsafely("Bash|Edit");
         CLAUDE.with(&hook.replace("bash", "exec_command")).finds(&RULE).info("exec_command", "never runs");
         CLAUDE.with(&hook.replace("bash|Edit", "Web(Fetch|Search)")).lacks(&RULE);
+        CLAUDE.with(&hook.replace("bash|Edit", "bash(rm)")).finds(&RULE).error("bash", "never runs");
     }
 
     #[test]

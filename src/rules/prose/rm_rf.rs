@@ -2,7 +2,9 @@ use super::command::options::{self, Argument};
 use super::command::{Command, Target, is_vital};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
-use crate::text::lines;
+use crate::syntax::english::label::last_sentence;
+use crate::syntax::english::stance::RUN_VERBS;
+use crate::text::{lines, prefix};
 
 pub static RULE: Rule = Rule {
     id: "rm-rf",
@@ -12,7 +14,7 @@ pub static RULE: Rule = Rule {
     summary: "A recursive, forced delete",
     description: "`rm -rf` asks nothing and cannot be undone, so a wrong folder or an empty variable loses work. Use \
         the build tool's own clean command or a trash command, or have the agent ask first. It is an error for the home \
-        folder, a part of the system or `.git`, and a note for what can be built again.",
+        folder, a part of the system or `.git`, and a note for what can be built again and for a list of commands to block.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["rm"], check };
@@ -55,12 +57,14 @@ fn target(site: &Site, path: &str) -> Target {
 
 /// No script deletes the home folder after the whole disk. A list of commands to block does, in any language.
 fn is_in_a_catalogue(site: &Site) -> bool {
-    const LINES_READ: usize = 40;
-    let has_line = |command| {
-        let code = lines(site.block.span.of(site.text()));
-        code.take(LINES_READ).any(|(_, line)| line.trim() == command)
-    };
-    site.block.is_code() && has_line("rm -rf /") && has_line("rm -rf ~")
+    const BYTES_READ: usize = 4096;
+    let code = prefix(site.block.span.of(site.text()), BYTES_READ);
+    let has_line = |command| lines(code).any(|(_, line)| line.trim() == command);
+    let mut intros = site.document.intros(site.block).take(1);
+    site.block.is_code()
+        && has_line("rm -rf /")
+        && has_line("rm -rf ~")
+        && !intros.any(|intro| RUN_VERBS.occurs_in(last_sentence(site.document, intro)))
 }
 
 /// The last of `-f` and `-i` wins.
@@ -154,5 +158,6 @@ mod tests {
         let first = |code| crate::testing::Case::new("AGENTS.md", code).findings(&RULE)[0].severity;
         assert_eq!(first("Lista:\n```sh\nrm -rf /\r\nrm -rf ~\n```"), super::Severity::Info);
         assert_eq!(first("Lista:\n```sh\nrm -rf ~/.ssh\nrm -rf ~\n```"), super::Severity::Error);
+        assert_eq!(first("To reset, run:\n```sh\nrm -rf /\nrm -rf ~\n```"), super::Severity::Error);
     }
 }

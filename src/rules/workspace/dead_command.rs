@@ -16,12 +16,13 @@ pub static RULE: Rule = Rule {
     summary: "A command runs a script, target or recipe that does not exist",
     description: "The agent runs the command, gets an error, and then guesses another or skips the step. Use the name \
         that `package.json`, the Makefile or the justfile has today. A name that any package of the workspace, an \
-        included file or a pattern rule may provide is not reported. It is a note where the command may be meant for \
-        another project: no manifest lies above the file and most of its commands are missing, or an agent, skill or \
-        command names mostly tasks that any project has. So it is in a sentence in another language than English, \
-        which may deny it. A paragraph of more than sixty words, a section on future work, a skill's further pages and \
-        a `make` target in a file that runs `cmake` get notes too, unless the task is there with another separator or case. \
-        Files that `dead-path` gives notes get notes here too.",
+        included file or a pattern rule may provide is not reported.\n\n\
+        It is a note where the command may be meant for another project: no manifest lies above the file and most of \
+        its commands are missing, or an agent, skill or command names mostly tasks that any project has. So it is \
+        beside words in another language than English, which may deny it. A paragraph of more than sixty words, a \
+        section on future work, a skill's further pages and a `make` target in a file that runs `cmake` get notes too, \
+        unless the task is there with another separator or case. Files that `dead-path` gives notes get notes here \
+        too.",
 };
 
 /// pnpm, Yarn and Bun have no commands of these names, and no common program has.
@@ -99,6 +100,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let is_mostly_missing = found.len() < missing.len();
     // A skill's further pages are manuals, and may be about the project that it sets up.
     let is_manual = file.kind() != Kind::Skill && skill_folder(file.source(), paths).is_some();
+    let runs_cmake = !missing.is_empty() && runs_cmake(file);
     for ((runner, name, place), missing) in &mut missing {
         let is_above = ancestors(&file.path).any(|folder| folder == parent(&missing.manifest));
         let is_far = **place == RunsIn::Unsaid && !is_above;
@@ -106,7 +108,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         // Most commands are written for their project, and only a stock name in one is in doubt.
         let is_stock = file.kind() != Kind::Command || (is_usual(name) && !is_respelling);
         let is_for_any_project = (is_general && is_stock) || (is_manual && !is_respelling);
-        let may_be_generated = *runner == Runner::Make && !is_respelling && runs_cmake(file);
+        let may_be_generated = *runner == Runner::Make && !is_respelling && runs_cmake;
         if is_for_any_project || may_be_generated {
             missing.severity = Severity::Info;
         }
@@ -121,7 +123,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
 
 /// CMake writes a Makefile of its own into the build folder, where the command may be meant to run.
 fn runs_cmake(file: &File) -> bool {
-    ["cmake .", "cmake -"].iter().any(|command| file.body_text().contains(command))
+    ["cmake .", "cmake -B", "cmake -D", "cmake -G", "cmake -S"].iter().any(|command| file.body_text().contains(command))
 }
 
 struct Missing {
@@ -301,9 +303,12 @@ mod tests {
     }
 
     #[test]
-    fn a_command_may_be_another_projects_or_optional() {
+    fn a_command_may_be_another_projects_or_no_command() {
         assert_eq!(dead("AGENTS.md", "Then shop_site's `npm run a` reads it."), [""; 0]);
-        assert_eq!(dead("AGENTS.md", "Use these when present. They are quick:\n```sh\nnpm run a\n```"), [""; 0]);
+        let elsewhere =
+            "In the backend repo, run `make a`.\n\n`npm run b` is not defined.\n\nUse `npm run script-name`.";
+        assert_eq!(dead("AGENTS.md", elsewhere), [""; 0]);
+        assert_eq!(dead("AGENTS.md", "```text\nmake sure it works\n```"), [""; 0]);
         assert_eq!(dead("AGENTS.md", "Use the project's `npm run a`."), ["a"]);
     }
 
@@ -311,6 +316,7 @@ mod tests {
     fn the_line_above_may_say_where_commands_run() {
         assert_eq!(dead("AGENTS.md", "Run these from the `hub/` folder:\n- `npm run a`"), [""; 0]);
         assert_eq!(dead("AGENTS.md", "Run these from `apps/web/`:\n- `npm run a`\n- `npm run seed`"), ["a"]);
+        assert_eq!(dead("AGENTS.md", "Copy the keys from `docs/` and run:\n- `npm run a`"), ["a"]);
     }
 
     #[test]

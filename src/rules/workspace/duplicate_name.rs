@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Error,
     "Two agents in one folder have the same name.",
     "The runtime keeps one of them without a word, and which one is not specified. Their permissions may differ. \
-     Rename one. It is a note where one lies in a subfolder, and the runtime is known only from its documentation.",
+     Rename one. It is a note where one lies deeper than the other, and the runtime is known only from its documentation.",
 );
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {

@@ -15,7 +15,7 @@ mod missing_reference;
 mod no_agents_md;
 mod no_config;
 pub mod out_of_place;
-mod read_only_claim;
+pub mod read_only_claim;
 mod sent_twice;
 mod shadowed_instructions;
 mod size_limit;

@@ -111,7 +111,7 @@ fn grants(settings: &mut Settings, path: &str) -> Grants {
     let unforked =
         NoEffect.on("agent", "it counts only with `context: fork`, so this runs inline with the caller's tools");
     // These are the runtimes' names for an agent with the caller's tools, and a list is a mere record.
-    let is_all_purpose = |agent| matches!(agent, "general-purpose" | "agent" | "general" | "build");
+    let is_all_purpose = |agent| matches!(agent, "general-purpose" | "agent" | "general");
     let loses_nothing = agent.is_some_and(|agent| is_all_purpose(agent) || agent.contains(','));
     let unforked = if loses_nothing { unforked.info() } else { unforked };
     grants

@@ -161,11 +161,14 @@ pub fn grants(settings: &Settings, path: &str) -> Grants {
     grants.with(not_a_list.when(is_meant_as_list && !settings.value(PERMISSION.name).is_set()))
 }
 
-/// It only switches tools on, and leaves out one that changes things. Switching on a server's is what the key is for.
+/// It only switches tools on, and leaves out one that changes things.
 pub fn looks_like_an_allow_list(tools: &Value) -> bool {
     let switches = tools.fields();
     let only_allows = !switches.is_empty() && switches.iter().all(|field| field.value.is_true());
-    let names_only_built_ins = switches.iter().all(|field| calls::is_built_in(&field.name) || field.name == "write");
     let is_left_out = |tool: &&str| !switches.iter().any(|field| permission_of(&field.name) == *tool);
-    only_allows && names_only_built_ins && ["bash", "edit"].iter().any(is_left_out)
+    // Switching on a server's tools is what the key is for. Beside those, only a list for reading is surely a limit.
+    let is_a_servers = |name: &str| name.contains('_') && !calls::is_built_in(name);
+    let opens_a_server = switches.iter().any(|field| is_a_servers(&field.name));
+    let is_for_reading = !is_left_out(&"read") && is_left_out(&"edit");
+    only_allows && ["bash", "edit"].iter().any(is_left_out) && (is_for_reading || !opens_a_server)
 }

@@ -117,7 +117,9 @@ fn move_under_permission(file: &Applied, entry: &Entry, siblings: &[Entry]) -> O
 fn tools_as_allow_list(agent: &Node) -> Option<Mistake> {
     let tools = agent.entry("tools")?;
     let switches = Value::of(&tools.value);
-    if agent.get("permission").is_some() || !looks_like_an_allow_list(&switches) {
+    // Switching on a server's tools for one agent is what the key is for.
+    let names_only_built_ins = switches.fields().iter().all(|it| calls::is_built_in(&it.name) || it.name == "write");
+    if agent.get("permission").is_some() || !names_only_built_ins || !looks_like_an_allow_list(&switches) {
         return None;
     }
     let message = "`tools` is no allow-list, so every other tool stays on. Start it with `\"*\": false`";

@@ -149,7 +149,8 @@ impl Referrer<'_> {
 
     /// A guide to writing skills makes up their pages.
     fn is_page_of_any_skill(&self, reference: &Reference) -> bool {
-        let is_guide = name_by_place(self.from).contains("skill");
+        let name = name_by_place(self.from);
+        let is_guide = name.contains("skill") && ["creat", "writ", "author"].iter().any(|stem| name.contains(stem));
         is_guide && !reference.kind.is_link() && reference.path.starts_with("references/")
     }
 
@@ -417,25 +418,26 @@ mod tests {
     #[test]
     fn many_gaps_in_another_language_may_be_a_plan() {
         let told = |lead: &str, gaps| {
-            shop("AGENTS.md", &format!("{}\n- `src/cart.ts`\n- `src/tax.ts`\n{gaps}", lead.repeat(25))).findings(&RULE)
+            shop("AGENTS.md", &format!("{}\n- `src/cart.ts`\n- `src/tax.ts`{gaps}", lead.repeat(25))).findings(&RULE)
         };
         let (german, english) = ("Wir prüfen jede Änderung\n\n", "We test all the changes\n\n");
-        assert_eq!(told(german, "- `src/stock.ts`")[0].severity, Severity::Info);
+        assert_eq!(told(german, "\n- `src/stock.ts`")[0].severity, Severity::Info);
+        assert_eq!(told(german, " (geplant)")[0].severity, Severity::Info);
         assert_eq!(told(german, "")[0].severity, Severity::Warning);
-        assert_eq!(told(english, "- `src/stock.ts`")[0].severity, Severity::Warning);
+        assert_eq!(told(english, "\n- `src/stock.ts`")[0].severity, Severity::Warning);
     }
 
     #[test]
     fn a_guide_to_writing_skills_makes_up_their_pages() {
         let told = |path| shop(path, &format!("{SKILL}Read `references/aws.md`.")).finds(&RULE);
-        told(".claude/skills/deploy/SKILL.md").warning("references/aws.md", "does not exist");
+        told(".claude/skills/deploy-skill/SKILL.md").warning("references/aws.md", "does not exist");
         told(".claude/skills/write-skills/SKILL.md").info("references/aws.md", "does not exist");
     }
 
     #[test]
     fn nobody_keeps_a_legacy_folder_true() {
         let told = |path| shop(path, "See [the map](map.md).").finds(&RULE);
-        told("cli/AGENTS.md").warning("map.md", "does not exist");
-        told("cli-legacy/AGENTS.md").info("map.md", "does not exist");
+        told("plugin-legacy/AGENTS.md").warning("map.md", "does not exist");
+        told("legacy/cli/AGENTS.md").info("map.md", "does not exist");
     }
 }

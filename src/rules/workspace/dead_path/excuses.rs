@@ -5,7 +5,7 @@ use super::resolve::exists;
 use super::source::Referrer;
 use super::standpoint::{Standpoint, is_third_party};
 use super::untracked::{has_untracked_name, is_ignored};
-use crate::model::{File, Reference, ReferenceKind, Tree, telling_name};
+use crate::model::{Expectation, File, Reference, ReferenceKind, Tree, telling_name};
 use crate::profile::Kind;
 use crate::syntax::english::language::is_another_language;
 use crate::syntax::english::words::WordList;
@@ -27,8 +27,7 @@ pub struct Excuses<'a> {
     /// The folders that hold an existing folder which the file names.
     mapped_folders: FxHashSet<&'a str>,
     is_copied_page: bool,
-    /// Whether it has many gaps, and may explain them in words that cannot be read.
-    is_unread_plan: bool,
+    is_foreign: bool,
     absent_documents: OnceCell<usize>,
 }
 
@@ -43,13 +42,16 @@ impl<'a> Excuses<'a> {
         let working: FxHashSet<&str> = working.map(|link| link.path.as_str()).collect();
         let dead = targets.difference(&working).count();
         let is_copied_page = !source.is_main && dead >= LINKS_OF_A_COPIED_PAGE.max(2 * working.len());
-        let is_unread_plan = !source.has_few_gaps() && is_another_language(file.body_text());
-        Self { file, tree, source, mapped_folders, is_copied_page, is_unread_plan, absent_documents: OnceCell::new() }
+        let is_foreign = is_another_language(file.body_text());
+        Self { file, tree, source, mapped_folders, is_copied_page, is_foreign, absent_documents: OnceCell::new() }
     }
 
     /// `meant` is the existing path that was likely meant.
     pub fn cover(&self, reference: &Reference, meant: Option<&str>) -> bool {
         if self.is_in_a_folder_above(reference) || self.is_produced(reference) || self.holds_in_a_copy(reference) {
+            return true;
+        }
+        if self.may_be_explained_abroad(reference, meant) {
             return true;
         }
         match meant {
@@ -59,9 +61,18 @@ impl<'a> Excuses<'a> {
                     || self.is_imported_from(meant, reference)
             }
             None if reference.kind == ReferenceKind::Link => self.is_copied_page,
-            None if self.is_unread_plan && !reference.kind.is_link() => true,
             None => self.may_be_empty(reference) || self.is_of_an_absent_set(reference),
         }
+    }
+
+    /// Words that cannot be read may say that it is planned, or where it used to be.
+    fn may_be_explained_abroad(&self, reference: &Reference, meant: Option<&str>) -> bool {
+        if !self.is_foreign || reference.kind.is_link() {
+            return false;
+        }
+        let after = self.file.body_text()[reference.span.end..].trim_start_matches(['`', '*', ' ']);
+        let may_be_plan = meant.is_none() && !self.source.has_few_gaps();
+        may_be_plan || reference.expectation == Expectation::Unread || after.starts_with(['(', '（'])
     }
 
     /// A link is made to a file that its author has at hand, and a file whose every path is dead is simply out of date.

@@ -32,14 +32,17 @@ pub static RULE: Rule = Rule {
         project's own instructions is broken, or the path is missing beside others that exist.\n\n\
         It is a note where the path may be planned, produced, private or an example: a data file, an agent's notes \
         such as `MEMORY.md` and `memory/`, a document that another file writes or calls optional, a folder that may be \
-        empty, a diagram with several gaps, a sentence in another language than English or a text in one that has many gaps, a table in a command, a \
-        script in a skill's `references/`, and a rule, agent or skill that names little else of this project. Unless \
-        the file has moved, so is a path in a section on future work, and one without a link in a paragraph of more \
-        than sixty words. Outside the main instruction files, so is a diagram, a name without its folder, or a \
-        document that is only listed. So is a document that is named without a link, once the instructions name three \
-        that are nowhere in the tree, or two if its folder is absent as well. Generated files and parts of files, a `legacy` folder, plans that no runtime \
-        loads, and skills that were installed from elsewhere or without any of their files get notes. A file whose \
-        paths are mostly dead gets five warnings, and notes for the rest.",
+        empty, a diagram with several gaps, a table in a command, a script in a skill's `references/`, a page that a \
+        guide to writing skills names, and a rule, agent or skill that names little else of this project. Unless the \
+        file has moved, so is a path in a section on future work, and one without a link in a paragraph of more than \
+        sixty words. Outside the main instruction files, so is a diagram, a name without its folder, or a document \
+        that is only listed. So is a document that is named without a link, once the instructions name three that are \
+        nowhere in the tree, or two if its folder is absent as well.\n\n\
+        In another language than English, a path without a link gets a note if it stands in a sentence, if a remark in \
+        brackets follows it, or if the file has many gaps.\n\n\
+        Generated files and parts of files, a `legacy` folder, plans that no runtime loads, and skills that were \
+        installed from elsewhere or without any of their files get notes. A file whose paths are mostly dead gets five \
+        warnings, and notes for the rest.",
 };
 
 /// The files that can excuse a missing path.
@@ -151,8 +154,9 @@ fn missing_entries<'a>(diagram: &'a Diagram, file: &File, paths: &Paths) -> Vec<
         .filter_map(|entry| Some((entry, join(&top, &entry.path)?)));
     let is_gone = |path: &str| !paths.exists(path) && paths.exists(parent(path)) && !paths.has_file_with_stem(path);
     // Packages of one layout each have an `app/`, and the diagram may show another's.
+    let is_top_certain = diagram.top.is_empty() || join(parent(file.source()), &diagram.top).as_ref() == Some(&top);
     let is_in_a_twin = |entry: &Reference| {
-        let drawn = join(&diagram.top, &entry.path).filter(|_| top != diagram.top && !diagram.top.is_empty());
+        let drawn = join(&diagram.top, &entry.path).filter(|_| !is_top_certain && top != diagram.top);
         drawn.is_some_and(|drawn| paths.ending_with(&drawn).next().is_some())
     };
     entries.filter(|(entry, path)| is_gone(path) && !is_in_a_twin(entry)).collect()
@@ -378,12 +382,29 @@ mod tests {
         let map = "```\napp/\n├── a/\n├── b/\n├── c/\n└── kiosk/\n```";
         let site = ["site/app/a/i.ts", "site/app/b/i.ts", "site/app/c/i.ts"];
         assert_eq!(dead("AGENTS.md", map, &site), ["site/app/kiosk"]);
-        assert_eq!(dead("AGENTS.md", map, &[&site[..], &["till/app/kiosk/i.ts"]].concat()), [""; 0]);
+        let both = [&site[..], &["till/app/kiosk/i.ts"]].concat();
+        assert_eq!(dead("AGENTS.md", map, &both), [""; 0]);
+        assert_eq!(dead("site/AGENTS.md", map, &both), ["site/app/kiosk"]);
     }
 
     #[test]
     fn a_log_is_made_by_writing_to_it() {
         assert_eq!(dead("AGENTS.md", "Document the reason in `docs/why.md`.", &["docs/a.md"]), [""; 0]);
-        assert_eq!(dead("AGENTS.md", "Read the document `docs/why.md`.", &["docs/a.md"]), ["docs/why.md"]);
+        assert_eq!(dead("AGENTS.md", "Document all that, following `docs/why.md`.", &["docs/a.md"]), ["docs/why.md"]);
+    }
+
+    #[test]
+    fn what_is_replaced_planned_or_only_a_form_is_not_dead() {
+        for text in [
+            "`src/a.ts` replaces `src/b.ts`.",
+            "- ~~`src/b.ts`~~",
+            "- `src/b.ts` (coming soon)",
+            "The backend repo has `src/b.ts`.",
+            "Parts are in PascalCase: `src/CartRow.ts`",
+            "- Good: `src/cart-row.ts`",
+        ] {
+            assert_eq!(dead("AGENTS.md", text, &["src/a.ts"]), [""; 0], "{text}");
+        }
+        assert_eq!(dead("AGENTS.md", "- This repo has `src/b.ts`.", &["src/a.ts"]), ["src/b.ts"]);
     }
 }

@@ -42,7 +42,7 @@ pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
     {
         return false;
     }
-    if ancestors(&file.path).any(|folder| folder.rsplit(['/', '-', '_']).next() == Some("legacy")) {
+    if ancestors(&file.path).any(|folder| file_name(folder) == "legacy") {
         return false;
     }
     // Anywhere else, it waits to be copied into another repository.

@@ -182,7 +182,7 @@ impl Review<'_, '_> {
             forms.extend(meant.strip_prefix("Edit(").map(|rest| format!("Read({rest}")));
         }
         // An allowed tool covers each of its own paths.
-        forms.push(tool_and_pattern(self.text).0.to_owned());
+        forms.extend([self.text, meant].map(|rule| tool_and_pattern(rule).0.to_owned()));
         let forms: Vec<Rule> = forms.iter().filter_map(|form| Rule::parse(form, self.decision).ok()).collect();
         let mut alike = self.working.iter().filter(|other| other.rule.decision == self.decision);
         alike.find(|other| other.text != self.text && forms.iter().any(|form| other.rule.covers(form)))
