@@ -7,7 +7,7 @@ use super::runners::invocations;
 use super::{expectation, narration};
 use crate::syntax::english::label::last_sentence;
 use crate::syntax::english::words::WordList;
-use crate::syntax::markdown::{Block, Document};
+use crate::syntax::markdown::{Block, Document, Kind};
 use crate::syntax::shell::{self, Word};
 use crate::text::{Span, line_around, lines, path::join};
 
@@ -123,7 +123,8 @@ impl Reader<'_> {
 
     /// "Run these from the `deploy/` folder:".
     fn place_in_intro(&self, command: Span) -> Option<RunsIn> {
-        let intro = self.document.intros(&self.document.block_at(command.start)).next()?;
+        let block = &self.document.block_at(command.start);
+        let intro = self.document.intros(block).find(|intro| intro.kind != Kind::Cell)?;
         let sentence = last_sentence(self.document, intro);
         let (before, named) = sentence.split_once("rom `").or_else(|| sentence.split_once("rom the `"))?;
         let (folder, _) = named.split_once("/`")?;

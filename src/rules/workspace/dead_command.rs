@@ -316,6 +316,7 @@ mod tests {
     fn the_line_above_may_say_where_commands_run() {
         assert_eq!(dead("AGENTS.md", "Run these from the `hub/` folder:\n- `npm run a`"), [""; 0]);
         assert_eq!(dead("AGENTS.md", "Run these from `apps/web/`:\n- `npm run a`\n- `npm run seed`"), ["a"]);
+        assert_eq!(dead("AGENTS.md", "Targets (from `hub/`):\n\n| Run |\n|-|\n| `make a` |"), [""; 0]);
         assert_eq!(dead("AGENTS.md", "Copy the keys from `docs/` and run:\n- `npm run a`"), ["a"]);
     }
 
