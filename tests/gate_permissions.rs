@@ -367,3 +367,23 @@ fn replacing_a_read_only_built_in_widens() {
     assert!(repo.write(AGENT, named("Explore", "tools: Read")).diff_with(&["HEAD"]).passed());
     repo.write(AGENT, named("Explore", "tools: Read, Edit")).diff_with(&["HEAD"]).widens("tool Edit");
 }
+
+#[test]
+fn a_change_to_the_rules_of_opencode_two_is_a_widening_unless_it_adds_denials() {
+    let rule = |effect| format!(r#"{{"action": "shell", "resource": "git *", "effect": "{effect}"}}"#);
+    let config = |rules: &[String]| format!(r#"{{"permissions": [{}]}}"#, rules.join(","));
+    let repo = Repo::new(&[("opencode.json", &config(&[rule("ask")]))]);
+    repo.write("opencode.json", config(&[rule("allow")])).diff().widens("permissions");
+    repo.write("opencode.json", config(&[rule("ask"), rule("deny")])).diff().is_quiet();
+    repo.write("opencode.json", config(&[rule("ask")]).replace(", ", ",\r\n")).diff().is_quiet();
+    repo.remove("opencode.json").diff().widens("permissions");
+
+    let empty = Repo::new(&[("opencode.json", "{}")]);
+    let nested = format!(r#"{{"agents": {{"a": {}}}}}"#, config(&[rule("allow")]));
+    empty.write("opencode.json", nested).diff().widens("agents.a.permissions");
+    empty.write("opencode.json", r#"{"plugins": ["notify"]}"#).diff().widens("plugins");
+
+    let (path, text) = (".opencode/agents/a.md", format!("---\npermissions: [{}]\n---\nText\n", rule("deny")));
+    let with_agent = Repo::new(&[(path, &text)]);
+    with_agent.write(path, text.replace("deny", "allow")).diff().widens("permissions");
+}

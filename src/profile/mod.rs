@@ -188,6 +188,8 @@ pub struct Profile {
     pub is_fatal_key: fn(&Entry) -> bool,
     /// Why a top-level entry may be right for a later version than the one described, as the end of a sentence.
     pub why_for_later_version: fn(&Entry) -> Option<&'static str>,
+    /// The keys of such entries that may permit more after a change than before it.
+    pub widened_for_later_version: fn(before: &[Entry], after: &[Entry]) -> Vec<String>,
     pub on_invalid: Fact<Outcome>,
     pub on_broken: Fact<Outcome>,
     /// What is lost when this settings file is skipped, where that is more than its own keys.
@@ -243,6 +245,7 @@ impl Profile {
             unknown_key_severity: Severity::Info,
             is_fatal_key: |_| false,
             why_for_later_version: |_| None,
+            widened_for_later_version: |_, _| Vec::new(),
             on_invalid: evidence.shows(Outcome::Ignored),
             on_broken: evidence.shows(Outcome::Dropped),
             lost_with_it: None,

@@ -4,6 +4,7 @@ mod cause;
 mod code;
 mod context;
 mod identity;
+mod later_version;
 mod matchups;
 mod pairing;
 mod plan;

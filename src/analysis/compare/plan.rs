@@ -1,10 +1,10 @@
 //! The permission changes between two trees, one entry for each cause.
 
 use super::cause::{Blame, Versions};
-use super::code;
 use super::matchups::{Matchup, MatchupKind, is_exhibit, matchups};
 use super::pairing::Pairing;
 use super::sides::Sides;
+use super::{code, later_version};
 use crate::analysis::summary;
 use crate::model::{File, Roster, Session, Tree};
 use crate::permission::change::{NONE, UNKNOWN};
@@ -25,6 +25,11 @@ pub fn plan<'a>(trees: Sides<&'a Tree>, pairing: &Pairing<'a>) -> Vec<PlanEntry>
     planner.scripts(trees, pairing);
     for entry in code::plugin_entries(trees) {
         planner.add(entry);
+    }
+    for versions in pairing.edited() {
+        for entry in later_version::entries(versions, trees, &planner.blame) {
+            planner.add(entry);
+        }
     }
     let mut entries: Vec<PlanEntry> = planner.entries.into_values().collect();
     for entry in &mut entries {

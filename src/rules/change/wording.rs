@@ -3,7 +3,7 @@
 use super::entry::{Affected, Line, PlanEntry};
 use super::quoted;
 use crate::model::File;
-use crate::permission::change::NONE;
+use crate::permission::change::{NONE, UNKNOWN};
 use crate::permission::{Call, Change, Direction, LaunchKind, Matter};
 use crate::profile::contrast::EVERY_TOOL;
 use crate::profile::{ActorKind, Origin};
@@ -112,6 +112,9 @@ fn effect(change: &Change, entry: &PlanEntry) -> String {
         Matter::Guard => format!("the {subject} is weaker: {}", quoted(after)),
         Matter::Entry if before == NONE => format!("{} gains {}", quoted(subject), quoted(after)),
         Matter::Entry => format!("{} loses {}", quoted(subject), quoted(before)),
+        Matter::Level if before == UNKNOWN && after == UNKNOWN => {
+            format!("{} changed in a form that only a later version reads, to an unknown effect", quoted(subject))
+        }
         Matter::Level if before == NONE => format!("{} is now set: {}", quoted(subject), quoted(after)),
         Matter::Level if after == NONE => format!("{} is no longer set: it was {}", quoted(subject), quoted(before)),
         Matter::Level => format!("{} was {}, and is now {}", quoted(subject), quoted(before), quoted(after)),

@@ -1,0 +1,43 @@
+//! Changes to permissions in a form that only a later, unobserved version of a runtime reads.
+
+use super::cause::{Blame, Versions, first_difference};
+use super::matchups::is_exhibit;
+use super::sides::Sides;
+use crate::model::{File, Session, Tree};
+use crate::permission::change::UNKNOWN;
+use crate::permission::{Change, Direction, Matter, State};
+use crate::profile::{ActorKind, Kind};
+use crate::rules::change::{Affected, PlanEntry};
+use crate::syntax::node::Entry;
+use std::sync::Arc;
+
+pub fn entries<'a>(versions: Versions<'a>, trees: Sides<&Tree>, blame: &Blame<'a>) -> Vec<PlanEntry> {
+    let (file, tree) = match (versions.after, versions.before) {
+        (Some(file), _) => (file, trees.after),
+        // A deleted agent can do nothing, while deleted settings take their rules along.
+        (None, Some(file)) if file.kind() == Kind::Settings => (file, trees.before),
+        _ => return Vec::new(),
+    };
+    let keys = (file.profile().widened_for_later_version)(written(versions.before), written(versions.after));
+    if keys.is_empty() || is_exhibit(file) {
+        return Vec::new();
+    }
+    let session = Session::of(file, tree);
+    let affected = Affected {
+        runtime: session.runtime,
+        project: session.project.to_owned(),
+        kind: if file.kind() == Kind::Agent { ActorKind::Agent } else { ActorKind::Main },
+        name: file.name().unwrap_or_default().to_owned(),
+    };
+    let line = first_difference(versions);
+    let entry = |key: String| {
+        let change =
+            Change::new(key, State::nowhere(UNKNOWN), State::nowhere(UNKNOWN), Direction::Wider, Matter::Level);
+        Some(PlanEntry::new(blame.at(versions, line)?, affected.clone(), change))
+    };
+    keys.into_iter().filter_map(entry).collect()
+}
+
+fn written(file: Option<&Arc<File>>) -> &[Entry] {
+    file.map_or(&[], |file| &file.head.meant.entries)
+}
