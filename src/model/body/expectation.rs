@@ -18,7 +18,7 @@ static POINTING: WordList = WordList::new(
     "see read load follow consult inspect edit open run refer reference references guide defined documented described",
 );
 static CREATING: WordList = WordList::new(
-    "add added adds append appends auto-generated bundled compiled copy crear créer criar create created creates
+    "add added adds append appends auto-generated bundled capture compiled copy crear créer criar create created creates
      creating create/update emit emits generate generated generates generating maintain make new output outputs
      overwrite overwrites produce produced produces put record regenerated rename save saved saves scaffold store stored
      write writes writing written",

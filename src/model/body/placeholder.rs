@@ -34,7 +34,8 @@ fn is_any_test(name: &str) -> bool {
 /// "TypeScript/Vue.js" is no path.
 pub fn names_a_product(path: &str) -> bool {
     let name = path.rsplit('/').next().and_then(|name| name.strip_suffix(".js"));
-    matches!(name, Some("Vue" | "Node" | "Next" | "Nuxt" | "React" | "Three" | "Express"))
+    path.ends_with("llama.cpp")
+        || matches!(name, Some("Vue" | "Node" | "Next" | "Nuxt" | "React" | "Three" | "Express"))
 }
 
 /// `MyWidget`, `XxxView.tsx`, `WidgetName.spec.ts`.

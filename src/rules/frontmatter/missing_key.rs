@@ -1,12 +1,12 @@
 use super::prelude::*;
 use crate::profile::{Key, Role, Shape};
-use crate::text::path::name_by_place;
+use crate::text::path::{file_name, name_by_place};
 
 pub static RULE: Rule = Rule::frontmatter(
     "missing-key",
     Severity::Error,
     "A required key is missing.",
-    "The runtime drops the file, usually without a word. Add the key.",
+    "The runtime drops the file, usually without a word. Add the key. It is a note for a `README.md` or `INDEX.md`.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
@@ -18,9 +18,14 @@ fn finding(cx: &Context, fault: &KeyFault) -> Option<Finding> {
     let instead = cx.statement(owner);
     let place = fault.parent.map_or(String::new(), |parent| format!(" in this entry of `{}`", parent.name));
     let message = format!("`{}` is missing{place}. {}", key.name, cx.consequence(fault.outcome.value, &instead));
-    let severity = cx.severity(fault.outcome, Stake::of(owner));
+    let is_index = fault.parent.is_none() && is_index(cx.source.path);
+    let severity = if is_index { Severity::Info } else { cx.severity(fault.outcome, Stake::of(owner)) };
     let fix = if fault.parent.is_none() { addition(cx, key) } else { None };
     Some(Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(key.name)).fixes(fix))
+}
+
+fn is_index(path: &str) -> bool {
+    matches!(file_name(path), "README.md" | "INDEX.md")
 }
 
 fn addition(cx: &Context, key: &Key) -> Option<Fix> {
@@ -58,5 +63,12 @@ mod tests {
     #[test]
     fn a_misspelt_key_is_not_also_missing() {
         Case::new(".claude/agents/a.md", "---\nName: a\ndescription: d\n---\nText\n").lacks(&RULE);
+    }
+
+    #[test]
+    fn an_index_is_not_meant_to_load() {
+        let page = |path| crate::testing::Case::new(path, "---\ndescription: d\n---\nText\n").findings(&super::RULE);
+        assert_eq!(page(".claude/agents/INDEX.md")[0].severity, super::Severity::Info);
+        assert_eq!(page(".claude/agents/indexer.md")[0].severity, super::Severity::Error);
     }
 }

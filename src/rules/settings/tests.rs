@@ -201,3 +201,10 @@ fn a_dead_rule_for_edits_costs_nothing_where_edits_are_accepted() {
     let accepted = permissions(r#""defaultMode": "acceptEdits", "allow": ["Write(src/**)"]"#);
     accepted.finds(rule("dead-rule")).info("\"Write(src/**)\"", "Nothing is allowed");
 }
+
+#[test]
+fn many_comments_are_one_finding_with_one_fix() {
+    let case = Case::new(SETTINGS, "{\r\n  // a\r\n  // b\r\n  \"model\": \"opus\" // c\r\n}");
+    assert_eq!(case.findings(rule("invalid-syntax")).len(), 1);
+    case.finds(rule("invalid-syntax")).error("// a", "comments").fixed_safely("{\r\n  \"model\": \"opus\"\r\n}");
+}

@@ -24,9 +24,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     }
     let severity = match file.head.meant.fences {
         _ if unread.deliberate || is_leftover(file, tree) || is_loaded_otherwise(file, tree) => Severity::Info,
-        _ if is_second_download(file, tree) || is_for_no_file(file, tree) || is_pointed_to(file, tree) => {
-            Severity::Info
-        }
+        _ if is_stray_copy(file, tree) || is_for_no_file(file, tree) || is_pointed_to(file, tree) => Severity::Info,
         _ if file.claim.plugin.is_none() && has_namesake(file, tree) => Severity::Info,
         None if file.kind() == Kind::Rule && is_page_for_people(&file.path) => Severity::Info,
         None => Severity::Warning,
@@ -74,8 +72,11 @@ fn is_leftover(file: &File, tree: &Tree) -> bool {
     })
 }
 
-/// `a.prompt (2).md` beside `a.prompt.md`.
-fn is_second_download(file: &File, tree: &Tree) -> bool {
+/// `a.prompt (2).md` or `a.prompt - Copy.md` beside `a.prompt.md`.
+fn is_stray_copy(file: &File, tree: &Tree) -> bool {
+    if let Some((stem, ending)) = file.path.rsplit_once(" - Copy") {
+        return tree.get(&format!("{stem}{ending}")).is_some();
+    }
     let Some((stem, rest)) = file.path.rsplit_once(" (") else { return false };
     rest.split_once(')')
         .is_some_and(|(number, ending)| number.parse::<u32>().is_ok() && tree.get(&format!("{stem}{ending}")).is_some())
@@ -194,6 +195,14 @@ mod tests {
     fn a_second_download_is_a_leftover() {
         let text = "---\ndescription: d\n---\nText\n";
         let copy = Case::new(".github/prompts/a.prompt (2).md", text);
+        copy.finds(&RULE).error("---", "wrong ending");
+        copy.and(".github/prompts/a.prompt.md", text).finds(&RULE).info("---", "wrong ending");
+    }
+
+    #[test]
+    fn a_file_managers_copy_loses_nothing_beside_its_original() {
+        let text = "---\ndescription: d\n---\nText\n";
+        let copy = Case::new(".github/prompts/a.prompt - Copy.md", text);
         copy.finds(&RULE).error("---", "wrong ending");
         copy.and(".github/prompts/a.prompt.md", text).finds(&RULE).info("---", "wrong ending");
     }

@@ -93,7 +93,7 @@ fn is_specimen(secret: &str) -> bool {
     if secret.starts_with("-----") {
         let material = secret.split("-----").nth(2).unwrap_or_default();
         let length = material.bytes().filter(u8::is_ascii_alphanumeric).count();
-        let is_left_out = ["...", "your", "YOUR", "<", "{"].iter().any(|mark| material.contains(mark));
+        let is_left_out = ["...", "your", "YOUR", "<", "{", "_"].iter().any(|mark| material.contains(mark));
         return length < SHORTEST_KEY && is_left_out;
     }
     ["1234567890", "abcdefghij"].iter().any(|run| secret.contains(run)) && secret.len() < 32

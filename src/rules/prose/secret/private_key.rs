@@ -93,6 +93,7 @@ mod tests {
         let key = |material: &str| format!("{}\n{material}...\n{}", edge("BEGIN", "PRIVATE"), edge("END", "PRIVATE"));
         assert_noted(&[&key("MIIEvQIBADANBgkqhkiG9w0B")]);
         assert_noted(&[&key("your-private-key").replace("...", "")]);
+        assert_noted(&[&key("KEY_DATA_HERE").replace("...", "")]);
         assert_loud(&[&key(&"QUJD9x7k".repeat(8))]);
     }
 }

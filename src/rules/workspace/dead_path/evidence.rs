@@ -36,7 +36,7 @@ pub fn is_conventional(path: &str) -> bool {
     static NAMES: WordList = WordList::new(
         "actions active adr archive assets backlog common completed components config constants data decorators docs
          done drafts e2e entities examples features fixtures forms guards helpers hooks inbox layout layouts lib logs
-         middleware mock mocks models pending pkg plans plugins public references reports resources scripts services
+         middleware mock mocks models pending pkg plans plugins prompts public references reports resources scripts services
          shared static styles test tests types ui utils validators",
     );
     NAMES.has(&file_name(path.trim_end_matches('/')).to_ascii_lowercase())

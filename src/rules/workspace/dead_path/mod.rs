@@ -407,4 +407,10 @@ mod tests {
         }
         assert_eq!(dead("AGENTS.md", "- This repo has `src/b.ts`.", &["src/a.ts"]), ["src/b.ts"]);
     }
+
+    #[test]
+    fn a_product_or_a_place_to_collect_notes_is_not_dead() {
+        let text = "- `src/a.ts`: talks to Ollama/llama.cpp\n- Capture surprises in `src/oddities/`";
+        assert_eq!(dead("AGENTS.md", text, &["src/a.ts"]), [""; 0]);
+    }
 }
