@@ -27,7 +27,7 @@ pub struct Excuses<'a> {
     /// The folders that hold an existing folder which the file names.
     mapped_folders: FxHashSet<&'a str>,
     is_copied_page: bool,
-    is_foreign: bool,
+    is_foreign: OnceCell<bool>,
     absent_documents: OnceCell<usize>,
 }
 
@@ -42,8 +42,15 @@ impl<'a> Excuses<'a> {
         let working: FxHashSet<&str> = working.map(|link| link.path.as_str()).collect();
         let dead = targets.difference(&working).count();
         let is_copied_page = !source.is_main && dead >= LINKS_OF_A_COPIED_PAGE.max(2 * working.len());
-        let is_foreign = is_another_language(file.body_text());
-        Self { file, tree, source, mapped_folders, is_copied_page, is_foreign, absent_documents: OnceCell::new() }
+        Self {
+            file,
+            tree,
+            source,
+            mapped_folders,
+            is_copied_page,
+            is_foreign: OnceCell::new(),
+            absent_documents: OnceCell::new(),
+        }
     }
 
     /// `meant` is the existing path that was likely meant.
@@ -67,7 +74,7 @@ impl<'a> Excuses<'a> {
 
     /// Words that cannot be read may say that it is planned, or where it used to be.
     fn may_be_explained_abroad(&self, reference: &Reference, meant: Option<&str>) -> bool {
-        if !self.is_foreign || reference.kind.is_link() {
+        if reference.kind.is_link() || !self.is_foreign.get_or_init(|| is_another_language(self.file.body_text())) {
             return false;
         }
         let after = self.file.body_text()[reference.span.end..].trim_start_matches(['`', '*', ' ']);
