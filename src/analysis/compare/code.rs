@@ -2,10 +2,10 @@
 
 use super::cause::{of_texts, texts_at};
 use super::sides::Sides;
-use crate::model::{File, PluginFile, Session, Tree};
+use crate::model::{File, PluginFile, Tree};
 use crate::permission::change::NONE;
 use crate::permission::{Change, Direction, LaunchKind, Matter, State};
-use crate::profile::{ActorKind, Kind};
+use crate::profile::ActorKind;
 use crate::rules::change::wording::CHANGED;
 use crate::rules::change::{Affected, PlanEntry};
 use crate::text::path::file_name;
@@ -23,14 +23,7 @@ pub fn script_entry(path: &str, runner: LaunchKind, hooks: &File, trees: Sides<&
         Direction::Wider,
         Matter::Launch(LaunchKind::Script),
     );
-    let session = Session::of(hooks, trees.after);
-    let name = hooks.name().unwrap_or_default().to_owned();
-    let kind = match hooks.kind() {
-        Kind::Agent => ActorKind::Agent,
-        Kind::Skill | Kind::Command => ActorKind::Skill,
-        _ => ActorKind::Main,
-    };
-    let affected = Affected { runtime: session.runtime, project: session.project.to_owned(), kind, name };
+    let affected = Affected::by_file(hooks, trees.after);
     Some(PlanEntry::new(of_texts(path, texts)?, affected, change))
 }
 

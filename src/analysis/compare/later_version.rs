@@ -3,10 +3,10 @@
 use super::cause::{Blame, Versions, first_difference};
 use super::matchups::is_exhibit;
 use super::sides::Sides;
-use crate::model::{File, Session, Tree};
+use crate::model::{File, Tree};
 use crate::permission::change::UNKNOWN;
 use crate::permission::{Change, Direction, Matter, State};
-use crate::profile::{ActorKind, Kind};
+use crate::profile::Kind;
 use crate::rules::change::{Affected, PlanEntry};
 use crate::syntax::node::Entry;
 use std::sync::Arc;
@@ -22,13 +22,7 @@ pub fn entries<'a>(versions: Versions<'a>, trees: Sides<&Tree>, blame: &Blame<'a
     if keys.is_empty() || is_exhibit(file) {
         return Vec::new();
     }
-    let session = Session::of(file, tree);
-    let affected = Affected {
-        runtime: session.runtime,
-        project: session.project.to_owned(),
-        kind: if file.kind() == Kind::Agent { ActorKind::Agent } else { ActorKind::Main },
-        name: file.name().unwrap_or_default().to_owned(),
-    };
+    let affected = Affected::by_file(file, tree);
     let line = first_difference(versions);
     let entry = |key: String| {
         let change =

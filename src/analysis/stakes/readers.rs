@@ -33,12 +33,14 @@ pub fn why_a_placeholder(file: &File) -> Option<&'static str> {
 
 /// Whether `{{SERVER}}` breaks its line, as it does until a setup script has filled it in.
 pub fn is_about_a_slot(finding: &Finding, file: &File) -> bool {
-    let Some(span) = finding.span else { return false };
-    let (marked, line) = (span.of(&file.text), line_around(&file.text, span.start).of(&file.text));
     let is_of = |rules: [&Rule; 2]| rules.iter().any(|rule| rule.id == finding.rule.id);
+    let is_on_syntax = is_of([&invalid_syntax::RULE, &invalid_yaml::RULE]);
+    let is_on_list = is_of([&tool_wildcard::RULE, &unknown_tool::RULE]);
+    let Some(span) = finding.span.filter(|_| is_on_syntax || is_on_list) else { return false };
+    let line = line_around(&file.text, span.start).of(&file.text);
     // Between quotes a slot breaks nothing, so the fault there is another.
-    let breaks_syntax = is_of([&invalid_syntax::RULE, &invalid_yaml::RULE]) && !line.contains(['"', '\'']);
-    let breaks_list = is_of([&tool_wildcard::RULE, &unknown_tool::RULE]) && marked.contains(['[', '{']);
+    let breaks_syntax = is_on_syntax && !line.contains(['"', '\'']);
+    let breaks_list = is_on_list && span.of(&file.text).contains(['[', '{']);
     if !breaks_syntax && !breaks_list {
         return false;
     }

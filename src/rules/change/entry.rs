@@ -1,8 +1,8 @@
 //! What one cause does to permissions: one entry of the gate's plan.
 
-use crate::model::{File, Session};
+use crate::model::{File, Session, Tree};
 use crate::permission::{Call, Change, Direction, Matter};
-use crate::profile::{Actor, ActorKind, Runtime};
+use crate::profile::{Actor, ActorKind, Kind, Runtime};
 use crate::text::Span;
 use serde::Serialize;
 use std::sync::Arc;
@@ -64,6 +64,18 @@ impl Affected {
             kind: actor.kind,
             name: actor.name.clone(),
         }
+    }
+
+    /// The agent or skill that a file defines, or else the main session.
+    pub fn by_file(file: &File, tree: &Tree) -> Self {
+        let session = Session::of(file, tree);
+        let kind = match file.kind() {
+            Kind::Agent => ActorKind::Agent,
+            Kind::Skill | Kind::Command => ActorKind::Skill,
+            _ => ActorKind::Main,
+        };
+        let name = file.name().unwrap_or_default().to_owned();
+        Self { runtime: session.runtime, project: session.project.to_owned(), kind, name }
     }
 
     /// `None` for the main session.

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::profile::{Job, Kind, Tool, is_key_somewhere, restricts, vocabularies};
-use crate::syntax::node::Node;
+use crate::syntax::node::{Entry, Node};
 use crate::text::spelling::fold;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule::frontmatter(
     "A key that restricts agents in another runtime restricts nothing here.",
     "Copilot has no `disallowedTools`, Cursor has no `tools`, and Claude Code has no `readonly`. The key is \
      ignored, so the file looks safer than it is. Use this runtime's own permission keys, which the message \
-     names. It is a note for an empty list, a table that only allows, and for a list of duties that names no tool. In a runtime that \
-     has no lists of tools, so is a list with a writing tool, or beside `readonly: true`.",
+     names. It is a note for an empty list, a table that only allows, and for a list of duties that names no tool. \
+     In a runtime that has no lists of tools, so is a list with a writing tool, or beside `readonly: true`.",
 );
 
 pub fn covers(cx: &Context, fault: &KeyFault) -> bool {
@@ -32,29 +32,30 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             cx.profile().id,
             instead.join(" and ")
         );
-        let is_harmless =
-            has_no_equivalent(cx, fault) || lists_duties(fault) || only_allows(fault) || denies_none(fault);
-        let severity = if is_harmless { Severity::Info } else { cx.severity(fault.outcome, Stake::Permission) };
+        let severity =
+            if is_harmless(cx, fault) { Severity::Info } else { cx.severity(fault.outcome, Stake::Permission) };
         Finding::new(&RULE, fault.span, message).severity(severity).about(key)
     });
     findings.collect()
 }
 
-fn denies_none(fault: &KeyFault) -> bool {
+fn is_harmless(cx: &Context, fault: &KeyFault) -> bool {
     let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
+    has_no_equivalent(cx, entry) || lists_duties(entry) || only_allows(entry) || denies_none(entry)
+}
+
+fn denies_none(entry: &Entry) -> bool {
     fold(&entry.key).starts_with("disallowed") && entry.value.list().is_some_and(<[Node]>::is_empty)
 }
 
 /// A table that allows the shell, and denies nothing, asks for no limit.
-fn only_allows(fault: &KeyFault) -> bool {
-    let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
+fn only_allows(entry: &Entry) -> bool {
     let rules = entry.value.entries();
     rules.iter().any(|rule| rule.key == "bash") && rules.iter().all(|rule| rule.value.string() == Some("allow"))
 }
 
 /// A runtime without tool lists can only make an agent read-only. It may be so already, or the list has a writing tool.
-fn has_no_equivalent(cx: &Context, fault: &KeyFault) -> bool {
-    let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
+fn has_no_equivalent(cx: &Context, entry: &Entry) -> bool {
     if cx.profile().vocabulary.is_some() || entry.key != "tools" {
         return false;
     }
@@ -66,8 +67,7 @@ fn has_no_equivalent(cx: &Context, fault: &KeyFault) -> bool {
 }
 
 /// Whether a key that no runtime has lists phrases such as `write_production_code`, which no runtime could enforce.
-fn lists_duties(fault: &KeyFault) -> bool {
-    let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
+fn lists_duties(entry: &Entry) -> bool {
     let is_phrase = |text: &str| text.contains('_') && !text.contains(['(', '/', '*']) && !text.starts_with("mcp_");
     let is_duty = |item: &Node| item.string().is_some_and(|text| is_phrase(text) && tools_named(text).next().is_none());
     let items = entry.value.items();

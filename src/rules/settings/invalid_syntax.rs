@@ -21,13 +21,13 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
     for fault in cx.syntax_faults() {
         let (SyntaxFaultKind::Syntax(error), Some(outcome)) = (&fault.kind, fault.outcome) else { continue };
-        let (format, consequence) = (cx.profile().format.name(), cx.consequence(outcome.value, ""));
-        let message = format!("This is not valid {format}: {}. {consequence}", error.message);
         let fix = error.mend.clone().map(|(title, edit)| Fix::certain(title, edit));
         if let Some(first) = findings.iter_mut().find(|first| first.subject == error.message) {
             join(first, fault.span, fix);
             continue;
         }
+        let (format, consequence) = (cx.profile().format.name(), cx.consequence(outcome.value, ""));
+        let message = format!("This is not valid {format}: {}. {consequence}", error.message);
         let severity = if *is_switched_off { Severity::Info } else { cx.severity(outcome, Stake::Other) };
         let finding = Finding::new(&RULE, fault.span, message).severity(severity);
         findings.push(finding.about(&error.message).fixes(fix));

@@ -109,10 +109,8 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         let is_stock = file.kind() != Kind::Command || (is_usual(name) && !is_respelling);
         let is_for_any_project = (is_general && is_stock) || (is_manual && !is_respelling);
         let may_be_generated = *runner == Runner::Make && !is_respelling && runs_cmake;
-        if is_for_any_project || may_be_generated {
-            missing.severity = Severity::Info;
-        }
-        if is_far && (is_mostly_missing || is_usual(name) || !file.describes_project()) {
+        let may_run_elsewhere = is_far && (is_mostly_missing || is_usual(name) || !file.describes_project());
+        if is_for_any_project || may_be_generated || may_run_elsewhere {
             missing.severity = Severity::Info;
         }
     }

@@ -192,18 +192,12 @@ mod tests {
     }
 
     #[test]
-    fn a_second_download_is_a_leftover() {
+    fn a_stray_copy_is_a_leftover() {
         let text = "---\ndescription: d\n---\nText\n";
-        let copy = Case::new(".github/prompts/a.prompt (2).md", text);
-        copy.finds(&RULE).error("---", "wrong ending");
-        copy.and(".github/prompts/a.prompt.md", text).finds(&RULE).info("---", "wrong ending");
-    }
-
-    #[test]
-    fn a_file_managers_copy_loses_nothing_beside_its_original() {
-        let text = "---\ndescription: d\n---\nText\n";
-        let copy = Case::new(".github/prompts/a.prompt - Copy.md", text);
-        copy.finds(&RULE).error("---", "wrong ending");
-        copy.and(".github/prompts/a.prompt.md", text).finds(&RULE).info("---", "wrong ending");
+        for path in [".github/prompts/a.prompt (2).md", ".github/prompts/a.prompt - Copy.md"] {
+            let copy = Case::new(path, text);
+            copy.finds(&RULE).error("---", "wrong ending");
+            copy.and(".github/prompts/a.prompt.md", text).finds(&RULE).info("---", "wrong ending");
+        }
     }
 }

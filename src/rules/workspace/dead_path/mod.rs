@@ -154,12 +154,13 @@ fn missing_entries<'a>(diagram: &'a Diagram, file: &File, paths: &Paths) -> Vec<
         .filter_map(|entry| Some((entry, join(&top, &entry.path)?)));
     let is_gone = |path: &str| !paths.exists(path) && paths.exists(parent(path)) && !paths.has_file_with_stem(path);
     // Packages of one layout each have an `app/`, and the diagram may show another's.
-    let is_top_certain = diagram.top.is_empty() || join(parent(file.source()), &diagram.top).as_ref() == Some(&top);
+    let lies_beside_the_file = join(parent(file.source()), &diagram.top).as_ref() == Some(&top);
+    let is_top_guessed = !diagram.top.is_empty() && top != diagram.top && !lies_beside_the_file;
     let is_in_a_twin = |entry: &Reference| {
-        let drawn = join(&diagram.top, &entry.path).filter(|_| !is_top_certain && top != diagram.top);
+        let drawn = join(&diagram.top, &entry.path);
         drawn.is_some_and(|drawn| paths.ending_with(&drawn).next().is_some())
     };
-    entries.filter(|(entry, path)| is_gone(path) && !is_in_a_twin(entry)).collect()
+    entries.filter(|(entry, path)| is_gone(path) && !(is_top_guessed && is_in_a_twin(entry))).collect()
 }
 
 fn is_excused(path: &str, tree: &Tree, paths: &Paths) -> bool {

@@ -1,5 +1,9 @@
 //! Whether the words around a path or a command say that it exists.
 
+mod command;
+
+pub use command::of_command;
+
 use super::mentions::has_known_extension;
 use super::placeholder::{is_placeholder, names_a_product};
 use super::reference::{Expectation, Reference, ReferenceKind};
@@ -63,7 +67,7 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
         return Expectation::Doubtful;
     }
     let sentence = Sentence::around(document, block, written);
-    if sentence.is_disowned() || is_quoted(sentence.lead) || sentence.is_struck_out() {
+    if sentence.is_set_aside() {
         return Expectation::Doubtful;
     }
     let by_lead = of_lead(sentence.lead);
@@ -100,43 +104,6 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
         Expectation::Plain if sentence.is_foreign() => Expectation::Unread,
         by_label => by_label,
     }
-}
-
-/// For a command in backticks or on a line of a code block.
-pub fn of_command(document: &Document, command: Span) -> Expectation {
-    let block = &document.block_at(command.start);
-    let is_set_aside = is_in_sample(document, block)
-        || document.intros(block).take(2).any(|intro| doubts_command(last_sentence(document, intro)))
-        || document.sections(block).take(1).any(|section| is_disowned(title(document, section)));
-    if is_set_aside {
-        return Expectation::Doubtful;
-    }
-    if block.is_code() {
-        let is_doubted = comments_on(document, block, command)
-            .any(|comment| doubts_command(comment) || comment.trim_start().starts_with("or:"));
-        if is_doubted {
-            return Expectation::Doubtful;
-        }
-        let is_unread = comments_on(document, block, command).any(has_foreign_remark);
-        return if is_unread { Expectation::Unread } else { Expectation::Pointed };
-    }
-    let sentence = Sentence::around(document, block, document.code_span_at(command.start).unwrap_or(command));
-    let is_doubted = sentence.is_disowned()
-        || is_quoted(sentence.lead)
-        || sentence.is_struck_out()
-        || is_denied(sentence.tail)
-        || is_disowned(sentence.row)
-        || doubts_command(sentence.lead)
-        || is_supposed(sentence.lead)
-        || is_indefinite(&sentence)
-        || is_the_roots(sentence.lead)
-        || is_another_projects(sentence.lead)
-        || offers_a_choice(&sentence);
-    if is_doubted {
-        return Expectation::Doubtful;
-    }
-    let is_unread = sentence.goes_on_abroad() || (sentence.is_foreign() && !is_entry(block, sentence.lead));
-    if is_unread { Expectation::Unread } else { Expectation::Pointed }
 }
 
 /// For the remark beside an entry of a diagram.
@@ -198,8 +165,10 @@ impl<'a> Sentence<'a> {
         self.tail.trim_start().starts_with(char::is_alphabetic) && self.is_foreign()
     }
 
-    fn is_struck_out(&self) -> bool {
-        self.lead.matches("~~").count() % 2 == 1
+    /// Whether it disowns the name, only quotes it, or strikes it out.
+    fn is_set_aside(&self) -> bool {
+        let is_struck_out = self.lead.matches("~~").count() % 2 == 1;
+        self.is_disowned() || is_quoted(self.lead) || is_struck_out
     }
 
     fn is_disowned(&self) -> bool {
@@ -334,25 +303,6 @@ fn is_supposed(lead: &str) -> bool {
     words(&lead).fold(false, |supposed, word| (supposed && !word.after_pause) || SUPPOSING.has(word.text))
 }
 
-/// "Add an `npm test` script" speaks of one that could be.
-fn is_indefinite(sentence: &Sentence) -> bool {
-    let before = sentence.lead.trim_end_matches(['`', ' ', '*']);
-    let names_its_kind = [" script", " target", " recipe"].iter().any(|noun| sentence.tail.starts_with(noun));
-    names_its_kind && [" a", " an", " add"].iter().any(|word| before.ends_with(word))
-}
-
-/// "Root `pnpm test`" is another package's, while "from the repo root" only says where to stand.
-fn is_the_roots(lead: &str) -> bool {
-    lead.trim_end_matches(['`', ' ']).ends_with(" root") && !fold(lead).contains("from the")
-}
-
-/// "shop_site's `pnpm check`". A plain word there is as often this project: "the repo's".
-fn is_another_projects(lead: &str) -> bool {
-    let lead = fold(lead);
-    let owner = words(&lead).last().and_then(|word| word.text.strip_suffix("'s"));
-    owner.is_some_and(|name| name.contains('_'))
-}
-
 fn is_denied(tail: &str) -> bool {
     const DENIALS: [&str; 7] =
         [" is not ", " is no ", " isn't ", " is gone", " used to be ", " used to hold ", " used to live "];
@@ -397,18 +347,6 @@ fn is_entry(block: &Block, lead: &str) -> bool {
     (block.depth > 0 || block.kind == Kind::Cell) && (lead.is_empty() || is_label)
 }
 
-/// A command's surroundings say what it does, so "creates" and "default" cast no doubt on it.
-fn doubts_command(text: &str) -> bool {
-    static REJECTING: WordList = WordList::new("wrong bad incorrect ❌");
-    is_disowned(text) || ILLUSTRATING.occurs_in(text) || REJECTING.occurs_in(text) || has_any(text, &CJK_DOUBTING)
-}
-
-/// Brackets in a comment often hold a condition.
-fn has_foreign_remark(comment: &str) -> bool {
-    let remark = comment.split_once(['(', '（']).map_or("", |(_, remark)| remark);
-    remark.contains(|c: char| c.is_alphabetic() && !c.is_ascii())
-}
-
 /// "`npm test` or `pytest`" is advice for any project.
 fn offers_a_choice(sentence: &Sentence) -> bool {
     let before = sentence.lead.trim_end_matches(['`', ' ', '\r', '\n']);
@@ -419,14 +357,6 @@ fn offers_a_choice(sentence: &Sentence) -> bool {
         || matches!(after, "or" | "(or" | "/")
         || after.starts_with("(or ")
         || sentence.rest.contains(" etc")
-}
-
-/// The comment at the end of a command's line, and the one that heads its group of lines.
-fn comments_on<'a>(document: &Document<'a>, block: &Block, command: Span) -> impl Iterator<Item = &'a str> {
-    let after = document.after(block, command.end, REACH).of(document.text);
-    let beside = line_around(after, 0).of(after).split_once('#').map(|(_, comment)| comment);
-    let above = document.comment_above(block, command.start);
-    beside.into_iter().chain(above)
 }
 
 fn title<'a>(document: &Document<'a>, section: &Block) -> &'a str {
