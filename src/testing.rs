@@ -88,6 +88,10 @@ impl Case {
         own.into_iter().flatten().chain(in_tree).filter(|finding| finding.rule.id == rule.id).collect()
     }
 
+    pub fn severities(&self, rule: &Rule) -> Vec<Severity> {
+        self.findings(rule).iter().map(|finding| finding.severity).collect()
+    }
+
     #[track_caller]
     pub fn lacks(&self, rule: &Rule) {
         let messages: Vec<String> = self.findings(rule).into_iter().map(|finding| finding.message).collect();

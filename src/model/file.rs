@@ -67,6 +67,12 @@ impl File {
         &self.text[self.body_start..]
     }
 
+    /// Whether it is long enough to hold more than a few plain orders.
+    pub fn fills_a_page(&self) -> bool {
+        const PAGE_LINES: usize = 25;
+        self.text.lines().nth(PAGE_LINES - 1).is_some()
+    }
+
     pub fn is_always_loaded(&self) -> bool {
         self.effective().grants.activation == Some(Activation::Always)
     }

@@ -14,8 +14,6 @@ const PACK_SIZE: usize = 20;
 /// Nobody keeps up this many by hand.
 const COLLECTION_SIZE: usize = 80;
 const FILES_TRIED: usize = 200;
-/// A shorter text may name nothing of the project and yet be its own.
-const PAGE_LINES: usize = 25;
 
 pub fn companions(_: &Tree, paths: &Paths) -> Vec<String> {
     let folders = paths.children("").filter(|folder| is_runtime_folder(folder));
@@ -79,7 +77,8 @@ pub fn why_likely_kept_elsewhere(file: &File, tree: &Tree) -> Option<&'static st
     if skill.is_some_and(|skill| dead_path::is_vendored(skill, tree, paths)) {
         return Some("the skill was installed from elsewhere");
     }
-    if file.text.lines().count() >= PAGE_LINES && is_one_of_many(file, tree) && !names_the_project(file, tree, paths) {
+    // A shorter text may name nothing of the project and yet be its own.
+    if file.fills_a_page() && is_one_of_many(file, tree) && !names_the_project(file, tree, paths) {
         return Some("the file is one of many and names nothing of this project, as in an installed pack");
     }
     None

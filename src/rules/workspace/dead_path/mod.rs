@@ -3,6 +3,7 @@ mod excuses;
 mod resolve;
 mod source;
 mod standpoint;
+mod support;
 pub(super) mod untracked;
 
 pub use resolve::{exists, targets, top_of};
@@ -38,6 +39,10 @@ pub static RULE: Rule = Rule {
         sixty words. Outside the main instruction files, so is a diagram, a name without its folder, or a document \
         that is only listed. So is a document that is named without a link, once the instructions name three that are \
         nowhere in the tree, or two if its folder is absent as well.\n\n\
+        A file of 25 lines or more also tells of plans and examples, so unless one of its paths has moved, the rest of \
+        it has to bear a gap out. A script or a name without its folder needs five existing paths for each missing one. \
+        A link needs that, or to be the only gap. A path that a sentence names in passing needs both. Only the first \
+        diagram counts as a map. What falls short gets a note.\n\n\
         In another language than English, a path without a link gets a note if it stands in a sentence, if a remark in \
         brackets follows it, or if the file has many gaps.\n\n\
         Generated files and parts of files, a `legacy` folder, plans that no runtime loads, and skills that were \
@@ -84,7 +89,9 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
 fn in_diagram(diagram: &Diagram, file: &File, tree: &Tree, paths: &Paths) -> Vec<Finding> {
     let mut gaps = missing_entries(diagram, file, paths);
     gaps.retain(|(_, path)| !untracked::has_untracked_name(path, paths) && !is_excused(path, tree, paths));
-    let is_map = file.kind() == Kind::Instructions && file.is_always_loaded();
+    // In a long file, the later diagrams often show how a new part is to be laid out.
+    let is_later = file.fills_a_page() && !std::ptr::eq(&file.body.diagrams[0], diagram);
+    let is_map = !is_later && file.kind() == Kind::Instructions && file.is_always_loaded();
     let is_slip = is_map && matches!(&gaps[..], [(_, path)] if !evidence::is_conventional(path));
     let severity = if is_slip { RULE.severity } else { Severity::Info };
     let found = |(entry, path): (&Reference, String)| finding(&Reference { path, ..entry.clone() }, None);
@@ -123,7 +130,7 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
     };
     let excuses = Excuses::new(file, tree, &source, &present);
     let mut suggestions = FxHashMap::default();
-    let mut findings = Vec::new();
+    let mut gaps = Vec::new();
     for reference in missing.into_iter().filter(|reference| source.should_have(reference)) {
         let candidates: Vec<String> = candidates(reference, from).collect();
         if candidates.is_empty() || candidates.iter().any(|path| is_excused(path, tree, paths)) {
@@ -132,11 +139,23 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
         let key = (&reference.path, reference.kind);
         let suggestion = suggestions.entry(key).or_insert_with(|| source.suggestion(reference));
         let meant = suggestion.as_deref();
-        let is_stale = source.shows_stale(reference, meant) && !excuses.cover(reference, meant);
-        let severity = if is_stale { RULE.severity } else { Severity::Info };
-        findings.push(finding(reference, meant).severity(severity));
+        let looks_stale = source.shows_stale(reference, meant) && !excuses.cover(reference, meant);
+        gaps.push(Gap { reference, meant: suggestion.clone(), looks_stale });
     }
-    findings
+    // One path that has moved shows that the file is out of date.
+    let has_moved_paths = gaps.iter().any(|gap| gap.looks_stale && gap.meant.is_some());
+    let found = |Gap { reference, meant, looks_stale }| {
+        let is_stale = looks_stale && (has_moved_paths || support::is_borne_out(reference, file, &source));
+        finding(reference, meant.as_deref()).severity(if is_stale { RULE.severity } else { Severity::Info })
+    };
+    gaps.into_iter().map(found).collect()
+}
+
+struct Gap<'a> {
+    reference: &'a Reference,
+    /// The existing path that was likely meant.
+    meant: Option<String>,
+    looks_stale: bool,
 }
 
 /// The entries that are gone from a folder that is still there, each with its whole path.

@@ -1,0 +1,83 @@
+//! Whether the rest of its file bears out that a path which is nowhere in the tree has gone stale.
+//!
+//! A long file also tells of plans, examples and other checkouts, in more ways than any list of cues can hold.
+
+use super::source::Referrer;
+use crate::model::{Expectation, File, Reference, ReferenceKind};
+
+/// With this many existing paths for each missing one, a file is a true map of the tree.
+const PRESENT_PER_GAP: usize = 5;
+
+pub fn is_borne_out(reference: &Reference, file: &File, source: &Referrer) -> bool {
+    if !file.fills_a_page() || source.is_bundled(reference) {
+        return true;
+    }
+    let is_only_gap = source.missing == 1;
+    let is_true_map = source.present >= PRESENT_PER_GAP * source.missing;
+    match (reference.kind, reference.expectation) {
+        (ReferenceKind::Link, _) => is_only_gap || is_true_map,
+        (ReferenceKind::Script | ReferenceKind::Name, _) => is_true_map,
+        (_, Expectation::Plain) => is_only_gap && is_true_map,
+        _ => true,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::RULE;
+    use crate::finding::Severity::{Info, Warning};
+    use crate::testing::Case;
+
+    /// A long `AGENTS.md` that lists this many existing files.
+    fn guide(present: usize, text: &str) -> Case {
+        let files: Vec<String> = (0..present).map(|at| format!("src/part{at}.ts")).collect();
+        let list: String = files.iter().map(|path| format!("- `{path}`\n")).collect();
+        let case = Case::new("AGENTS.md", &format!("{list}\n{}{text}\n", "Keep changes small.\n\n".repeat(15)));
+        files.iter().fold(case.and("src/pay/card.ts", ""), |case, path| case.and(path, ""))
+    }
+
+    #[test]
+    fn a_path_in_passing_has_to_be_the_only_gap_of_a_true_map() {
+        let text = "Stock is counted in `src/stock.ts`.";
+        guide(5, text).finds(&RULE).warning("src/stock.ts", "does not exist");
+        guide(4, text).finds(&RULE).info("src/stock.ts", "does not exist");
+        let two = guide(10, &format!("{text} Tax is worked out in `src/tax.ts`."));
+        assert_eq!(two.severities(&RULE), [Info; 2]);
+    }
+
+    #[test]
+    fn a_script_needs_a_true_map() {
+        let text = "```sh\nnode src/seed.js\n```";
+        guide(5, text).finds(&RULE).warning("src/seed.js", "does not exist");
+        guide(4, text).finds(&RULE).info("src/seed.js", "does not exist");
+    }
+
+    #[test]
+    fn several_dead_links_need_a_true_map() {
+        let text = "See [stock](src/stock.ts) and [tax](src/tax.ts).";
+        assert_eq!(guide(10, text).severities(&RULE), [Warning; 2]);
+        assert_eq!(guide(9, text).severities(&RULE), [Info; 2]);
+        guide(1, "See [stock](src/stock.ts).").finds(&RULE).warning("src/stock.ts", "does not exist");
+    }
+
+    #[test]
+    fn a_moved_path_shows_that_the_file_is_out_of_date() {
+        let text = "Stock is counted in `src/stock.ts`. Cards are charged in `src/card.ts`.";
+        assert_eq!(guide(4, text).severities(&RULE), [Warning; 2]);
+    }
+
+    #[test]
+    fn a_pointer_an_entry_and_a_short_file_need_nothing() {
+        guide(1, "Read `src/stock.ts`.").finds(&RULE).warning("src/stock.ts", "does not exist");
+        guide(1, "- `src/stock.ts`: counts").finds(&RULE).warning("src/stock.ts", "does not exist");
+        let short = Case::new("AGENTS.md", "Stock is counted in `src/stock.ts`.").and("src/cart.ts", "");
+        short.finds(&RULE).warning("src/stock.ts", "does not exist");
+    }
+
+    #[test]
+    fn only_the_first_diagram_is_the_map() {
+        let diagram = |name: &str| format!("```\nsrc/\n├── part0.ts\n├── part1.ts\n└── {name}\n```\n\n");
+        guide(2, &diagram("stock.ts")).finds(&RULE).warning("stock.ts", "does not exist");
+        guide(2, &(diagram("pay/") + &diagram("stock.ts"))).finds(&RULE).info("stock.ts", "does not exist");
+    }
+}
