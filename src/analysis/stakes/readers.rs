@@ -133,9 +133,13 @@ pub fn why_only_a_record(file: &File, tree: &Tree) -> Option<&'static str> {
     if is_unloaded { Some("no runtime loads the file") } else { None }
 }
 
-/// An agent that is told where to write its memory is meant to have the tools for it.
+/// An agent that is told to keep a memory is meant to have the tools for it.
 pub fn why_meant_to_write(file: &File) -> Option<&'static str> {
-    let names_its_memory = ["agent-memory", "MEMORY.md"].iter().all(|name| file.body_text().contains(name));
+    // The word alone is as often about a program's memory.
+    const NAMES: [&str; 6] =
+        ["memory.md", "your memory", "agent memory", "persistent memory", "project memory", "# memory instructions"];
+    let prompt = file.body_text().to_ascii_lowercase();
+    let names_its_memory = NAMES.iter().any(|name| prompt.contains(name));
     names_its_memory.then_some("the prompt tells the agent to write its memory")
 }
 

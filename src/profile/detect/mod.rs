@@ -270,7 +270,7 @@ fn plain_placement(path: &str, full: &str) -> Option<Placement> {
         let folder = parent(path);
         let is_top = folder.is_empty() || is_runtime_folder(folder);
         // `.claude/agents.md` is a page about the agents beside it.
-        let is_page = !folder.is_empty() && name == "agents.md";
+        let is_page = !folder.is_empty() && name.eq_ignore_ascii_case("agents.md");
         let unread = Unread {
             deliberate: !is_top || is_page,
             ..Unread::because("on a case-sensitive disk the name's case has to be exact")

@@ -6,7 +6,7 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Error,
     "Another key adds tools to the tool list.",
     "In Claude Code `memory` adds Read, Write and Edit, and they work on any file. It is an error if the list gave no \
-     way to change files, unless the prompt names its `agent-memory` folder and `MEMORY.md`. List the tools, to say \
+     way to change files, unless the prompt tells the agent to keep its memory. List the tools, to say \
      that this is meant, or take them away with `disallowedTools`.",
 );
 

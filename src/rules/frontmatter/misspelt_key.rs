@@ -57,7 +57,9 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     // A prompt's `agent`, beside an agent's own `agents`.
     let is_extra = twin.is_some() && takes_names && is_plural_of(key.name, &entry.key);
     let is_an_audience = key.role == Role::Scope && entry.key.starts_with("applies") && holds_only_words(entry);
+    let denies_nothing = key.name.starts_with("disabled") && entry.value.list().is_some_and(<[Node]>::is_empty);
     let is_harmless = is_redundant
+        || denies_nothing
         || is_an_audience
         || is_a_subject
         || is_extra
@@ -160,7 +162,8 @@ fn rename(cx: &Context, entry: &Entry, Match { key, is_respelling }: Match) -> F
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::testing::{AGENT_MD, ANTIGRAVITY, CLAUDE, GEMINI, OPENCODE, SKILL};
+    use crate::finding::Severity;
+    use crate::testing::{AGENT_MD, ANTIGRAVITY, CLAUDE, Case, GEMINI, OPENCODE, SKILL};
 
     #[test]
     fn says_what_applies_and_renames_the_key() {
@@ -275,5 +278,12 @@ mod tests {
         };
         rule("'**/*'").info("globs", "`paths`");
         rule("'src/**'").warning("globs", "`paths`");
+    }
+
+    #[test]
+    fn an_empty_list_disables_nothing() {
+        let settings = |list| Case::new(".claude/settings.json", &format!(r#"{{"disabledMcpServers": {list}}}"#));
+        assert_eq!(settings("[]").severities(&RULE), [Severity::Info]);
+        assert_eq!(settings(r#"["db"]"#).severities(&RULE), [Severity::Error]);
     }
 }

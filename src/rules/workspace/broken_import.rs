@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule::unscored(
     "Paths count from the importing file. Claude Code skips a missing file without a word and follows four hops. \
      Gemini CLI takes every `@word` outside code for an import and reports an error at start-up: put such a word in \
      backticks. The first such word of a file is a warning, and the others are notes. So is a package such as \
-     `@scope/library.js`, a file that the text calls optional, a pointer to a file that loads anyway, and a path from \
+     `@scope/library.js`, a picture, a file that the text calls optional, a pointer to a file that loads anyway, and a path from \
      the root whose line says when to read it.",
 );
 
@@ -85,6 +85,9 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
         }
         Why::Missing if is_path(&via.written) => {
             let finding = found(&format!("loads nothing for {written}: there is no {}", code(&skipped.path)));
+            if is_only_pointed_to(via, tree) {
+                return Some(finding.severity(Severity::Info));
+            }
             if let Some(fix) = from_the_root(via, tree) {
                 let loses_nothing = tree.get(&via.written).is_some_and(|meant| loads_by_itself(meant, runtime, tree));
                 let loses_nothing = loses_nothing || is_pointer(via, tree);
@@ -104,6 +107,12 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
         }
         _ => None,
     }
+}
+
+/// A picture is only pointed to, and so is a file in a folder that is really called `@docs`.
+fn is_only_pointed_to(via: &Via, tree: &Tree) -> bool {
+    let is_picture = [".png", ".jpg", ".jpeg", ".gif", ".webp"].iter().any(|ending| via.written.ends_with(ending));
+    is_picture || tree.listed().is_file(&format!("@{}", via.written))
 }
 
 /// Whether the text says when to read the file. An agent then finds it from the root, and it need not always load.
@@ -266,5 +275,12 @@ mod tests {
         let told = |label| Case::new("CLAUDE.md", &format!("{label}\r\n@web.md\r\n@api.md\r\n")).and("web.md", "Text");
         told("Follow these:").finds(&RULE).warning("@api.md", "loads nothing");
         told("Follow these if they exist:").finds(&RULE).info("@api.md", "loads nothing");
+    }
+
+    #[test]
+    fn a_picture_or_a_path_that_starts_with_the_sign_is_only_pointed_to() {
+        let rule = |text| Case::new(".claude/CLAUDE.md", text).and("docs/home.png", "").and("@docs/a.md", "Text");
+        rule("Match @docs/home.png\n").finds(&RULE).info("@docs/home.png", "loads nothing");
+        rule("- @docs/a.md\n").finds(&RULE).info("@docs/a.md", "loads nothing");
     }
 }

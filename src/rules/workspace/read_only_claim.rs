@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::profile::{Class, Job, Role};
-use crate::rules::frontmatter::{ignored_restriction, misspelt_key};
+use crate::rules::frontmatter::{ignored_restriction, implied_tools, misspelt_key};
 use crate::syntax::english::words::WordList;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "An agent calls itself read-only, but can write, run commands or delegate.",
     "A sentence in a prompt restricts nothing. A shell can write files, and an agent that it starts has its own \
      tools. Take those tools away, or drop the claim. It is a note if the agent has no tool for editing files, \
-     or if the cause is an ignored key that has its own finding.",
+     or if the cause is a key that has its own finding.",
 );
 
 /// An agent says what it is at the start of its prompt.
@@ -57,7 +57,7 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
     let message = format!("This agent calls itself read-only, but it can {}", ways.join(" and "));
     // A reviewer is given a shell on purpose, to read diffs and run tests.
     let is_overlooked =
-        can.write == Some(true) && holds_editor(file) && !has_lost_restriction(file) && !admits_writing(file, claim);
+        can.write == Some(true) && holds_editor(file) && !has_own_finding(file) && !admits_writing(file, claim);
     let severity = if is_overlooked { Severity::Warning } else { Severity::Info };
     let mut finding = Finding::new(&RULE, claim, message).severity(severity);
     let mut permissions = file.effective().settings.all().filter(|setting| setting.key.permission.is_some());
@@ -74,10 +74,14 @@ fn admits_writing(file: &File, claim: Span) -> bool {
     after.starts_with(" by default") || EXCEPTIONS.occurs_in(crate::text::line_around(after, 0).of(after))
 }
 
-/// Whether the cause is a key that the runtime passes over, which has its own finding.
-fn has_lost_restriction(file: &File) -> bool {
-    let causes = [ignored_restriction::RULE.id, misspelt_key::RULE.id];
-    file.head.findings.iter().any(|finding| finding.severity != Severity::Info && causes.contains(&finding.rule.id))
+/// Whether the cause is a key that the runtime passes over, or one that adds the tools.
+fn has_own_finding(file: &File) -> bool {
+    let ignored = [ignored_restriction::RULE.id, misspelt_key::RULE.id];
+    let is_cause = |finding: &Finding| {
+        finding.rule.id == implied_tools::RULE.id
+            || (finding.severity != Severity::Info && ignored.contains(&finding.rule.id))
+    };
+    file.head.findings.iter().any(is_cause)
 }
 
 /// Whether it has the runtime's usual tool for changing files. One that only creates them is there for a report.
@@ -184,5 +188,11 @@ mod tests {
         agent("d", "Edit", "You read only the file that you need.").lacks(&RULE);
         agent("A read-only reviewer.", "Read, Grep", "Text").lacks(&RULE);
         agent("Creates read-only replicas.", "Bash", "Read only the files that changed.").lacks(&RULE);
+    }
+
+    #[test]
+    fn tools_that_another_key_adds_are_reported_there() {
+        let text = "---\nname: a\ndescription: A read-only planner.\ntools: Read, Bash\nmemory: project\n---\nText\n";
+        Case::new(".claude/agents/a.md", text).finds(&RULE).info("read-only", "write files");
     }
 }

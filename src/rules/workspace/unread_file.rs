@@ -200,4 +200,10 @@ mod tests {
             copy.and(".github/prompts/a.prompt.md", text).finds(&RULE).info("---", "wrong ending");
         }
     }
+
+    #[test]
+    fn in_a_runtimes_folder_the_wrong_case_marks_a_page_about_it() {
+        Case::new("AGENTS.MD", "Text").finds(&RULE).warning("Text", "case");
+        Case::new(".github/AGENTS.MD", "Text").finds(&RULE).info("Text", "case");
+    }
 }

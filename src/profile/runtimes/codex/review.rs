@@ -148,7 +148,7 @@ fn review_server(file: &Applied, scene: &Scene, server: &Entry) -> Vec<Mistake> 
         return mistakes;
     }
     for (written, meant) in [("headers", "http_headers"), ("environment", "env")] {
-        let Some(entry) = keys.entry(written).filter(|entry| entry.value.map().is_some()) else { continue };
+        let Some(entry) = keys.entry(written).filter(|entry| !entry.value.entries().is_empty()) else { continue };
         let message = format!("Codex calls this `{meant}` and ignores `{written}`, so the server goes without it");
         let rename = Fix::guess(format!("Rename to `{meant}`"), Edit::replace(entry.key_span, meant));
         mistakes.push(MistakeKind::MisplacedKey.at(entry.key_span, message).fixes([rename]));

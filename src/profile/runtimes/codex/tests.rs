@@ -137,3 +137,10 @@ fn a_file_to_be_copied_to_the_home_folder_may_hold_the_users_keys() {
     config("notify = ['say']\n").finds(misplaced).warning("notify", "only in");
     config("# Copy this to ~/.codex/config.toml\nnotify = ['say']\n").finds(misplaced).info("notify", "only in");
 }
+
+#[test]
+fn a_table_under_another_name_is_lost_unless_it_is_empty() {
+    let server = |headers| config(&format!("[mcp_servers.db]\nurl = \"https://db.test\"\nheaders = {headers}\n"));
+    server("{ X-Team = \"a\" }").finds(rule("misplaced-key")).warning("headers", "`http_headers`");
+    server("{}").lacks(rule("misplaced-key"));
+}

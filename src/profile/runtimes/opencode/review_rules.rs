@@ -117,7 +117,11 @@ impl Review<'_> {
         if let (Some(sample), Some(now)) = (&dead.sample, now.filter(|now| *now != self.rule.decision)) {
             message += &format!(", so {} gets `{}`", code(sample), now.name());
         }
-        let severity = if dead.matches_some { self.severity(now).max(Severity::Warning) } else { self.severity(now) };
+        let severity = match dead.matches_some {
+            true if is_for_compiled_files(pattern) => Severity::Info,
+            true => self.severity(now).max(Severity::Warning),
+            false => self.severity(now),
+        };
         let key = path_to(self.file.entries, self.span).last()?.entry.key_span;
         let fix = dead.meant.and_then(|meant| self.respell(key, pattern, &meant));
         Some(MistakeKind::DeadRule.at(key, message).severity(severity).fixes(fix))
@@ -204,6 +208,11 @@ fn dead_path(pattern: &str, decision: Decision) -> Option<Dead> {
     let dead = Dead::because("needs a slash and misses the top folder").meant_as(name.to_owned());
     let meant = if name.starts_with('*') { dead.meant.clone() } else { None };
     if decision == Decision::Allow { None } else { Some(Dead { matches_some: true, meant, ..dead }) }
+}
+
+/// These hold no secret, and compilers do not put them into the top folder.
+fn is_for_compiled_files(pattern: &str) -> bool {
+    matches!(pattern, "**/*.pyc" | "**/*.pyo" | "**/*.class")
 }
 
 fn dead_folder(pattern: &str) -> Option<Dead> {

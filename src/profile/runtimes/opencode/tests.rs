@@ -80,6 +80,7 @@ fn patterns_in_other_runtimes_styles_are_dead() {
     with_rules("bash", r#""rm:*": "deny""#).finds(dead).error("rm:*", "`rm x` gets `allow`").fixed_unsafely("rm *");
     with_rules("bash", r#""curl * | sh": "deny""#).finds(dead).warning("curl * | sh", "matched alone");
     with_rules("bash", r#""rm -rf": "deny""#).finds(dead).warning("rm -rf", "no further arguments");
+    with_rules("edit", r#""**/*.pyc": "deny""#).finds(dead).info("**/*.pyc", "top folder");
     with_rules("read", r#""**/*.pem": "deny""#).finds(dead).warning("**/*.pem", "top folder").fixed_unsafely("\"*.pem");
     with_rules("edit", r#""./a/*": "deny""#).finds(dead).error("./a/*", "root").fixed_unsafely("\"a/*");
     config(r#"{"tools": {"mcp__a__b": false}}"#).finds(dead).error("mcp__a__b", "`a_b`").fixed_unsafely("\"a_b\"");
