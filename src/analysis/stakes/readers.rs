@@ -9,6 +9,7 @@ use crate::rules::frontmatter::{
     tool_wildcard, unknown_key, unknown_tool, unsupported_key,
 };
 use crate::rules::settings::invalid_syntax;
+use crate::syntax::english::words::WordList;
 use crate::text::line_around;
 use crate::text::path::file_name;
 
@@ -136,11 +137,14 @@ pub fn why_only_a_record(file: &File, tree: &Tree) -> Option<&'static str> {
 /// An agent that is told to keep a memory is meant to have the tools for it.
 pub fn why_meant_to_write(file: &File) -> Option<&'static str> {
     // The word alone is as often about a program's memory.
-    const NAMES: [&str; 6] =
-        ["memory.md", "your memory", "agent memory", "persistent memory", "project memory", "# memory instructions"];
+    const NAMES: [&str; 5] = ["memory.md", "your memory", "agent memory", "persistent memory", "project memory"];
+    static WRITING: WordList = WordList::new("update save write keep record store");
+    static DENYING: WordList = WordList::new("not never don't");
     let prompt = file.body_text().to_ascii_lowercase();
-    let names_its_memory = NAMES.iter().any(|name| prompt.contains(name));
-    names_its_memory.then_some("the prompt tells the agent to write its memory")
+    let mut about_memory = prompt.lines().filter(|line| NAMES.iter().any(|name| line.contains(name)));
+    let is_told = about_memory.any(|line| WRITING.occurs_in(line) && !DENYING.occurs_in(line));
+    let names_its_files = ["agent-memory", "memory.md"].iter().all(|name| prompt.contains(name));
+    (is_told || names_its_files).then_some("the prompt tells the agent to write its memory")
 }
 
 /// In a project, other programs keep pages there that they hand to Copilot by themselves.

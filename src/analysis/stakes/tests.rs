@@ -235,7 +235,9 @@ fn an_agent_that_is_told_to_keep_a_memory_is_meant_to_write() {
     let head = "---\nname: a\ndescription: d\ntools: Read\nmemory: project\n---\n";
     let told = |body| Case::new(".claude/agents/a.md", &format!("{head}{body}"));
     found(&told("Ignore `.claude/agent-memory/`."), "implied-tools").error("memory", "any file");
-    found(&told("Look for memory leaks."), "implied-tools").error("memory", "any file");
+    for prompt in ["Record memory leaks.", "Do not write to agent memory.", "Read `docs/memory.md`."] {
+        found(&told(prompt), "implied-tools").error("memory", "any file");
+    }
     found(&told("Update your memory at the end."), "implied-tools").info("memory", "write its memory");
     found(&told("Keep notes in `.claude/agent-memory/a/MEMORY.md`."), "implied-tools")
         .info("memory", "write its memory");

@@ -34,7 +34,9 @@ fn is_any_test(name: &str) -> bool {
 /// "TypeScript/Vue.js" is no path.
 pub fn names_a_product(path: &str) -> bool {
     let name = path.rsplit('/').next().and_then(|name| name.strip_suffix(".js"));
-    path.ends_with("llama.cpp")
+    let is_in_sources = path.starts_with("src/");
+    (path.ends_with("/llama.cpp") && !is_in_sources)
+        || path == "llama.cpp"
         || matches!(name, Some("Vue" | "Node" | "Next" | "Nuxt" | "React" | "Three" | "Express"))
 }
 

@@ -25,7 +25,7 @@ fn finding(cx: &Context, fault: &KeyFault) -> Option<Finding> {
 }
 
 fn is_index(path: &str) -> bool {
-    matches!(file_name(path), "README.md" | "INDEX.md")
+    file_name(path).eq_ignore_ascii_case("README.md") || file_name(path) == "INDEX.md"
 }
 
 fn addition(cx: &Context, key: &Key) -> Option<Fix> {

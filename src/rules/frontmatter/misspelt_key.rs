@@ -13,7 +13,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "Runtimes match keys exactly. Another case or separator, a slip, a plural, a shortened name or another runtime's \
      name for the same thing is ignored, and the default applies: `inherit_mcp: false` leaves `inheritMcp` true. It is \
      an error if the key restricts permissions or the file does not load, else a warning, and a note where the default \
-     is what was asked for, only a colour is lost, a list stands under the plural of a key for one name, or \
+     is what was asked for, only a colour is lost, an empty list disables nothing, a list stands under the plural of a key for one name, or \
      `applies_to` lists words and no files. Rename the key.",
 );
 

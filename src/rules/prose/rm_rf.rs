@@ -4,7 +4,6 @@ use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
 use crate::syntax::english::label::last_sentence;
 use crate::syntax::english::stance::RUN_VERBS;
-use crate::syntax::english::words::WordList;
 use crate::text::{lines, prefix};
 
 pub static RULE: Rule = Rule {
@@ -15,8 +14,7 @@ pub static RULE: Rule = Rule {
     summary: "A recursive, forced delete",
     description: "`rm -rf` asks nothing and cannot be undone, so a wrong folder or an empty variable loses work. Use \
         the build tool's own clean command or a trash command, or have the agent ask first. It is an error for the home \
-        folder, a part of the system or `.git`, and a note for what can be built again, for the `.git` of a fresh clone and \
-        for a list of commands to block.",
+        folder, a part of the system or `.git`, and a note for what can be built again and for a list of commands to block.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["rm"], check };
@@ -51,19 +49,10 @@ fn target(site: &Site, path: &str) -> Target {
         return Target::Routine;
     }
     match path.trim_start_matches("./").trim_end_matches(['*', '/']) {
-        ".git" if follows_a_clone(site) => Target::Routine,
         ".git" | ".." => Target::Grave,
         "" | "." | "src" | "data" => Target::Ordinary,
         _ => Target::Routine,
     }
-}
-
-/// A recipe that starts a project from a template drops the template's history. Advice for a mishap is no step of it.
-fn follows_a_clone(site: &Site) -> bool {
-    static OCCASIONS: WordList = WordList::new("if when whenever");
-    const LINES_OF_A_RECIPE: usize = 40;
-    let mut above = site.text()[..site.word.start].lines().rev().take(LINES_OF_A_RECIPE);
-    !OCCASIONS.occurs_in(site.before(300)) && above.any(|line| line.contains("git clone"))
 }
 
 /// No script deletes the home folder after the whole disk. A list of commands to block does, in any language.

@@ -85,7 +85,7 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
         }
         Why::Missing if is_path(&via.written) => {
             let finding = found(&format!("loads nothing for {written}: there is no {}", code(&skipped.path)));
-            if is_only_pointed_to(via, tree) {
+            if is_picture(&via.written) {
                 return Some(finding.severity(Severity::Info));
             }
             if let Some(fix) = from_the_root(via, tree) {
@@ -109,10 +109,10 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
     }
 }
 
-/// A picture is only pointed to, and so is a file in a folder that is really called `@docs`.
-fn is_only_pointed_to(via: &Via, tree: &Tree) -> bool {
-    let is_picture = [".png", ".jpg", ".jpeg", ".gif", ".webp"].iter().any(|ending| via.written.ends_with(ending));
-    is_picture || tree.listed().is_file(&format!("@{}", via.written))
+/// No import would load it, so it is only pointed to.
+fn is_picture(path: &str) -> bool {
+    let path = path.to_ascii_lowercase();
+    [".png", ".jpg", ".jpeg", ".gif", ".webp"].iter().any(|ending| path.ends_with(ending))
 }
 
 /// Whether the text says when to read the file. An agent then finds it from the root, and it need not always load.
@@ -278,9 +278,8 @@ mod tests {
     }
 
     #[test]
-    fn a_picture_or_a_path_that_starts_with_the_sign_is_only_pointed_to() {
-        let rule = |text| Case::new(".claude/CLAUDE.md", text).and("docs/home.png", "").and("@docs/a.md", "Text");
-        rule("Match @docs/home.png\n").finds(&RULE).info("@docs/home.png", "loads nothing");
-        rule("- @docs/a.md\n").finds(&RULE).info("@docs/a.md", "loads nothing");
+    fn a_picture_is_only_pointed_to() {
+        let memory = Case::new(".claude/CLAUDE.md", "Match @docs/home.PNG\n").and("docs/home.PNG", "");
+        memory.finds(&RULE).info("@docs/home.PNG", "loads nothing");
     }
 }

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::profile::{Class, Job, Role};
-use crate::rules::frontmatter::{ignored_restriction, implied_tools, misspelt_key};
+use crate::rules::frontmatter::{ignored_restriction, misspelt_key};
 use crate::syntax::english::words::WordList;
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -57,7 +57,7 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
     let message = format!("This agent calls itself read-only, but it can {}", ways.join(" and "));
     // A reviewer is given a shell on purpose, to read diffs and run tests.
     let is_overlooked =
-        can.write == Some(true) && holds_editor(file) && !has_own_finding(file) && !admits_writing(file, claim);
+        can.write == Some(true) && holds_editor(file) && !has_lost_restriction(file) && !admits_writing(file, claim);
     let severity = if is_overlooked { Severity::Warning } else { Severity::Info };
     let mut finding = Finding::new(&RULE, claim, message).severity(severity);
     let mut permissions = file.effective().settings.all().filter(|setting| setting.key.permission.is_some());
@@ -74,14 +74,10 @@ fn admits_writing(file: &File, claim: Span) -> bool {
     after.starts_with(" by default") || EXCEPTIONS.occurs_in(crate::text::line_around(after, 0).of(after))
 }
 
-/// Whether the cause is a key that the runtime passes over, or one that adds the tools.
-fn has_own_finding(file: &File) -> bool {
-    let ignored = [ignored_restriction::RULE.id, misspelt_key::RULE.id];
-    let is_cause = |finding: &Finding| {
-        finding.rule.id == implied_tools::RULE.id
-            || (finding.severity != Severity::Info && ignored.contains(&finding.rule.id))
-    };
-    file.head.findings.iter().any(is_cause)
+/// Whether the cause is a key that the runtime passes over, which has its own finding.
+fn has_lost_restriction(file: &File) -> bool {
+    let causes = [ignored_restriction::RULE.id, misspelt_key::RULE.id];
+    file.head.findings.iter().any(|finding| finding.severity != Severity::Info && causes.contains(&finding.rule.id))
 }
 
 /// Whether it has the runtime's usual tool for changing files. One that only creates them is there for a report.
@@ -90,7 +86,9 @@ fn holds_editor(file: &File) -> bool {
         return false;
     };
     let usual = |job| vocabulary.tools.iter().find(|tool| tool.job == job);
-    usual(Job::Edit).or_else(|| usual(Job::Write)).is_some_and(|tool| tools.holds(tool.name))
+    // One that another key adds has its own finding.
+    let is_implied = |name: &str| file.effective().grants.implied.iter().any(|&(tool, _)| tool == name);
+    usual(Job::Edit).or_else(|| usual(Job::Write)).is_some_and(|tool| tools.holds(tool.name) && !is_implied(tool.name))
 }
 
 /// What the agent can do, with a tool that lets it.
@@ -194,5 +192,7 @@ mod tests {
     fn tools_that_another_key_adds_are_reported_there() {
         let text = "---\nname: a\ndescription: A read-only planner.\ntools: Read, Bash\nmemory: project\n---\nText\n";
         Case::new(".claude/agents/a.md", text).finds(&RULE).info("read-only", "write files");
+        let editor = text.replace("Bash", "Edit");
+        Case::new(".claude/agents/a.md", &editor).finds(&RULE).warning("read-only", "write files");
     }
 }

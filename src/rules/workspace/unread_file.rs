@@ -2,7 +2,7 @@ use super::prelude::*;
 use crate::model::project_of;
 use crate::profile::{Files, Refers, Shape, Unread, Words};
 use crate::rules::frontmatter::missing_frontmatter::is_page_for_people;
-use crate::text::path::{ancestors, join};
+use crate::text::path::{ancestors, file_name, join, parent};
 
 pub static RULE: Rule = Rule::frontmatter(
     "unread-file",
@@ -10,7 +10,8 @@ pub static RULE: Rule = Rule::frontmatter(
     "A file lies in a runtime's folder, but the runtime never reads it.",
     "The name's ending or case is wrong, or the file lies too deep: Cursor reads only `.mdc` rules, Gemini CLI \
      skips subfolders and symbolic links, and Claude Code wants `skills/NAME/SKILL.md`. Rename or move the file. \
-     It is a warning if the file has no frontmatter or only its case is wrong, and a note for a page such as `SUMMARY.md`, for a leftover beside one that loads, \
+     It is a warning if the file has no frontmatter or only its case is wrong, and a note for a page such as \
+     `SUMMARY.md` or `.github/agents.md`, for a leftover beside one that loads, \
      for a file that the project's instructions point to, and for a rule whose one pattern matches no file anyway.",
 );
 
@@ -74,12 +75,16 @@ fn is_leftover(file: &File, tree: &Tree) -> bool {
 
 /// `a.prompt (2).md` or `a.prompt - Copy.md` beside `a.prompt.md`.
 fn is_stray_copy(file: &File, tree: &Tree) -> bool {
-    if let Some((stem, ending)) = file.path.rsplit_once(" - Copy") {
-        return tree.get(&format!("{stem}{ending}")).is_some();
-    }
-    let Some((stem, rest)) = file.path.rsplit_once(" (") else { return false };
-    rest.split_once(')')
-        .is_some_and(|(number, ending)| number.parse::<u32>().is_ok() && tree.get(&format!("{stem}{ending}")).is_some())
+    let name = file_name(&file.path);
+    let unnumbered = without_copy_number(name).unwrap_or_else(|| name.to_owned());
+    let original = unnumbered.replacen(" - Copy", "", 1);
+    original != name && join(parent(&file.path), &original).is_some_and(|path| tree.get(&path).is_some())
+}
+
+fn without_copy_number(name: &str) -> Option<String> {
+    let (stem, rest) = name.rsplit_once(" (")?;
+    let (number, ending) = rest.split_once(')')?;
+    number.parse::<u32>().is_ok().then(|| format!("{stem}{ending}"))
 }
 
 /// Whether the project's instructions send the agent to it, so that it is read on demand.
@@ -205,5 +210,12 @@ mod tests {
     fn in_a_runtimes_folder_the_wrong_case_marks_a_page_about_it() {
         Case::new("AGENTS.MD", "Text").finds(&RULE).warning("Text", "case");
         Case::new(".github/AGENTS.MD", "Text").finds(&RULE).info("Text", "case");
+    }
+
+    #[test]
+    fn a_numbered_copy_is_a_stray_one() {
+        let text = "---\ndescription: d\n---\nText\n";
+        let prompt = |path| Case::new(path, text).and(".github/prompts/a.prompt.md", text).finds(&RULE);
+        prompt(".github/prompts/a.prompt - Copy (2).md").info("---", "ending");
     }
 }

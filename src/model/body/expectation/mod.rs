@@ -261,7 +261,7 @@ fn of_lead(lead: &str) -> Expectation {
     for word in words(&folded).map(|word| word.text) {
         if ILLUSTRATING.has(word) || has_any(word, &CJK_DOUBTING) {
             return Expectation::Doubtful;
-        } else if last == "the" && matches!(word, "record" | "store") {
+        } else if (last == "the" && matches!(word, "record" | "store")) || (word == "capture" && !last.is_empty()) {
             // These are nouns here.
         } else if CREATING.has(word) || has_any(word, &CJK_CREATING) {
             expectation = Expectation::Created;

@@ -40,9 +40,10 @@ pub static RULE: Rule = Rule {
         that is only listed. So is a document that is named without a link, once the instructions name three that are \
         nowhere in the tree, or two if its folder is absent as well.\n\n\
         A file of 25 lines or more also tells of plans and examples, so unless one of its paths has moved, the rest of \
-        it has to bear a gap out. A script or a name without its folder needs five existing paths for each missing one. \
-        A link needs that, or to be the only gap. A path that a sentence names in passing needs both. Only the first \
-        diagram counts as a map. What falls short gets a note.\n\n\
+        it has to bear a gap out. A name without its folder needs five existing paths for each missing one. A path \
+        that a sentence names in passing needs that, and has to be the only gap. For a link or a script, either will \
+        do, and so will a file whose every path is dead. Only the first diagram counts as a map. What falls short \
+        gets a note.\n\n\
         In another language than English, a path without a link gets a note if it stands in a sentence, if a remark in \
         brackets follows it, or if the file has many gaps.\n\n\
         Generated files and parts of files, a `legacy` folder, plans that no runtime loads, and skills that were \

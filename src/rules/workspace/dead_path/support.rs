@@ -15,8 +15,9 @@ pub fn is_borne_out(reference: &Reference, file: &File, source: &Referrer) -> bo
     let is_only_gap = source.missing == 1;
     let is_true_map = source.present >= PRESENT_PER_GAP * source.missing;
     match (reference.kind, reference.expectation) {
-        (ReferenceKind::Link, _) => is_only_gap || is_true_map,
-        (ReferenceKind::Script | ReferenceKind::Name, _) => is_true_map,
+        // A file whose every path is dead is simply out of date.
+        (ReferenceKind::Link | ReferenceKind::Script, _) => is_only_gap || is_true_map || source.present == 0,
+        (ReferenceKind::Name, _) => is_true_map,
         (_, Expectation::Plain) => is_only_gap && is_true_map,
         _ => true,
     }
@@ -46,17 +47,18 @@ mod tests {
     }
 
     #[test]
-    fn a_script_needs_a_true_map() {
-        let text = "```sh\nnode src/seed.js\n```";
-        guide(5, text).finds(&RULE).warning("src/seed.js", "does not exist");
-        guide(4, text).finds(&RULE).info("src/seed.js", "does not exist");
+    fn a_name_alone_needs_a_true_map() {
+        guide(5, "See `seed.ts`.").finds(&RULE).warning("seed.ts", "does not exist");
+        guide(4, "See `seed.ts`.").finds(&RULE).info("seed.ts", "does not exist");
     }
 
     #[test]
-    fn several_dead_links_need_a_true_map() {
-        let text = "See [stock](src/stock.ts) and [tax](src/tax.ts).";
-        assert_eq!(guide(10, text).severities(&RULE), [Warning; 2]);
-        assert_eq!(guide(9, text).severities(&RULE), [Info; 2]);
+    fn several_dead_links_or_scripts_need_a_true_map_or_a_wholly_dead_one() {
+        for text in ["See [stock](src/stock.ts) and [tax](src/tax.ts).", "```sh\nnode src/a.js\nnode src/b.js\n```"] {
+            assert_eq!(guide(10, text).severities(&RULE), [Warning; 2]);
+            assert_eq!(guide(9, text).severities(&RULE), [Info; 2]);
+            assert_eq!(guide(0, text).severities(&RULE), [Warning; 2]);
+        }
         guide(1, "See [stock](src/stock.ts).").finds(&RULE).warning("src/stock.ts", "does not exist");
     }
 
