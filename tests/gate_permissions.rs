@@ -383,6 +383,9 @@ fn a_change_to_the_rules_of_opencode_two_is_a_widening_unless_it_adds_denials() 
     empty.write("opencode.json", nested).diff().widens("agents.a.permissions");
     empty.write("opencode.json", r#"{"plugins": ["notify"]}"#).diff().widens("plugins");
 
+    let both = |edit| config(&[rule("deny")]).replacen('{', &format!(r#"{{"permission": {{"edit": "{edit}"}}, "#), 1);
+    Repo::new(&[("opencode.json", &both("deny"))]).write("opencode.json", both("allow")).diff().widens("permission");
+
     let (path, text) = (".opencode/agents/a.md", format!("---\npermissions: [{}]\n---\nText\n", rule("deny")));
     let with_agent = Repo::new(&[(path, &text)]);
     with_agent.write(path, text.replace("deny", "allow")).diff().widens("permissions");

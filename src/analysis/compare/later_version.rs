@@ -14,7 +14,7 @@ use std::sync::Arc;
 pub fn entries<'a>(versions: Versions<'a>, trees: Sides<&Tree>, blame: &Blame<'a>) -> Vec<PlanEntry> {
     let (file, tree) = match (versions.after, versions.before) {
         (Some(file), _) => (file, trees.after),
-        // A deleted agent can do nothing, while deleted settings take their rules along.
+        // Deleted settings take their rules along, and leave the agents.
         (None, Some(file)) if file.kind() == Kind::Settings => (file, trees.before),
         _ => return Vec::new(),
     };

@@ -144,7 +144,7 @@ pub static CONFIG: Profile = Profile {
     defines: &[(Kind::Agent, "agent"), (Kind::Agent, "agents"), (Kind::Agent, "mode"), (Kind::Command, "command")],
     is_fatal_key: is_plural_permissions,
     why_for_later_version: super::version_two::of_config,
-    widened_for_later_version: super::version_two::widened,
+    widened_for_later_version: super::version_two::widened_in_config,
     lost_with_it: Some("every agent, so that no session starts"),
     on_invalid: REJECTED,
     on_broken: REJECTED,

@@ -138,7 +138,7 @@ pub static AGENT: Profile = Profile {
     keys: AGENT_KEYS,
     on_unknown_key: OBSERVED.shows(Outcome::Forwarded),
     why_for_later_version: version_two::of_agent,
-    widened_for_later_version: version_two::widened,
+    widened_for_later_version: version_two::widened_in_agent,
     subfolders_qualify_names: true,
     vocabulary: Some(&permissions::VOCABULARY),
     review: Some(review::of_agent),
