@@ -12,7 +12,7 @@ use crate::model::{File, Tree};
 use crate::profile::Sample;
 use crate::rules::frontmatter::{
     byte_order_mark, duplicate_key, ignored_restriction, implied_tools, invalid_yaml, misplaced_fence,
-    missing_frontmatter,
+    missing_frontmatter, missing_key,
 };
 use crate::rules::{
     input::not_utf8,
@@ -56,7 +56,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     );
     lower(
         findings,
-        |finding| finding.rule.id == missing_frontmatter::RULE.id,
+        |finding| [missing_frontmatter::RULE.id, missing_key::RULE.id].contains(&finding.rule.id),
         || readers::why_an_agents_page(file, tree).or_else(|| readers::why_not_looked_for(file)),
     );
     lower(findings, |finding| finding.rule.id == implied_tools::RULE.id, || readers::why_meant_to_write(file));

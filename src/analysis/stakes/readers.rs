@@ -5,16 +5,20 @@ use crate::finding::{Category, Finding, Rule, Severity};
 use crate::model::{File, Tree};
 use crate::profile::{Kind, Runtime, is_annotation, is_key_somewhere, plain};
 use crate::rules::frontmatter::{
-    always_applies, ignored_restriction, ineffective_key, invalid_yaml, missing_frontmatter, misspelt_key, portability,
-    tool_wildcard, unknown_key, unknown_tool, unsupported_key,
+    always_applies, ignored_restriction, ineffective_key, invalid_yaml, missing_frontmatter, missing_key, misspelt_key,
+    portability, tool_wildcard, unknown_key, unknown_tool, unsupported_key,
 };
 use crate::rules::settings::invalid_syntax;
 use crate::syntax::english::words::WordList;
 use crate::text::line_around;
-use crate::text::path::file_name;
+use crate::text::path::{file_name, parent};
 
-/// Whether it says that a text without frontmatter does not load by itself.
+/// Whether it says that a rule, or a text without frontmatter, does not load by itself.
 pub fn is_about_attaching(finding: &Finding, file: &File) -> bool {
+    let is_dropped_rule = file.kind() == Kind::Rule && file.effective().loads == Some(false);
+    if is_dropped_rule && [missing_key::RULE.id, misspelt_key::RULE.id].contains(&finding.rule.id) {
+        return true;
+    }
     let is_left_out = file.kind() == Kind::Rule || file.effective().loads == Some(false);
     let is_bare = file.head.meant.fences.is_none() && !file.first_line().of(&file.text).contains("+++");
     let is_on_scope = [missing_frontmatter::RULE.id, always_applies::RULE.id].contains(&finding.rule.id);
@@ -152,9 +156,11 @@ pub fn why_not_looked_for(file: &File) -> Option<&'static str> {
     file.path.starts_with(".copilot/skills/").then_some("Copilot looks in `.copilot` only in the home folder")
 }
 
-/// `reviewer.persona.md` beside `reviewer.md`.
+/// `reviewer.persona.md` or `reviewer/forms.md` beside `reviewer.md`.
 pub fn why_an_agents_page(file: &File, tree: &Tree) -> Option<&'static str> {
-    let (stem, _) = file.path.strip_suffix(".md")?.rsplit_once('.')?;
-    let is_beside_its_agent = tree.get(&format!("{stem}.md")).is_some_and(|other| other.kind() == Kind::Agent);
+    let stem = file.path.strip_suffix(".md")?.rsplit_once('.').map(|(stem, _)| stem);
+    let is_agent = |stem: &str| tree.get(&format!("{stem}.md")).is_some_and(|other| other.kind() == Kind::Agent);
+    let says_what_it_is = ["name", "description"].iter().any(|key| file.head.meant.entry(key).is_some());
+    let is_beside_its_agent = !says_what_it_is && (stem.is_some_and(is_agent) || is_agent(parent(&file.path)));
     (is_beside_its_agent && file.effective().loads == Some(false)).then_some("it is a page of the agent beside it")
 }

@@ -1,3 +1,4 @@
+use crate::finding::Severity;
 use crate::rules::all;
 use crate::testing::{COPILOT, Case, Found, GEMINI};
 
@@ -322,4 +323,22 @@ fn a_page_in_copilots_personal_folder_may_be_another_programs() {
 #[test]
 fn a_blank_form_beside_the_skills_gets_a_note() {
     found(&agent(".claude/skills/_template.md", ""), "unread-file").info("---", "named as a template");
+}
+
+#[test]
+fn a_rule_that_is_read_on_demand_need_not_load() {
+    let rule = Case::new(".agent/rules/api.md", "---\ndescription: d\n---\nText\n");
+    found(&rule, "missing-key").warning("---", "`trigger`");
+    found(&rule.and("AGENTS.md", "Read `.agent/rules/api.md`."), "missing-key").info("---", "sends the agent");
+}
+
+#[test]
+fn a_page_in_an_agents_own_folder_is_no_agent() {
+    let page = |keys| {
+        let own = Case::new(".claude/agents/audit/forms.md", &format!("---\n{keys}\n---\nText\n"));
+        let beside = own.and(".claude/agents/audit.md", "---\nname: audit\ndescription: d\n---\nText\n");
+        beside.severities(&crate::rules::frontmatter::missing_key::RULE)
+    };
+    assert_eq!(page("library: forms"), [Severity::Info; 2]);
+    assert_eq!(page("name: forms"), [Severity::Error]);
 }

@@ -66,12 +66,16 @@ fn has_no_equivalent(cx: &Context, entry: &Entry) -> bool {
     names.any(|name| tools_named(name).any(|tool| matches!(tool.job, Job::Write | Job::Edit)))
 }
 
-/// Whether a key that no runtime has lists phrases such as `write_production_code`, which no runtime could enforce.
+/// Whether it lists phrases such as `write_production_code`, which no runtime could enforce.
 fn lists_duties(entry: &Entry) -> bool {
     let is_phrase = |text: &str| text.contains('_') && !text.contains(['(', '/', '*']) && !text.starts_with("mcp_");
     let is_duty = |item: &Node| item.string().is_some_and(|text| is_phrase(text) && tools_named(text).next().is_none());
     let items = entry.value.items();
-    !is_key_somewhere(&entry.key) && items.len() > 1 && items.iter().all(is_duty)
+    // Another runtime's key is taken at its word, unless it asks for writing anyway.
+    let writes =
+        |item: &Node| item.string().is_some_and(|text| text.starts_with("write_") || text.starts_with("read_write"));
+    let is_own_key = !is_key_somewhere(&entry.key) || (entry.key == "permissions" && items.iter().any(writes));
+    is_own_key && items.len() > 1 && items.iter().all(is_duty)
 }
 
 /// In any runtime.
@@ -113,6 +117,9 @@ mod tests {
         let forbidding = |list: &str| COPILOT.with(&format!("forbidden_tools: [{list}]")).finds(&RULE);
         forbidding("write_production_code, fix_bugs").info("forbidden_tools", "restricts nothing");
         COPILOT.with("disallowedTools: [drop_table, merge_it]").finds(&RULE).error("disallowedTools", "");
+        let needs = |list: &str| CLAUDE.with(&format!("permissions: [{list}]")).finds(&RULE);
+        needs("database_access, read_write_files").info("permissions", "restricts nothing");
+        needs("read_only, no_network").error("permissions", "restricts nothing");
         forbidding("run_shell_command, fix_bugs").error("forbidden_tools", "restricts nothing");
     }
 

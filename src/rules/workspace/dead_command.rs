@@ -3,8 +3,9 @@ use super::prelude::*;
 use crate::finding::Category;
 use crate::model::tasks::{Lookup, Task, Tasks};
 use crate::model::{Expectation, Invocation, Paths, Runner, RunsIn};
+use crate::profile::detect::is_runtime_folder;
 use crate::syntax::english::words::WordList;
-use crate::text::path::{ancestors, parent};
+use crate::text::path::{ancestors, file_name, parent};
 use crate::text::spelling::{fold, near_miss, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -110,7 +111,9 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         let is_for_any_project = (is_general && is_stock) || (is_manual && !is_respelling);
         let may_be_generated = *runner == Runner::Make && !is_respelling && runs_cmake;
         let may_run_elsewhere = is_far && (is_mostly_missing || is_usual(name) || !file.describes_project());
-        if is_for_any_project || may_be_generated || may_run_elsewhere {
+        // A runtime writes that manifest for its plugins.
+        let is_runtimes_own = is_runtime_folder(file_name(parent(&missing.manifest)));
+        if is_for_any_project || may_be_generated || may_run_elsewhere || is_runtimes_own {
             missing.severity = Severity::Info;
         }
     }
@@ -324,5 +327,12 @@ mod tests {
         told("tests (when implemented)").lacks(&RULE);
         told("testy (jeśli są)").finds(&RULE).info("a", "no script");
         told("tests (slow)").finds(&RULE).warning("a", "no script");
+    }
+
+    #[test]
+    fn a_runtimes_own_manifest_is_not_the_projects() {
+        let text = "Run `npm run lint`.";
+        let guide = Case::new(".opencode/AGENTS.md", text).and(".opencode/package.json", &package("a", &[]));
+        guide.finds(&RULE).info("lint", "has no script");
     }
 }

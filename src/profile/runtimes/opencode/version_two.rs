@@ -95,7 +95,10 @@ fn is_same_rule(one: &Node, other: &Node) -> bool {
 
 fn plugins(entries: &[Entry]) -> BTreeSet<String> {
     let lists = entries.iter().filter(|entry| entry.key == "plugins");
-    lists.flat_map(|entry| entry.value.items()).filter_map(|plugin| serde_json::to_string(&Value::of(plugin)).ok()).collect()
+    lists
+        .flat_map(|entry| entry.value.items())
+        .filter_map(|plugin| serde_json::to_string(&Value::of(plugin)).ok())
+        .collect()
 }
 
 /// A map under `permissions` is right in neither version.

@@ -433,5 +433,7 @@ mod tests {
     fn a_product_or_a_place_to_collect_notes_is_not_dead() {
         let text = "- `src/a.ts`: talks to Ollama/llama.cpp\n- Capture surprises in `src/oddities/`";
         assert_eq!(dead("AGENTS.md", text, &["src/a.ts"]), [""; 0]);
+        let sources = "- `src/a.ts`: starts\n- `src/llama.cpp`: infers\n\nScreen capture lives in `src/screen.ts`.";
+        assert_eq!(dead("AGENTS.md", sources, &["src/a.ts"]), ["src/llama.cpp", "src/screen.ts"]);
     }
 }
