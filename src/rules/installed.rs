@@ -55,9 +55,7 @@ pub fn why_collected(file: &File, tree: &Tree) -> Option<&'static str> {
     if file.describes_project() {
         return None;
     }
-    let is_collected =
-        holder_of(file).is_some_and(|holder| tree.listed().children(holder).nth(COLLECTION_SIZE - 1).is_some());
-    is_collected.then_some("the file is one of eighty or more, as in an installed collection")
+    is_one_of(COLLECTION_SIZE, file, tree).then_some("the file is one of eighty or more, as in an installed collection")
 }
 
 /// Why the file is likely a copy, whose small faults nobody would mend here, as the end of a sentence.
@@ -78,7 +76,7 @@ pub fn why_likely_kept_elsewhere(file: &File, tree: &Tree) -> Option<&'static st
         return Some("the skill was installed from elsewhere");
     }
     // A shorter text may name nothing of the project and yet be its own.
-    if file.fills_a_page() && is_one_of_many(file, tree) && !names_the_project(file, tree, paths) {
+    if file.fills_a_page() && is_one_of(PACK_SIZE, file, tree) && !names_the_project(file, tree, paths) {
         return Some("the file is one of many and names nothing of this project, as in an installed pack");
     }
     None
@@ -97,10 +95,10 @@ fn holder_of(file: &File) -> Option<&str> {
     ancestors(&file.path).find(|folder| is_runtime_folder(file_name(parent(folder))))
 }
 
-fn is_one_of_many(file: &File, tree: &Tree) -> bool {
+fn is_one_of(count: usize, file: &File, tree: &Tree) -> bool {
     let Some(holder) = holder_of(file) else { return false };
     let mut in_groups = tree.files_below(holder).take(FILES_TRIED).filter(|other| !other.claim.is_material);
-    tree.listed().children(holder).nth(PACK_SIZE - 1).is_some() || in_groups.nth(PACK_SIZE - 1).is_some()
+    tree.listed().children(holder).nth(count - 1).is_some() || in_groups.nth(count - 1).is_some()
 }
 
 fn names_the_project(file: &File, tree: &Tree, paths: &Paths) -> bool {

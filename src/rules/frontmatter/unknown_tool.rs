@@ -103,10 +103,13 @@ impl<'a> Unknown<'a> {
     fn costs_nothing(&self, cx: &Context) -> bool {
         let held = cx.effective().grants.tools.as_ref();
         let is_held_anyway = self.meant.zip(held).is_some_and(|(meant, held)| held.holds(meant));
+        let vocabulary = cx.profile().vocabulary;
+        let tool = self.meant.zip(vocabulary).and_then(|(meant, known)| known.resolve(meant).next());
+        let is_gone_anyway = tool.is_some_and(|tool| tool.standing == Standing::Retired);
         // A server's name without `mcp__` leaves the agent without the tools that it was written for.
         let names_no_tool = self.verdict == Verdict::Unfamiliar && !self.name.to_lowercase().contains("mcp");
         match self.list.purpose {
-            Purpose::Allow => !leaves_no_tool(cx, self.list) && (is_held_anyway || names_no_tool),
+            Purpose::Allow => !leaves_no_tool(cx, self.list) && (is_held_anyway || is_gone_anyway || names_no_tool),
             Purpose::PreApprove => matches!(self.verdict, Verdict::Unfamiliar | Verdict::Foreign),
             // `Bash|exec_command` serves two runtimes.
             Purpose::Match => matches!(self.verdict, Verdict::Unfamiliar | Verdict::Foreign) && self.has_known_twin(cx),
@@ -252,5 +255,10 @@ mod tests {
     #[test]
     fn real_names_are_silent() {
         CLAUDE.with("tools: Read Task, TodoWrite, mcp__srv__get, Own").configured("extra_tools: [Own]").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_slip_in_the_name_of_a_retired_tool_costs_nothing() {
+        CLAUDE.with("tools: Read, ls").finds(&RULE).info("ls", "`LS`");
     }
 }

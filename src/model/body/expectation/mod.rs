@@ -221,7 +221,9 @@ fn is_in_a_mapping(sentence: &Sentence, kind: ReferenceKind) -> bool {
     }
     let Some(before_arrow) = sentence.lead.trim_end_matches(['`', ' ']).strip_suffix('→') else { return false };
     let is_path = |code: &str| has_known_extension(code) && code.contains('/');
-    kind == ReferenceKind::Folder || before_arrow.trim_end().strip_suffix('`').is_some_and(is_path)
+    // A command's row ends in what it writes.
+    let is_output = sentence.row.trim_start_matches(['|', ' ']).starts_with("`/");
+    kind == ReferenceKind::Folder || is_output || before_arrow.trim_end().strip_suffix('`').is_some_and(is_path)
 }
 
 /// Whether it is an item with an empty box, which tells what is still to be done.

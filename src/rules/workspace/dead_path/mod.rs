@@ -42,7 +42,8 @@ pub static RULE: Rule = Rule {
         A file of 25 lines or more also tells of plans and examples, so unless one of its paths has moved, the rest of \
         it has to bear a gap out. A name without its folder needs five existing paths for each missing one. A path \
         that a sentence names in passing needs that, and has to be the only gap. For a link or a script, either will \
-        do, and so will a file whose every path is dead. Only the first diagram counts as a map. What falls short \
+        do, and so will a file whose every path is dead. Only the first diagram counts as a map, and an agent's or a \
+        skill's folders do not count. What falls short \
         gets a note.\n\n\
         In another language than English, a path without a link gets a note if it stands in a sentence, if a remark in \
         brackets follows it, or if the file has many gaps.\n\n\
@@ -433,6 +434,8 @@ mod tests {
     fn a_product_or_a_place_to_collect_notes_is_not_dead() {
         let text = "- `src/a.ts`: talks to Ollama/llama.cpp\n- Capture surprises in `src/oddities/`";
         assert_eq!(dead("AGENTS.md", text, &["src/a.ts"]), [""; 0]);
+        let command = "| Command | Does |\n|-|-|\n| `/erd` | Diagram → `src/erd.md` |";
+        assert_eq!(dead("AGENTS.md", command, &["src/a.ts"]), [""; 0]);
         let sources = "- `src/a.ts`: starts\n- `src/llama.cpp`: infers\n\nScreen capture lives in `src/screen.ts`.";
         assert_eq!(dead("AGENTS.md", sources, &["src/a.ts"]), ["src/llama.cpp", "src/screen.ts"]);
     }

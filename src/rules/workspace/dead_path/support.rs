@@ -3,13 +3,21 @@
 //! A long file also tells of plans, examples and other checkouts, in more ways than any list of cues can hold.
 
 use super::source::Referrer;
+use super::standpoint::Standpoint;
 use crate::model::{Expectation, File, Reference, ReferenceKind};
 
 /// With this many existing paths for each missing one, a file is a true map of the tree.
 const PRESENT_PER_GAP: usize = 5;
 
 pub fn is_borne_out(reference: &Reference, file: &File, source: &Referrer) -> bool {
-    if !file.fills_a_page() || source.is_bundled(reference) {
+    if !file.fills_a_page() {
+        return true;
+    }
+    // An agent or a skill lists folders to say where things are to go.
+    if reference.kind == ReferenceKind::Folder && source.standpoint != Standpoint::Project {
+        return false;
+    }
+    if source.is_bundled(reference) {
         return true;
     }
     let is_only_gap = source.missing == 1;
@@ -81,5 +89,18 @@ mod tests {
         let diagram = |name: &str| format!("```\nsrc/\n├── part0.ts\n├── part1.ts\n└── {name}\n```\n\n");
         guide(2, &diagram("stock.ts")).finds(&RULE).warning("stock.ts", "does not exist");
         guide(2, &(diagram("pay/") + &diagram("stock.ts"))).finds(&RULE).info("stock.ts", "does not exist");
+    }
+
+    #[test]
+    fn a_long_agent_lists_folders_that_are_still_to_be_filled() {
+        let agent = |lines| {
+            let list =
+                "- `src/pay/`: payments\n- `src/tax/`: rates\n- `src/cart/`: totals\n- `src/coupons/`: discounts\n";
+            let text = format!("---\nname: a\ndescription: d\n---\n{list}{}", "\nKeep changes small.".repeat(lines));
+            let files = ["src/pay/a.ts", "src/tax/a.ts", "src/cart/a.ts"];
+            files.iter().fold(Case::new(".claude/agents/a.md", &text), |case, path| case.and(path, "")).finds(&RULE)
+        };
+        agent(1).warning("src/coupons/", "does not exist");
+        agent(25).info("src/coupons/", "does not exist");
     }
 }
