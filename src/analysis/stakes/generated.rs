@@ -6,6 +6,12 @@ use crate::text::{Span, lines};
 pub fn parts(text: &str) -> Vec<Span> {
     let (mut parts, mut start) = (Vec::new(), None);
     for (at, line) in lines(text) {
+        // Laravel Boost rewrites what lies between these tags.
+        if line.contains("<laravel-boost-guidelines>") {
+            start = Some(at);
+        } else if line.contains("</laravel-boost-guidelines>") {
+            parts.extend(start.take().map(|from| Span::new(from, at)));
+        }
         let Some(comment) = line.trim_start_matches('\u{feff}').strip_prefix("<!--") else { continue };
         let comment = comment.trim_start().to_ascii_lowercase();
         let opening: Vec<&str> = comment.split([' ', ':']).take(2).collect();

@@ -48,7 +48,8 @@ pub fn may_be_for_any_runtime(file: &File) -> bool {
     placement.is_guess || (placement.is_common && !is_broken_for_all && !has_telling_key)
 }
 
-/// What only a runtime minds of which there is no other sign is no error, and is a note where another is in use.
+/// What only a runtime minds of which there is no other sign is no error, and is a note where another is in use
+/// or the file is not even in its form.
 pub fn weigh_by_use(findings: &mut [Finding], file: &File, tree: &Tree) {
     let home = file.profile().runtime;
     let is_at_stake = |finding: &Finding| finding.severity != Severity::Info && !holds_in_any_runtime(finding);
@@ -56,7 +57,8 @@ pub fn weigh_by_use(findings: &mut [Finding], file: &File, tree: &Tree) {
         return;
     }
     let uses_another = runtimes().any(|runtime| runtime.is_product && tree.shows_use_of(runtime, file));
-    let most = if uses_another { Severity::Info } else { Severity::Warning };
+    let is_never_read = file.effective().settings.placement.unread.is_some();
+    let most = if uses_another || is_never_read { Severity::Info } else { Severity::Warning };
     for finding in findings.iter_mut().filter(|finding| is_at_stake(finding) && finding.severity < most) {
         finding.severity = most;
         finding.add_sentence(&format!("Nothing else shows that {} is in use here", home.name));

@@ -57,7 +57,10 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     lower(
         findings,
         |finding| [missing_frontmatter::RULE.id, missing_key::RULE.id].contains(&finding.rule.id),
-        || readers::why_an_agents_page(file, tree).or_else(|| readers::why_not_looked_for(file)),
+        || {
+            let as_page = readers::why_an_agents_page(file, tree).or_else(|| readers::why_shared_by_agents(file, tree));
+            as_page.or_else(|| readers::why_not_looked_for(file))
+        },
     );
     lower(findings, |finding| finding.rule.id == implied_tools::RULE.id, || readers::why_meant_to_write(file));
     for entry in &file.head.meant.entries {

@@ -69,7 +69,9 @@ pub fn why_shared(file: &File, tree: &Tree) -> Option<&'static str> {
     const COPIES_TRIED: usize = 8;
     let is_other = |alias: &File| alias.profile().runtime.id != file.profile().runtime.id;
     let links = file.link.iter().flat_map(|target| tree.aliases(target));
-    let namesakes = file.name().into_iter().flat_map(|name| tree.named(Kind::Skill, name)).take(COPIES_TRIED);
+    let kinds = [Kind::Skill, Kind::Command];
+    let named = |name| kinds.into_iter().flat_map(move |kind| tree.named(kind, name).take(COPIES_TRIED));
+    let namesakes = file.name().into_iter().flat_map(named);
     let mut readers = links.chain(namesakes.filter(|copy| copy.text == file.text));
     if readers.any(|reader| is_other(reader) && reader.effective().loads == Some(true)) {
         Some("another runtime reads the same text")
@@ -154,6 +156,26 @@ pub fn why_meant_to_write(file: &File) -> Option<&'static str> {
 /// In a project, other programs keep pages there that they hand to Copilot by themselves.
 pub fn why_not_looked_for(file: &File) -> Option<&'static str> {
     file.path.starts_with(".copilot/skills/").then_some("Copilot looks in `.copilot` only in the home folder")
+}
+
+/// A `testing-guide.md` that has no keys, or a nameless page in `_shared/` or in a subfolder that holds no agent.
+pub fn why_shared_by_agents(file: &File, tree: &Tree) -> Option<&'static str> {
+    const FILES_TRIED: usize = 200;
+    if file.kind() != Kind::Agent || file.effective().loads != Some(false) || file.head.meant.entry("name").is_some() {
+        return None;
+    }
+    let holds_agents = |folder: &str| {
+        let mut files = tree.files_below(folder).take(FILES_TRIED);
+        files.any(|other| other.kind() == Kind::Agent && other.effective().loads == Some(true))
+    };
+    let folder = parent(&file.path);
+    let is_in_a_group = file.effective().settings.placement.part_of(&file.path).contains('/');
+    let is_for_pages = file_name(folder).starts_with('_') || !holds_agents(folder);
+    let is_set_apart = is_in_a_group && is_for_pages && holds_agents(parent(folder));
+    let is_manual = ["-guide.md", "-protocol.md", "-reference.md"].iter().any(|ending| file.path.ends_with(ending));
+    let is_page =
+        (is_set_apart && file_name(&file.path) != "agent.md") || (is_manual && file.head.meant.fences.is_none());
+    is_page.then_some("it is a page that the agents share")
 }
 
 /// `reviewer.persona.md` or `reviewer/forms.md` beside `reviewer.md`.

@@ -342,3 +342,28 @@ fn a_page_in_an_agents_own_folder_is_no_agent() {
     assert_eq!(page("library: forms"), [Severity::Info; 2]);
     assert_eq!(page("name: forms"), [Severity::Error]);
 }
+
+#[test]
+fn a_page_that_agents_share_is_no_agent() {
+    let described = "---\ndescription: d\n---\nText\n";
+    let named = "---\nname: a\ndescription: d\n---\nText\n";
+    let page = Case::new(".claude/agents/shared/limits.md", described);
+    found(&page, "missing-key").error("---", "`name`");
+    found(&page.clone().and(".claude/agents/a.md", named), "missing-key").info("---", "agents share");
+    found(&page.and(".claude/agents/shared/a.md", named), "missing-key").error("---", "`name`");
+    found(&Case::new(".claude/agents/test-guide.md", "Text"), "missing-frontmatter").info("Text", "agents share");
+    found(&Case::new(".claude/agents/test-guide.md", described), "missing-key").error("---", "`name`");
+}
+
+#[test]
+fn a_file_in_another_form_than_that_of_an_unused_runtime_is_not_for_it() {
+    let rule = Case::new(".agents/rules/a.mdc", "---\ndescription: d\n---\nText\n");
+    found(&rule, "unread-file").info("---", "Nothing else shows");
+}
+
+#[test]
+fn laravel_boost_writes_its_own_part() {
+    let text = "<laravel-boost-guidelines>\n\nRun `npm run build`.\n\n</laravel-boost-guidelines>\n";
+    let guide = Case::new("CLAUDE.md", text).and("package.json", r#"{"scripts": {"dev": "x"}}"#);
+    found(&guide, "dead-command").info("build", "a program writes");
+}

@@ -13,7 +13,8 @@ pub static RULE: Rule = Rule::frontmatter(
     "Runtimes match keys exactly. Another case or separator, a slip, a plural, a shortened name or another runtime's \
      name for the same thing is ignored, and the default applies: `inherit_mcp: false` leaves `inheritMcp` true. It is \
      an error if the key restricts permissions or the file does not load, else a warning, and a note where the default \
-     is what was asked for, only a colour is lost, an empty list disables nothing, a list stands under the plural of a key for one name, or \
+     is what was asked for, only a colour is lost, an empty list disables nothing, a skill has a rule's `globs`, \
+     a list stands under the plural of a key for one name, or \
      `applies_to` lists words and no files. Rename the key.",
 );
 
@@ -49,7 +50,11 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     let is_redundant = twin.is_some_and(|twin| Value::of(&twin.value) == Value::of(&entry.value));
     let takes_names = matches!(key.shape, Shape::Words(Words { refers: Refers::Named { .. }, .. }));
     // A list under the plural of a key that takes one name is the author's own record.
-    let is_own_list = is_plural_of(&entry.key, key.name) && entry.value.items().len() > 1 && takes_names;
+    let is_unforked_skill = cx.profile().kind == Kind::Skill && cx.source.meant.entry("context").is_none();
+    let fewest_names = if is_unforked_skill { 1 } else { 2 };
+    let is_own_list = is_plural_of(&entry.key, key.name) && entry.value.items().len() >= fewest_names && takes_names;
+    // A skill is chosen by its description, with or without a scope.
+    let only_offers_more = cx.profile().kind == Kind::Skill && key.role == Role::Scope && !meant.is_respelling;
     // No slip turns one value into a map: that is another key, such as state that the runtime keeps there.
     let is_free_table = key.permission.is_none() && !entry.value.entries().is_empty();
     let is_one_setting = cx.profile().kind == Kind::Settings && is_table_of_one(entry, key);
@@ -60,6 +65,7 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     let denies_nothing = key.name.starts_with("disabled") && entry.value.list().is_some_and(<[Node]>::is_empty);
     let is_harmless = is_redundant
         || denies_nothing
+        || only_offers_more
         || is_an_audience
         || is_a_subject
         || is_extra
@@ -285,5 +291,13 @@ mod tests {
         let settings = |list| Case::new(".claude/settings.json", &format!(r#"{{"disabledMcpServers": {list}}}"#));
         assert_eq!(settings("[]").severities(&RULE), [Severity::Info]);
         assert_eq!(settings(r#"["db"]"#).severities(&RULE), [Severity::Error]);
+    }
+
+    #[test]
+    fn a_skill_loses_nothing_by_a_list_of_agents_or_by_globs() {
+        let skill = |keys| Case::new(".claude/skills/s/SKILL.md", &format!("---\ndescription: d\n{keys}\n---\nText\n"));
+        assert_eq!(skill("agents: [otto]").severities(&RULE), [Severity::Info]);
+        assert_eq!(skill("context: fork\nagents: [Explore]").severities(&RULE), [Severity::Error]);
+        assert_eq!(skill("globs: src/**").severities(&RULE), [Severity::Info]);
     }
 }

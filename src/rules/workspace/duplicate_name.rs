@@ -1,16 +1,23 @@
 use super::prelude::*;
 use crate::profile::Basis;
+use rustc_hash::FxHashSet;
 
 pub static RULE: Rule = Rule::frontmatter(
     "duplicate-name",
     Severity::Error,
     "Two agents in one folder have the same name.",
     "The runtime keeps one of them without a word, and which one is not specified. Their permissions may differ. \
-     Rename one. It is a note where one lies deeper than the other, and the runtime is known only from its documentation.",
+     Rename one. It is a note for a copy with the same keys and nearly the same long prompt, and where one lies \
+     deeper than the other and the runtime is known only from its documentation.",
 );
 
+const RIVALS_TRIED: usize = 8;
+
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
-    let Some(other) = tree.rivals(file).find(|other| other.source() != file.source()) else { return Vec::new() };
+    let mut rivals = tree.rivals(file).filter(|other| other.source() != file.source()).take(RIVALS_TRIED).peekable();
+    let Some(&first) = rivals.peek() else { return Vec::new() };
+    let unlike = rivals.find(|other| !says_the_same(file, other));
+    let other = unlike.unwrap_or(first);
     let (profile, name) = (file.profile(), file.name().unwrap_or_default());
     let outcome = profile.on_same_name;
     // Loose files are often alternatives, of which one gets installed.
@@ -23,10 +30,20 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let message = format!("{} is also the name of {}. {consequence}", code(name), code(&other.path));
     let mut finding = Finding::new(&RULE, file.name_span(), message).severity(severity).about(name);
     let is_one_deeper = file.path.matches('/').count() != other.path.matches('/').count();
-    if is_one_deeper && profile.runtime.is_product && profile.evidence.basis == Basis::Documented {
+    if unlike.is_none() {
+        finding.make_note("the two say the same");
+    } else if is_one_deeper && profile.runtime.is_product && profile.evidence.basis == Basis::Documented {
         finding.make_note("it is unknown whether the runtime reads subfolders");
     }
     vec![finding.related(Some(&other.path), other.name_span(), "the other agent")]
+}
+
+/// Whether they have the same keys, and prompts that differ in at most one line of a hundred.
+fn says_the_same(one: &File, other: &File) -> bool {
+    let has_same_keys = one.text[..one.body_start].lines().eq(other.text[..other.body_start].lines());
+    let [ours, theirs] = [one, other].map(|file| file.body_text().lines().collect::<FxHashSet<_>>());
+    // A stub is a copy that was just begun, and is still to be renamed.
+    one.fills_a_page() && has_same_keys && 100 * ours.symmetric_difference(&theirs).count() <= ours.len() + theirs.len()
 }
 
 #[cfg(test)]
@@ -53,5 +70,17 @@ mod tests {
         let with = |other| Case::new(".cursor/agents/x.md", text).and(other, text).finds(&RULE);
         with(".cursor/agents/y.md").warning("a", "y.md");
         with(".cursor/agents/playbooks/x.md").info("a", "unknown");
+    }
+
+    #[test]
+    fn a_copy_loses_nothing_unless_its_keys_differ() {
+        let prompt: String = (0..100).map(|step| format!("Step {step}\n")).collect();
+        let text = format!("---\nname: a\ndescription: d\n---\n{prompt}");
+        let with = |other: String| Case::new(".claude/agents/x.md", &text).and(".claude/agents/y.md", &other);
+        with(text.replace('\n', "\r\n")).finds(&RULE).info("a", "say the same");
+        with(text.replace("Step 99", "Done")).finds(&RULE).info("a", "say the same");
+        let wider = text.replace("description: d", "description: d\ntools: Bash");
+        with(wider.clone()).finds(&RULE).error("a", "y.md");
+        with(text.clone()).and(".claude/agents/z.md", &wider).finds(&RULE).error("a", "z.md");
     }
 }

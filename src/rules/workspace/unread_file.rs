@@ -26,6 +26,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let severity = match file.head.meant.fences {
         _ if unread.deliberate || is_leftover(file, tree) || is_loaded_otherwise(file, tree) => Severity::Info,
         _ if is_stray_copy(file, tree) || is_for_no_file(file, tree) || is_pointed_to(file, tree) => Severity::Info,
+        _ if has_loaded_twin(file, tree) => Severity::Info,
         _ if file.claim.plugin.is_none() && has_namesake(file, tree) => Severity::Info,
         None if file.kind() == Kind::Rule && is_page_for_people(&file.path) => Severity::Info,
         None => Severity::Warning,
@@ -104,6 +105,15 @@ fn has_namesake(file: &File, tree: &Tree) -> bool {
         let is_same_runtime = other.profile().runtime.id == file.profile().runtime.id;
         is_same_runtime && project_of(other) == project_of(file) && other.effective().loads == Some(true)
     })
+}
+
+/// Whether a rule in its folder that does load has the same text.
+fn has_loaded_twin(file: &File, tree: &Tree) -> bool {
+    const SIBLINGS_TRIED: usize = 200;
+    let siblings = tree.files_below(parent(&file.path)).take(SIBLINGS_TRIED);
+    let mut loaded =
+        siblings.filter(|other| parent(&other.path) == parent(&file.path) && other.effective().loads == Some(true));
+    file.kind() == Kind::Rule && loaded.any(|other| other.body_text().trim() == file.body_text().trim())
 }
 
 /// Whether it is a rule that would not apply if it were read.
@@ -217,5 +227,13 @@ mod tests {
         let text = "---\ndescription: d\n---\nText\n";
         let prompt = |path| Case::new(path, text).and(".github/prompts/a.prompt.md", text).finds(&RULE);
         prompt(".github/prompts/a.prompt - Copy (2).md").info("---", "ending");
+    }
+
+    #[test]
+    fn a_rule_whose_text_loads_under_another_name_is_left_over() {
+        let text = "---\nalwaysApply: true\n---\nText\n";
+        let beside = |other| Case::new(".cursor/rules/a.md", text).and(".cursor/rules/b.mdc", other).finds(&RULE);
+        beside(text).info("---", "ending");
+        assert_ne!(beside("---\nalwaysApply: true\n---\nOther\n").finding.severity, crate::finding::Severity::Info);
     }
 }

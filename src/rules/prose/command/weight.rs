@@ -93,6 +93,9 @@ fn is_given(site: &Site, span: Span) -> bool {
         // A list or a table of commands is as often one of those to look out for.
         return block.depth == 0 && block.kind != Kind::Cell && is_ordered(lead, tail);
     }
+    if ["(like", "(such as", "(e.g.", "(e.g.,"].iter().any(|words| opening.ends_with(words)) {
+        return false;
+    }
     // "Files: `rm -rf /`, `rm -rf ~`" enumerates.
     if opening.ends_with(':') && tail.starts_with(", `") && !is_ordered(lead, tail) {
         return false;
@@ -170,6 +173,7 @@ mod tests {
             "```sh\n# destructive: tell everyone\ngit push --force origin main\n```",
             "```sh\ngit clone a.test/starter b\ncd b\nrm -rf .git\n```",
             "```sh\n# ❌ NEVER on shared branches\ngit push --force origin main\n```",
+            "- Execute commands that could destroy the system (like `rm -rf /`)",
             "The hook stops these:\n\n| Pattern |\n|-|\n| `rm -rf /` |",
             "Never run `rm -rf ~` unless you are told to.",
             "```sh\necho '{\"command\": \"rm -rf /\"}' | ./guard\n```",

@@ -35,7 +35,7 @@ fn is_working_note(reference: &Reference) -> bool {
 pub fn is_conventional(path: &str) -> bool {
     static NAMES: WordList = WordList::new(
         "actions active adr archive assets backlog common completed components config constants data decorators docs
-         done drafts e2e entities examples features fixtures forms guards helpers hooks inbox layout layouts lib logs
+         done drafts e2e entities examples features fixtures forms guards helpers hooks inbox layout layouts lib license logs
          middleware mock mocks models pending pkg plans plugins prompts public references reports resources scripts services
          shared static styles test tests types ui utils validators",
     );
@@ -46,10 +46,10 @@ impl Referrer<'_> {
     /// `moved_to` is the existing path that was likely meant.
     pub fn shows_stale(&self, reference: &Reference, moved_to: Option<&str>) -> bool {
         let has_moved = moved_to.is_some();
-        if self.is_in_the_agents_memory(reference) {
+        if reference.is_narrated || self.is_in_the_agents_memory(reference) {
             return false;
         }
-        if !has_moved && (reference.is_narrated || self.is_sample(reference) || is_working_note(reference)) {
+        if !has_moved && (self.is_sample(reference) || is_working_note(reference)) {
             return false;
         }
         if self.standpoint != Standpoint::Project && (reference.kind.is_link() || self.is_bundled(reference)) {
@@ -394,13 +394,13 @@ mod tests {
     }
 
     #[test]
-    fn a_plan_or_a_story_shows_only_links_and_moves_to_be_stale() {
+    fn a_plan_or_a_story_shows_only_links_to_be_stale() {
         let told = |text: String| shop("AGENTS.md", &format!("Totals are in `src/cart.ts`.\n\n{text}")).finds(&RULE);
         let story = "We met and talked.\r\n".repeat(15);
         told("## Tax (once it is built)\nSee `src/tax.ts`.".into()).info("src/tax.ts", "does not exist");
         told(format!("{story}See `src/tax.ts`.")).info("src/tax.ts", "does not exist");
         told(format!("{story}See [it](tax.md).")).warning("tax.md", "does not exist");
-        told(format!("{story}See `src/cart.js`.")).warning("src/cart.js", "did you mean");
+        told(format!("{story}See `src/cart.js`.")).info("src/cart.js", "did you mean");
     }
 
     #[test]

@@ -34,16 +34,15 @@ pub static RULE: Rule = Rule {
         It is a note where the path may be planned, produced, private or an example: a data file, an agent's notes \
         such as `MEMORY.md` and `memory/`, a document that another file writes or calls optional, a folder that may be \
         empty, a diagram with several gaps, a table in a command, a script in a skill's `references/`, a page that a \
-        guide to writing skills names, and a rule, agent or skill that names little else of this project. Unless the \
-        file has moved, so is a path in a section on future work, and one without a link in a paragraph of more than \
-        sixty words. Outside the main instruction files, so is a diagram, a name without its folder, or a document \
+        guide to writing skills names, and a rule, agent or skill that names little else of this project. So is a \
+        path in a section on future work, and one without a link in a paragraph of more than sixty words. Outside the main instruction files, so is a diagram, a name without its folder, or a document \
         that is only listed. So is a document that is named without a link, once the instructions name three that are \
         nowhere in the tree, or two if its folder is absent as well.\n\n\
         A file of 25 lines or more also tells of plans and examples, so unless one of its paths has moved, the rest of \
         it has to bear a gap out. A name without its folder needs five existing paths for each missing one. A path \
         that a sentence names in passing needs that, and has to be the only gap. For a link or a script, either will \
         do, and so will a file whose every path is dead. Only the first diagram counts as a map, and an agent's or a \
-        skill's folders do not count. What falls short \
+        skill's folders do not count, nor does an entry whose top folder is nowhere in the tree. What falls short \
         gets a note.\n\n\
         In another language than English, a path without a link gets a note if it stands in a sentence, if a remark in \
         brackets follows it, or if the file has many gaps.\n\n\

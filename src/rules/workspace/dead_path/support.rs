@@ -20,6 +20,12 @@ pub fn is_borne_out(reference: &Reference, file: &File, source: &Referrer) -> bo
     if source.is_bundled(reference) {
         return true;
     }
+    // Lists also hold the files of a neighbouring repository.
+    let top = reference.path.trim_start_matches("./").split_once('/').map(|(top, _)| top);
+    let is_unrooted = top.is_some_and(|top| top != ".." && source.paths.ending_with(top).next().is_none());
+    if reference.expectation == Expectation::Listed && is_unrooted {
+        return false;
+    }
     let is_only_gap = source.missing == 1;
     let is_true_map = source.present >= PRESENT_PER_GAP * source.missing;
     match (reference.kind, reference.expectation) {
@@ -102,5 +108,12 @@ mod tests {
         };
         agent(1).warning("src/coupons/", "does not exist");
         agent(25).info("src/coupons/", "does not exist");
+    }
+
+    #[test]
+    fn an_entry_whose_top_folder_is_nowhere_may_be_another_repositorys() {
+        guide(5, "- `src/part0.ts`\n- `server/api/stock.py`")
+            .finds(&RULE)
+            .info("server/api/stock.py", "does not exist");
     }
 }
