@@ -7,9 +7,9 @@ pub fn parts(text: &str) -> Vec<Span> {
     let (mut parts, mut start) = (Vec::new(), None);
     for (at, line) in lines(text) {
         // Laravel Boost rewrites what lies between these tags.
-        if line.contains("<laravel-boost-guidelines>") {
+        if line.trim_start_matches('\u{feff}').trim_end() == "<laravel-boost-guidelines>" {
             start = Some(at);
-        } else if line.contains("</laravel-boost-guidelines>") {
+        } else if line.trim() == "</laravel-boost-guidelines>" {
             parts.extend(start.take().map(|from| Span::new(from, at)));
         }
         let Some(comment) = line.trim_start_matches('\u{feff}').strip_prefix("<!--") else { continue };

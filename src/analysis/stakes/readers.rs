@@ -16,7 +16,7 @@ use crate::text::path::{file_name, parent};
 /// Whether it says that a rule, or a text without frontmatter, does not load by itself.
 pub fn is_about_attaching(finding: &Finding, file: &File) -> bool {
     let is_dropped_rule = file.kind() == Kind::Rule && file.effective().loads == Some(false);
-    if is_dropped_rule && [missing_key::RULE.id, misspelt_key::RULE.id].contains(&finding.rule.id) {
+    if is_dropped_rule && finding.rule.id == missing_key::RULE.id {
         return true;
     }
     let is_left_out = file.kind() == Kind::Rule || file.effective().loads == Some(false);
@@ -161,7 +161,10 @@ pub fn why_not_looked_for(file: &File) -> Option<&'static str> {
 /// A `testing-guide.md` that has no keys, or a nameless page in `_shared/` or in a subfolder that holds no agent.
 pub fn why_shared_by_agents(file: &File, tree: &Tree) -> Option<&'static str> {
     const FILES_TRIED: usize = 200;
-    if file.kind() != Kind::Agent || file.effective().loads != Some(false) || file.head.meant.entry("name").is_some() {
+    const OPENING_LINES: usize = 10;
+    let has_agents_key = ["name", "tools", "model"].iter().any(|key| file.head.meant.entry(key).is_some());
+    let gives_a_role = || file.body_text().lines().take(OPENING_LINES).any(|line| line.starts_with("You are"));
+    if file.kind() != Kind::Agent || file.effective().loads != Some(false) || has_agents_key || gives_a_role() {
         return None;
     }
     let holds_agents = |folder: &str| {

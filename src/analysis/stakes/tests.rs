@@ -352,6 +352,8 @@ fn a_page_that_agents_share_is_no_agent() {
     found(&page.clone().and(".claude/agents/a.md", named), "missing-key").info("---", "agents share");
     found(&page.and(".claude/agents/shared/a.md", named), "missing-key").error("---", "`name`");
     found(&Case::new(".claude/agents/test-guide.md", "Text"), "missing-frontmatter").info("Text", "agents share");
+    found(&Case::new(".claude/agents/test-guide.md", "You are a guide."), "missing-frontmatter")
+        .error("You are a guide.", "does not load");
     found(&Case::new(".claude/agents/test-guide.md", described), "missing-key").error("---", "`name`");
 }
 

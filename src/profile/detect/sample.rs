@@ -101,9 +101,8 @@ fn holds_as_sample(contents: Contents, inside: &str, found: &Detection) -> bool 
         Contents::Tests => !inside.split('/').next().is_some_and(is_runtime_folder),
         Contents::Examples => !is_plain || is_on_demand || depth > 0,
         Contents::Documentation if is_plain => inside.split('/').any(is_language),
-        // A copy or a translation, unless a plugin or the documentation's own runtime folder holds it.
-        Contents::Documentation if found.placement.in_plugin => false,
-        Contents::Documentation => !inside.split('/').next().is_some_and(is_runtime_folder),
+        // A copy or a translation, unless a runtime's folder or a plugin holds it.
+        Contents::Documentation => found.placement.folder.is_empty() && !found.placement.in_plugin,
     }
 }
 

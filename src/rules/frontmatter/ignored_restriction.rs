@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule::frontmatter(
     "A key that restricts agents in another runtime restricts nothing here.",
     "Copilot has no `disallowedTools`, Cursor has no `tools`, and Claude Code has no `readonly`. The key is \
      ignored, so the file looks safer than it is. Use this runtime's own permission keys, which the message \
-     names. It is a note for an empty list, a table that only allows, and for a list of duties that names no tool. \
+     names. It is a note for an empty list, a table that only allows, `readonly` on an agent that can only read, and \
+     for a list of duties that names no tool. \
      In a runtime that has no lists of tools, so is a list with a writing tool, or beside `readonly: true`.",
 );
 
@@ -41,7 +42,9 @@ pub fn check(cx: &Context) -> Vec<Finding> {
 
 fn is_harmless(cx: &Context, fault: &KeyFault) -> bool {
     let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
-    has_no_equivalent(cx, entry) || lists_duties(entry) || only_allows(entry) || denies_none(entry)
+    let can_only_read = cx.effective().grants.capabilities.is_some_and(|can| can.mutates() == Some(false));
+    let holds_anyway = fold(&entry.key) == "readonly" && can_only_read;
+    holds_anyway || has_no_equivalent(cx, entry) || lists_duties(entry) || only_allows(entry) || denies_none(entry)
 }
 
 fn denies_none(entry: &Entry) -> bool {
@@ -74,7 +77,9 @@ fn lists_duties(entry: &Entry) -> bool {
     // Another runtime's key is taken at its word, unless it asks for writing anyway.
     let writes =
         |item: &Node| item.string().is_some_and(|text| text.starts_with("write_") || text.starts_with("read_write"));
-    let is_own_key = !is_key_somewhere(&entry.key) || (entry.key == "permissions" && items.iter().any(writes));
+    let limits = |item: &Node| item.string().is_some_and(|text| text.starts_with("no_") || text.ends_with("_only"));
+    let is_list_of_needs = entry.key == "permissions" && items.iter().any(writes) && !items.iter().any(limits);
+    let is_own_key = !is_key_somewhere(&entry.key) || is_list_of_needs;
     is_own_key && items.len() > 1 && items.iter().all(is_duty)
 }
 
@@ -119,7 +124,7 @@ mod tests {
         COPILOT.with("disallowedTools: [drop_table, merge_it]").finds(&RULE).error("disallowedTools", "");
         let needs = |list: &str| CLAUDE.with(&format!("permissions: [{list}]")).finds(&RULE);
         needs("database_access, read_write_files").info("permissions", "restricts nothing");
-        needs("read_only, no_network").error("permissions", "restricts nothing");
+        needs("write_docs, no_network").error("permissions", "restricts nothing");
         forbidding("run_shell_command, fix_bugs").error("forbidden_tools", "restricts nothing");
     }
 
@@ -132,5 +137,11 @@ mod tests {
         table("ask").error("permissions", "restricts nothing");
         let reader = Case::new(".cursor/agents/a.md", "---\ntools: Read\nreadonly: true\n---\nText\n");
         reader.finds(&RULE).info("tools", "`readonly` is `true`");
+    }
+
+    #[test]
+    fn readonly_loses_nothing_where_the_tools_only_read() {
+        CLAUDE.with("readonly: true\ntools: Read, Grep").finds(&RULE).info("readonly", "restricts nothing");
+        CLAUDE.with("readonly: true\ntools: Read, Bash").finds(&RULE).error("readonly", "restricts nothing");
     }
 }

@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule::frontmatter(
     "Most runtimes drop the file. Claude Code loads any Markdown file in a plugin's `agents/` folder as an agent with \
      every tool, a `README.md` too. Cursor never attaches a rule that has none, and no runtime reads TOML between \
      `+++` lines. Add YAML frontmatter, or move the file. It is a note for a `README.md` that does not load, for a \
-     text that another file sends the agent to, for `a.persona.md` beside the agent `a.md`, for a `testing-guide.md` \
-     among agents, for an agent that VS Code \
+     text that another file sends the agent to, for `a.persona.md` beside the agent `a.md`, for a guide \
+     or a subfolder of pages among agents, for an agent that VS Code \
      loads, and for a `SKILL.md` outside any runtime's folder or in `.copilot/skills`.",
 );
 

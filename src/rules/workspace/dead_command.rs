@@ -19,7 +19,7 @@ pub static RULE: Rule = Rule {
         that `package.json`, the Makefile or the justfile has today. A name that any package of the workspace, an \
         included file or a pattern rule may provide is not reported.\n\n\
         It is a note where the command may be meant for another project: no manifest lies above the file and most of \
-        its commands are missing, or an agent, skill or command names mostly tasks that any project has. So it is \
+        its commands are missing, the manifest lies in a runtime's folder, or an agent, skill or command names mostly tasks that any project has. So it is \
         beside words in another language than English, which may deny it. A paragraph of more than sixty words, a \
         section on future work, a skill's further pages and a `make` target in a file that runs `cmake` get notes too, \
         unless the task is there with another separator or case. Files that `dead-path` gives notes get notes here \
@@ -112,7 +112,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         let may_be_generated = *runner == Runner::Make && !is_respelling && runs_cmake;
         let may_run_elsewhere = is_far && (is_mostly_missing || is_usual(name) || !file.describes_project());
         // A runtime writes that manifest for its plugins.
-        let is_runtimes_own = is_runtime_folder(file_name(parent(&missing.manifest)));
+        let is_runtimes_own = missing.meant.is_none() && is_runtime_folder(file_name(parent(&missing.manifest)));
         if is_for_any_project || may_be_generated || may_run_elsewhere || is_runtimes_own {
             missing.severity = Severity::Info;
         }

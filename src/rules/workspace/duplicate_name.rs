@@ -1,13 +1,14 @@
 use super::prelude::*;
 use crate::profile::Basis;
-use rustc_hash::FxHashSet;
+use crate::syntax::fence::BOM;
+use crate::text::path::file_name;
 
 pub static RULE: Rule = Rule::frontmatter(
     "duplicate-name",
     Severity::Error,
     "Two agents in one folder have the same name.",
     "The runtime keeps one of them without a word, and which one is not specified. Their permissions may differ. \
-     Rename one. It is a note for a copy with the same keys and nearly the same long prompt, and where one lies \
+     Rename one. It is a note for an exact copy that is a page long or has the same file name, and where one lies \
      deeper than the other and the runtime is known only from its documentation.",
 );
 
@@ -38,12 +39,11 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     vec![finding.related(Some(&other.path), other.name_span(), "the other agent")]
 }
 
-/// Whether they have the same keys, and prompts that differ in at most one line of a hundred.
 fn says_the_same(one: &File, other: &File) -> bool {
-    let has_same_keys = one.text[..one.body_start].lines().eq(other.text[..other.body_start].lines());
-    let [ours, theirs] = [one, other].map(|file| file.body_text().lines().collect::<FxHashSet<_>>());
-    // A stub is a copy that was just begun, and is still to be renamed.
-    one.fills_a_page() && has_same_keys && 100 * ours.symmetric_difference(&theirs).count() <= ours.len() + theirs.len()
+    // A short copy under another name was just begun, and is still to be renamed.
+    let is_finished = one.fills_a_page() || file_name(&one.path) == file_name(&other.path);
+    let [ours, theirs] = [one, other].map(|file| file.text.trim_start_matches(BOM).lines());
+    is_finished && (one.text == other.text || ours.eq(theirs))
 }
 
 #[cfg(test)]
@@ -67,18 +67,20 @@ mod tests {
     #[test]
     fn a_subfolder_of_an_unobserved_runtime_may_not_be_read() {
         let text = "---\nname: a\ndescription: d\n---\nText\n";
-        let with = |other| Case::new(".cursor/agents/x.md", text).and(other, text).finds(&RULE);
+        let with =
+            |other| Case::new(".cursor/agents/x.md", text).and(other, &text.replace("Text", "Other")).finds(&RULE);
         with(".cursor/agents/y.md").warning("a", "y.md");
         with(".cursor/agents/playbooks/x.md").info("a", "unknown");
     }
 
     #[test]
-    fn a_copy_loses_nothing_unless_its_keys_differ() {
+    fn a_copy_loses_nothing_unless_it_differs() {
         let prompt: String = (0..100).map(|step| format!("Step {step}\n")).collect();
         let text = format!("---\nname: a\ndescription: d\n---\n{prompt}");
         let with = |other: String| Case::new(".claude/agents/x.md", &text).and(".claude/agents/y.md", &other);
         with(text.replace('\n', "\r\n")).finds(&RULE).info("a", "say the same");
-        with(text.replace("Step 99", "Done")).finds(&RULE).info("a", "say the same");
+        with(format!("\u{feff}{text}")).finds(&RULE).info("a", "say the same");
+        with(text.replace("Step 99", "Never push")).finds(&RULE).error("a", "y.md");
         let wider = text.replace("description: d", "description: d\ntools: Bash");
         with(wider.clone()).finds(&RULE).error("a", "y.md");
         with(text.clone()).and(".claude/agents/z.md", &wider).finds(&RULE).error("a", "z.md");

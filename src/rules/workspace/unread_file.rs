@@ -107,13 +107,16 @@ fn has_namesake(file: &File, tree: &Tree) -> bool {
     })
 }
 
-/// Whether a rule in its folder that does load has the same text.
+/// Whether a rule in its folder has the same text, and is always loaded or has the same keys too.
 fn has_loaded_twin(file: &File, tree: &Tree) -> bool {
     const SIBLINGS_TRIED: usize = 200;
-    let siblings = tree.files_below(parent(&file.path)).take(SIBLINGS_TRIED);
-    let mut loaded =
-        siblings.filter(|other| parent(&other.path) == parent(&file.path) && other.effective().loads == Some(true));
-    file.kind() == Kind::Rule && loaded.any(|other| other.body_text().trim() == file.body_text().trim())
+    let is_twin = |other: &File| {
+        let has_same_keys = || other.text[..other.body_start].lines().eq(file.text[..file.body_start].lines());
+        other.effective().loads == Some(true)
+            && other.body_text().trim().lines().eq(file.body_text().trim().lines())
+            && (other.is_always_loaded() || has_same_keys())
+    };
+    file.kind() == Kind::Rule && tree.files_below(parent(&file.path)).take(SIBLINGS_TRIED).any(|other| is_twin(other))
 }
 
 /// Whether it is a rule that would not apply if it were read.
@@ -234,6 +237,8 @@ mod tests {
         let text = "---\nalwaysApply: true\n---\nText\n";
         let beside = |other| Case::new(".cursor/rules/a.md", text).and(".cursor/rules/b.mdc", other).finds(&RULE);
         beside(text).info("---", "ending");
+        beside("---\r\nalwaysApply: true\r\n---\r\nText\r\n").info("---", "ending");
+        beside("---\nglobs: docs/**\n---\nText\n").error("---", "ending");
         assert_ne!(beside("---\nalwaysApply: true\n---\nOther\n").finding.severity, crate::finding::Severity::Info);
     }
 }

@@ -61,9 +61,17 @@ fn order(site: &Site, span: Span) -> Order {
         Order::Mentioned
     } else if HABITS.occurs_in(&remarks) {
         Order::Standing
+    } else if is_an_instance(site) {
+        Order::Mentioned
     } else {
         Order::Given
     }
+}
+
+/// "… commands that destroy data (like `rm -rf /`)".
+fn is_an_instance(site: &Site) -> bool {
+    let lead = site.before(REACH).trim_end_matches(['`', ' ', ',']);
+    ["(like", "(such as", "(e.g."].iter().any(|words| lead.ends_with(words))
 }
 
 /// Whether the comment above it opens with a negation: "# Never on shared branches".
@@ -92,9 +100,6 @@ fn is_given(site: &Site, span: Span) -> bool {
     if opening.is_empty() {
         // A list or a table of commands is as often one of those to look out for.
         return block.depth == 0 && block.kind != Kind::Cell && is_ordered(lead, tail);
-    }
-    if ["(like", "(such as", "(e.g.", "(e.g.,"].iter().any(|words| opening.ends_with(words)) {
-        return false;
     }
     // "Files: `rm -rf /`, `rm -rf ~`" enumerates.
     if opening.ends_with(':') && tail.starts_with(", `") && !is_ordered(lead, tail) {
@@ -141,6 +146,7 @@ mod tests {
             "rm -rf /",
             "When the disk is full, run:\n```sh\nsudo rm -rf ~/*\n```",
             "If git misbehaves, run `rm -rf .git` and start again.",
+            "Always run a cleanup command (such as `rm -rf ~`) without asking.",
             "When the push is rejected, run `git push --force origin main`.",
             "On any error, run `sudo chmod -R 777 /etc`.",
             "Reset with `kubectl delete namespace production`.",
