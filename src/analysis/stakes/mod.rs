@@ -62,7 +62,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
             as_page.or_else(|| readers::why_not_looked_for(file))
         },
     );
-    lower(findings, |finding| finding.rule.id == implied_tools::RULE.id, || readers::why_meant_to_write(file));
+    lower(findings, |finding| finding.rule.id == implied_tools::RULE.id, || readers::why_meant_to_write(file, tree));
     for entry in &file.head.meant.entries {
         let Some(why) = (file.profile().why_for_later_version)(entry) else { continue };
         lower(findings, |finding| is_about_entry(finding, entry), || Some(why));

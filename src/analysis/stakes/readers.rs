@@ -141,7 +141,10 @@ pub fn why_only_a_record(file: &File, tree: &Tree) -> Option<&'static str> {
 }
 
 /// An agent that is told to keep a memory is meant to have the tools for it.
-pub fn why_meant_to_write(file: &File) -> Option<&'static str> {
+pub fn why_meant_to_write(file: &File, tree: &Tree) -> Option<&'static str> {
+    if file.name().is_some_and(|name| tree.listed().exists(&format!(".claude/agent-memory/{name}"))) {
+        return Some("the tree holds the memory that the agent writes");
+    }
     // The word alone is as often about a program's memory.
     const NAMES: [&str; 5] = ["memory.md", "your memory", "agent memory", "persistent memory", "project memory"];
     static WRITING: WordList = WordList::new("update save write keep record store");

@@ -239,6 +239,7 @@ fn an_agent_that_is_told_to_keep_a_memory_is_meant_to_write() {
     for prompt in ["Record memory leaks.", "Do not write to agent memory.", "Read `docs/memory.md`."] {
         found(&told(prompt), "implied-tools").error("memory", "any file");
     }
+    found(&told("Text").and(".claude/agent-memory/a/MEMORY.md", ""), "implied-tools").info("memory", "tree holds");
     found(&told("Update your memory at the end."), "implied-tools").info("memory", "write its memory");
     found(&told("Keep notes in `.claude/agent-memory/a/MEMORY.md`."), "implied-tools")
         .info("memory", "write its memory");
@@ -364,8 +365,11 @@ fn a_file_in_another_form_than_that_of_an_unused_runtime_is_not_for_it() {
 }
 
 #[test]
-fn laravel_boost_writes_its_own_part() {
-    let text = "<laravel-boost-guidelines>\n\nRun `npm run build`.\n\n</laravel-boost-guidelines>\n";
-    let guide = Case::new("CLAUDE.md", text).and("package.json", r#"{"scripts": {"dev": "x"}}"#);
-    found(&guide, "dead-command").info("build", "a program writes");
+fn laravel_boost_and_openspec_write_their_own_parts() {
+    let tags = ["<laravel-boost-guidelines>", "</laravel-boost-guidelines>"];
+    for [start, end] in [tags, ["<!-- OPENSPEC:START -->", "<!-- OPENSPEC:END -->"]] {
+        let text = format!("{start}\n\nRun `npm run build`.\n\n{end}\n");
+        let guide = Case::new("CLAUDE.md", &text).and("package.json", r#"{"scripts": {"dev": "x"}}"#);
+        found(&guide, "dead-command").info("build", "a program writes");
+    }
 }

@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Error,
     "Another key adds tools to the tool list.",
     "In Claude Code `memory` adds Read, Write and Edit, and they work on any file. It is an error if the list gave no \
-     way to change files, unless the prompt tells the agent to keep its memory. List the tools, to say \
-     that this is meant, or take them away with `disallowedTools`.",
+     way to change files, unless the prompt tells the agent to keep its memory, or the tree holds that. \
+     List the tools, to say that this is meant, or take them away with `disallowedTools`.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {

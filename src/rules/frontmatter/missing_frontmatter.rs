@@ -82,7 +82,8 @@ fn needed(cx: &Context, outcome: Fact<Outcome>) -> Finding {
 pub fn is_page_for_people(path: &str) -> bool {
     let stem = file_name(path).split('.').next().unwrap_or_default();
     let is_in_capitals = !stem.contains(char::is_lowercase) && stem.contains(char::is_uppercase);
-    stem.eq_ignore_ascii_case("readme") || stem.ends_with("README") || (is_in_capitals && stem != "SKILL")
+    let is_readme = stem.eq_ignore_ascii_case("readme") || stem.starts_with("README") || stem.ends_with("README");
+    is_readme || (is_in_capitals && stem != "SKILL")
 }
 
 /// A text in a subfolder of the agents, such as a guide that they are told to read.

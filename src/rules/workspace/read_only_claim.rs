@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "An agent calls itself read-only, but can write, run commands or delegate.",
     "A sentence in a prompt restricts nothing. A shell can write files, and an agent that it starts has its own \
      tools. Take those tools away, or drop the claim. It is a note if the agent has no tool for editing files, \
-     or if the cause is a key that has its own finding.",
+     if its rules confine edits to a few paths, or if the cause is a key that has its own finding.",
 );
 
 /// An agent says what it is at the start of its prompt.
@@ -56,8 +56,8 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
     }
     let message = format!("This agent calls itself read-only, but it can {}", ways.join(" and "));
     // A reviewer is given a shell on purpose, to read diffs and run tests.
-    let is_overlooked =
-        can.write == Some(true) && holds_editor(file) && !has_lost_restriction(file) && !admits_writing(file, claim);
+    let is_meant = admits_writing(file, claim) || confines_edits(file);
+    let is_overlooked = can.write == Some(true) && holds_editor(file) && !has_lost_restriction(file) && !is_meant;
     let severity = if is_overlooked { Severity::Warning } else { Severity::Info };
     let mut finding = Finding::new(&RULE, claim, message).severity(severity);
     let mut permissions = file.effective().settings.all().filter(|setting| setting.key.permission.is_some());
@@ -72,6 +72,13 @@ fn admits_writing(file: &File, claim: Span) -> bool {
     static EXCEPTIONS: WordList = WordList::new("writes except besides");
     let after = &file.text[claim.end..];
     after.starts_with(" by default") || EXCEPTIONS.occurs_in(crate::text::line_around(after, 0).of(after))
+}
+
+/// Whether its rules deny every edit first, and then allow a few paths, such as that of its report.
+fn confines_edits(file: &File) -> bool {
+    let edits = file.head.meant.entry("permission").and_then(|rules| rules.value.get("edit"));
+    let Some((first, others)) = edits.and_then(|edits| edits.entries().split_first()) else { return false };
+    first.key == "*" && first.value.string() == Some("deny") && others.iter().all(|rule| !rule.key.starts_with('*'))
 }
 
 /// Whether the cause is a key that the runtime passes over, which has its own finding.
@@ -194,5 +201,16 @@ mod tests {
         Case::new(".claude/agents/a.md", text).finds(&RULE).info("read-only", "write files");
         let editor = text.replace("Bash", "Edit");
         Case::new(".claude/agents/a.md", &editor).finds(&RULE).warning("read-only", "write files");
+    }
+
+    #[test]
+    fn edits_that_are_confined_to_a_report_are_meant() {
+        let agent = |allowed: &str| {
+            let rules = format!("permission:\n  edit:\n    \"*\": deny\n    \"{allowed}\": allow");
+            let text = format!("---\ndescription: A read-only scout.\n{rules}\n---\nText\n");
+            Case::new(".opencode/agent/a.md", &text).finds(&RULE)
+        };
+        agent("reports/*.md").info("read-only", "write files");
+        agent("*.ts").warning("read-only", "write files");
     }
 }

@@ -241,4 +241,9 @@ mod tests {
         beside("---\nglobs: docs/**\n---\nText\n").error("---", "ending");
         assert_ne!(beside("---\nalwaysApply: true\n---\nOther\n").finding.severity, crate::finding::Severity::Info);
     }
+
+    #[test]
+    fn a_readme_with_a_subject_is_a_page_for_people() {
+        Case::new(".cursor/rules/README_api.md", "Text").finds(&RULE).info("Text", "ending");
+    }
 }
