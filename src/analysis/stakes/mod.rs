@@ -2,6 +2,7 @@
 
 mod generated;
 mod guess;
+mod pages;
 mod readers;
 #[cfg(test)]
 mod tests;
@@ -57,10 +58,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     lower(
         findings,
         |finding| [missing_frontmatter::RULE.id, missing_key::RULE.id].contains(&finding.rule.id),
-        || {
-            let as_page = readers::why_an_agents_page(file, tree).or_else(|| readers::why_shared_by_agents(file, tree));
-            as_page.or_else(|| readers::why_not_looked_for(file))
-        },
+        || pages::why_not_meant_to_load(file, tree),
     );
     lower(findings, |finding| finding.rule.id == implied_tools::RULE.id, || readers::why_meant_to_write(file, tree));
     for entry in &file.head.meant.entries {

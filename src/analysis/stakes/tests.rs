@@ -355,6 +355,8 @@ fn a_page_that_agents_share_is_no_agent() {
     found(&Case::new(".claude/agents/test-guide.md", "Text"), "missing-frontmatter").info("Text", "agents share");
     found(&Case::new(".claude/agents/test-guide.md", "You are a guide."), "missing-frontmatter")
         .error("You are a guide.", "does not load");
+    let marked = Case::new(".claude/agents/test-guide.md", "\u{feff}You are a guide.");
+    assert_eq!(found(&marked, "missing-frontmatter").finding.severity, Severity::Error);
     found(&Case::new(".claude/agents/test-guide.md", described), "missing-key").error("---", "`name`");
 }
 

@@ -6,9 +6,9 @@ pub static RULE: Rule = Rule::frontmatter(
     "missing-key",
     Severity::Error,
     "A required key is missing.",
-    "The runtime drops the file, usually without a word. Add the key. It is a note for a `README.md` or `INDEX.md`, \
-     for `a/forms.md` with neither key beside the agent `a.md`, for a nameless page in a subfolder that is set apart from the agents \
-     that load, and for a rule that another file sends the agent to.",
+    "The runtime drops the file, usually without a word. Add the key. It is a note for a `README.md` or \
+     `INDEX.md`, for `a/forms.md` with neither key beside the agent `a.md`, for a nameless page in a subfolder \
+     that is set apart from the agents that load, and for a rule that another file sends the agent to.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {

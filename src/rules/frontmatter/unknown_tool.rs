@@ -10,8 +10,9 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Error,
     "A tool list names something that the runtime does not know.",
     "Names are exact. In a deny list or a hook's matcher a wrong name protects nothing, and in some runtimes it \
-     stops the agent. A near miss, or a name known to break the agent, is an error, unless the tool is retired anyway. A name that is only \
-     unfamiliar never is, because vocabularies age, and where it costs nothing it is a note. List it under `extra_tools` in `.agentmd.yaml`.",
+     stops the agent. A near miss, or a name known to break the agent, is an error, unless the tool is retired \
+     anyway. A name that is only unfamiliar never is, because vocabularies age, and where it costs nothing it is a \
+     note. List it under `extra_tools` in `.agentmd.yaml`.",
 );
 
 /// This many names from another runtime are one mistake: the list was copied.

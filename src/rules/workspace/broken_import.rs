@@ -13,10 +13,10 @@ pub static RULE: Rule = Rule::unscored(
     Severity::Warning,
     "An `@` import does not resolve, or lies too deep to be loaded.",
     "Paths count from the importing file. Claude Code skips a missing file without a word and follows four hops. \
-     Gemini CLI takes every `@word` outside code for an import and reports an error at start-up: put such a word in \
-     backticks. The first such word of a file is a warning, and the others are notes. So is a package such as \
-     `@scope/library.js`, a picture, a file that the text calls optional, a pointer to a file that loads anyway, and a path from \
-     the root whose line says when to read it.",
+     Gemini CLI takes every `@word` outside code for an import and reports an error at start-up: put such a word \
+     in backticks. The first such word of a file is a warning, and the others are notes. So is a package such as \
+     `@scope/library.js`, a picture, a file that the text calls optional, a pointer to a file that loads anyway, \
+     and a path from the root whose line says when to read it.",
 );
 
 /// The `.gitignore` files that can excuse a missing import.

@@ -15,15 +15,15 @@ pub static RULE: Rule = Rule {
     category: Category::Dead,
     penalty: 4,
     summary: "A command runs a script, target or recipe that does not exist",
-    description: "The agent runs the command, gets an error, and then guesses another or skips the step. Use the name \
-        that `package.json`, the Makefile or the justfile has today. A name that any package of the workspace, an \
-        included file or a pattern rule may provide is not reported.\n\n\
-        It is a note where the command may be meant for another project: no manifest lies above the file and most of \
-        its commands are missing, the manifest lies in a runtime's folder, or an agent, skill or command names mostly tasks that any project has. So it is \
-        beside words in another language than English, which may deny it. A paragraph of more than sixty words, a \
-        section on future work, a skill's further pages and a `make` target in a file that runs `cmake` get notes too, \
-        unless the task is there with another separator or case. Files that `dead-path` gives notes get notes here \
-        too.",
+    description: "The agent runs the command, gets an error, and then guesses another or skips the step. Use the \
+        name that `package.json`, the Makefile or the justfile has today. A name that any package of the \
+        workspace, an included file or a pattern rule may provide is not reported.\n\n\
+        It is a note where the command may be meant for another project: no manifest lies above the file and most \
+        of its commands are missing, the manifest lies in a runtime's folder, or an agent, skill or command names \
+        mostly tasks that any project has. So it is beside words in another language than English, which may deny \
+        it. A paragraph of more than sixty words, a section on future work, a skill's further pages and a `make` \
+        target in a file that runs `cmake` get notes too, unless the task is there with another separator or case. \
+        Files that `dead-path` gives notes get notes here too.",
 };
 
 /// pnpm, Yarn and Bun have no commands of these names, and no common program has.

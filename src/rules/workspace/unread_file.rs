@@ -2,6 +2,7 @@ use super::prelude::*;
 use crate::model::project_of;
 use crate::profile::{Files, Refers, Shape, Unread, Words};
 use crate::rules::frontmatter::missing_frontmatter::is_page_for_people;
+use crate::syntax::fence::BOM;
 use crate::text::path::{ancestors, file_name, join, parent};
 
 pub static RULE: Rule = Rule::frontmatter(
@@ -110,11 +111,14 @@ fn has_namesake(file: &File, tree: &Tree) -> bool {
 /// Whether a rule in its folder has the same text, and is always loaded or has the same keys too.
 fn has_loaded_twin(file: &File, tree: &Tree) -> bool {
     const SIBLINGS_TRIED: usize = 200;
+    let is_same = |one: &str, other: &str| {
+        let [one, other] = [one, other].map(|text| text.trim_start_matches(BOM).trim());
+        one.lines().eq(other.lines())
+    };
     let is_twin = |other: &File| {
-        let has_same_keys = || other.text[..other.body_start].lines().eq(file.text[..file.body_start].lines());
         other.effective().loads == Some(true)
-            && other.body_text().trim().lines().eq(file.body_text().trim().lines())
-            && (other.is_always_loaded() || has_same_keys())
+            && is_same(other.body_text(), file.body_text())
+            && (other.is_always_loaded() || is_same(&other.text, &file.text))
     };
     file.kind() == Kind::Rule && tree.files_below(parent(&file.path)).take(SIBLINGS_TRIED).any(|other| is_twin(other))
 }
