@@ -49,9 +49,9 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     }
     let is_redundant = twin.is_some_and(|twin| Value::of(&twin.value) == Value::of(&entry.value));
     let takes_names = matches!(key.shape, Shape::Words(Words { refers: Refers::Named { .. }, .. }));
-    // A list under the plural of a key that takes one name is the author's own record.
     let is_unforked_skill = cx.profile().kind == Kind::Skill && cx.source.meant.entry("context").is_none();
     let fewest_names = if is_unforked_skill { 1 } else { 2 };
+    // A list under the plural of a key that takes one name is the author's own record.
     let is_own_list = is_plural_of(&entry.key, key.name) && entry.value.items().len() >= fewest_names && takes_names;
     // A skill is chosen by its description, with or without a scope.
     let only_offers_more = cx.profile().kind == Kind::Skill && key.role == Role::Scope && !meant.is_respelling;

@@ -171,10 +171,7 @@ fn servers_that_never_start() {
 
 #[test]
 fn a_file_that_is_commented_out_whole_loses_nothing() {
-    let severities = |text| -> Vec<_> {
-        let findings = Case::new(SETTINGS, text).findings(rule("invalid-syntax"));
-        findings.iter().map(|finding| finding.severity).collect()
-    };
+    let severities = |text| Case::new(SETTINGS, text).severities(rule("invalid-syntax"));
     assert!(severities("// {\n// }\n").contains(&crate::finding::Severity::Info));
     assert!(!severities("\u{feff}// {\n// }\n").contains(&crate::finding::Severity::Error));
     assert_eq!(severities("// Ours\n{}\n"), [crate::finding::Severity::Error]);

@@ -88,7 +88,7 @@ mod tests {
     }
 
     fn path_severities(case: &Case) -> Vec<Severity> {
-        case.findings(&dead_path::RULE).iter().map(|finding| finding.severity).collect()
+        case.severities(&dead_path::RULE)
     }
 
     #[test]

@@ -235,7 +235,7 @@ mod tests {
     #[test]
     fn a_skill_that_was_copied_without_its_files_gets_notes() {
         let skill = |text: &str| shop(".claude/skills/s/SKILL.md", &format!("{SKILL}{text}"));
-        let severities = |text| Vec::from_iter(skill(text).findings(&RULE).iter().map(|finding| finding.severity));
+        let severities = |text| skill(text).severities(&RULE);
         assert_eq!(severities("See [a](api.md) and [b](faq.md)."), [Severity::Info; 2]);
         assert_eq!(severities("See [a](api.md), [b](faq.md) and `src/cart.ts`."), [Severity::Warning; 2]);
         assert_eq!(severities("See [a](api.md)."), [Severity::Warning]);
@@ -296,7 +296,7 @@ mod tests {
         let severities = |text: &str| {
             let project =
                 shop("AGENTS.md", &format!("- `src/cart.ts`\n- `src/coupons/`\n- `src/2031-01-02.md`\n{text}"));
-            Vec::from_iter(project.findings(&RULE).iter().map(|finding| finding.severity))
+            project.severities(&RULE)
         };
         assert_eq!(severities(""), [Severity::Info; 2]);
         assert_eq!(severities("- `src/pay/`"), [Severity::Warning, Severity::Info]);

@@ -300,8 +300,7 @@ mod tests {
         let built = |path| {
             ["a", "b", "c", "d"].iter().fold(Case::new(path, map), |case, it| case.and(&format!("src/{it}/i.ts"), ""))
         };
-        let severities = built("AGENTS.md").findings(&RULE).into_iter().map(|finding| finding.severity);
-        assert_eq!(Vec::from_iter(severities), [Severity::Info; 2]);
+        assert_eq!(built("AGENTS.md").severities(&RULE), [Severity::Info; 2]);
         built("AGENTS.md").and("src/till/i.ts", "").finds(&RULE).warning("kiosk/", "does not exist");
         built(".claude/rules/a.md").and("src/till/i.ts", "").finds(&RULE).info("kiosk/", "does not exist");
     }
@@ -355,10 +354,7 @@ mod tests {
     #[test]
     fn outside_the_main_files_a_name_or_a_folder_says_less() {
         let text = "See `SIGNING.md`. Parts are in `src/parts/`, beside `src/a.ts`.";
-        let severities = |path| -> Vec<Severity> {
-            let findings = Case::new(path, text).and("src/a.ts", "x").findings(&RULE);
-            findings.iter().map(|finding| finding.severity).collect()
-        };
+        let severities = |path| Case::new(path, text).and("src/a.ts", "x").severities(&RULE);
         assert_eq!(severities("AGENTS.md"), [Severity::Warning, Severity::Info]);
         assert_eq!(severities(".claude/rules/a.md"), [Severity::Info; 2]);
     }
@@ -394,7 +390,7 @@ mod tests {
     fn one_working_link_does_not_make_a_copied_page_the_projects() {
         let text = format!("{SKILL}See `src/a.ts`, [a](a.md), [b](b.md), [c](c.md), [d](d.md) and [e](e.md).");
         let page = Case::new(".claude/skills/s/SKILL.md", &text).and("src/a.ts", "x").and(".claude/skills/s/a.md", "x");
-        let severities = |case: &Case| Vec::from_iter(case.findings(&RULE).iter().map(|finding| finding.severity));
+        let severities = |case: &Case| case.severities(&RULE);
         assert_eq!(severities(&page), [Severity::Info; 4]);
         assert_eq!(severities(&page.and(".claude/skills/s/b.md", "x")), [Severity::Warning; 3]);
     }

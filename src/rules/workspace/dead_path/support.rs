@@ -21,9 +21,7 @@ pub fn is_borne_out(reference: &Reference, file: &File, source: &Referrer) -> bo
         return true;
     }
     // Lists also hold the files of a neighbouring repository.
-    let top = reference.path.trim_start_matches("./").split_once('/').map(|(top, _)| top);
-    let is_unrooted = top.is_some_and(|top| top != ".." && source.paths.ending_with(top).next().is_none());
-    if reference.expectation == Expectation::Listed && is_unrooted {
+    if reference.expectation == Expectation::Listed && is_unrooted(reference, source) {
         return false;
     }
     let is_only_gap = source.missing == 1;
@@ -35,6 +33,12 @@ pub fn is_borne_out(reference: &Reference, file: &File, source: &Referrer) -> bo
         (_, Expectation::Plain) => is_only_gap && is_true_map,
         _ => true,
     }
+}
+
+/// Whether the folder that it starts with is nowhere in the tree.
+fn is_unrooted(reference: &Reference, source: &Referrer) -> bool {
+    let Some((top, _)) = reference.path.trim_start_matches("./").split_once('/') else { return false };
+    top != ".." && source.paths.ending_with(top).next().is_none()
 }
 
 #[cfg(test)]
