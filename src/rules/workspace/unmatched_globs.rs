@@ -1,43 +1,163 @@
 use super::prelude::*;
-use crate::profile::Refers;
+use crate::effective::Item;
+use crate::model::{Paths, project_of};
+use crate::profile::{GlobStyle, Refers};
+use crate::text::path::{below, join};
 
 pub static RULE: Rule = Rule::unscored(
     "unmatched-globs",
-    Severity::Info,
+    Severity::Warning,
     "A rule's globs match no file in the tree.",
-    "The rule does not apply until such a file exists. If that is not intended, check the patterns: hover shows \
-     how many files they match under this runtime's own matching.",
+    "The rule does not apply until such a file exists, which by itself is a note. It is a warning where the files \
+     are there and a slip hides them: a stray quote, patterns with only a space between them, an ending without its \
+     star, or a folder that lies one level deeper. So it is where a sentence stands in place of a pattern. Hover \
+     shows how many files the patterns match under this runtime's own matching.",
 );
 
+const NAMESAKES_TRIED: usize = 16;
+const PATTERNS_TRIED: usize = 32;
+
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
-    let globs = || {
-        file.effective()
-            .items
-            .iter()
-            .filter_map(|item| if let Refers::Globs(style) = item.words.refers { Some((item, style)) } else { None })
-    };
-    let has_dead_glob = globs().any(|(item, style)| style.why_dead(&item.text).is_some());
-    let (Some((first, _)), Some((last, _))) = (globs().next(), globs().next_back()) else { return Vec::new() };
+    let (Some((style, _)), Some(paths)) = (&file.effective().grants.globs, tree.paths()) else { return Vec::new() };
+    let items = file.effective().items.iter();
+    let globs: Vec<&Item> = items.filter(|item| matches!(item.words.refers, Refers::Globs(_))).collect();
+    let (Some(first), Some(last)) = (globs.first(), globs.last()) else { return Vec::new() };
+    let has_dead_glob = globs.iter().any(|item| style.why_dead(&item.text).is_some());
     if has_dead_glob || tree.matches_any(file) != Some(false) {
         return Vec::new();
     }
     let span = Span::new(first.span.start, last.span.end.max(first.span.end));
-    vec![Finding::new(
-        &RULE,
-        span,
-        format!("No file matches, so this {} does not apply to anything yet", file.kind().noun()),
-    )]
+    let problem = format!("No file matches, so this {} does not apply to anything", file.kind().noun());
+
+    let project = Project { style: *style, folder: project_of(file), paths };
+    let slip = globs.iter().take(PATTERNS_TRIED).find_map(|item| Some((*item, project.meant_by(&item.text)?)));
+    if let Some((item, meant)) = slip {
+        let message = format!("{problem}; did you mean {}?", code(&meant.join(", ")));
+        return vec![Finding::new(&RULE, span, message).fixes(correction(item, &meant))];
+    }
+    if globs.iter().all(|item| is_a_sentence(&item.text)) {
+        return vec![Finding::new(&RULE, span, format!("{problem}: these are words, and no patterns of paths"))];
+    }
+    vec![Finding::new(&RULE, span, format!("{problem} yet")).severity(Severity::Info)]
+}
+
+/// The files that a rule's patterns are matched against.
+struct Project<'a> {
+    style: GlobStyle,
+    folder: &'a str,
+    paths: &'a Paths,
+}
+
+impl Project<'_> {
+    /// The patterns that were likely meant, if they match a file.
+    fn meant_by(&self, glob: &str) -> Option<Vec<String>> {
+        let respelt = respelt(glob);
+        if respelt != [glob] && self.matches_any(&respelt) {
+            return Some(respelt);
+        }
+        self.one_level_deeper(glob).map(|moved| vec![moved])
+    }
+
+    /// `src/api/**` for `api/**`, if `api` is gone and lies in just one folder now.
+    fn one_level_deeper(&self, glob: &str) -> Option<String> {
+        let literal_start = glob.split(['*', '?', '[', '{']).next()?;
+        let (named, _) = literal_start.rsplit_once('/')?;
+        if self.paths.exists(&join(self.folder, named)?) {
+            return None;
+        }
+        let namesakes = self.paths.ending_with(named).take(NAMESAKES_TRIED);
+        let holders = namesakes.filter_map(|path| below(path, self.folder)?.strip_suffix(named)?.strip_suffix('/'));
+        let holders: Vec<&str> = holders.collect();
+        let [holder] = holders[..] else { return None };
+        let moved = format!("{holder}/{glob}");
+        let is_plain_top_folder = !holder.contains('/') && !holder.starts_with('.');
+        (is_plain_top_folder && self.matches_any(std::slice::from_ref(&moved))).then_some(moved)
+    }
+
+    fn matches_any(&self, globs: &[String]) -> bool {
+        self.paths.search().matches_any(self.style, self.folder, globs) == Some(true)
+    }
+}
+
+/// Without stray quotes, split at spaces between patterns, and with a star before an ending.
+fn respelt(glob: &str) -> Vec<String> {
+    let unquoted = glob.trim_matches(['"', '\'']);
+    let is_spaced_list = !unquoted.contains('{') && unquoted.split_whitespace().all(|it| it.contains(['*', '.']));
+    let patterns: Vec<&str> = if is_spaced_list { unquoted.split_whitespace().collect() } else { vec![unquoted] };
+    let with_star = |pattern: &str| if is_an_ending(pattern) { format!("**/*{pattern}") } else { pattern.to_owned() };
+    patterns.into_iter().map(with_star).collect()
+}
+
+/// `.tsx`. A longer one is as often a whole name, and `.env` is one that Git ignores.
+fn is_an_ending(pattern: &str) -> bool {
+    const LONGEST: usize = 4;
+    let Some(ending) = pattern.strip_prefix('.').filter(|ending| *ending != "env") else { return false };
+    (1..=LONGEST).contains(&ending.len()) && ending.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
+fn is_a_sentence(glob: &str) -> bool {
+    glob.contains(' ') && !glob.contains(['*', '/', '.', '{', '<'])
+}
+
+/// Any other change may need quotes or another item, which depends on how the list is written.
+fn correction(item: &Item, meant: &[String]) -> Option<Fix> {
+    let [meant] = meant else { return None };
+    let only_adds_a_folder = item.is_exact && meant.starts_with(char::is_alphanumeric) && meant.ends_with(&item.text);
+    only_adds_a_folder.then(|| Fix::guess(format!("Change to {}", code(meant)), Edit::replace(item.span, meant)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::RULE;
+    use crate::finding::Severity::{Info, Warning};
     use crate::testing::Case;
+
+    fn cursor_rule(globs: &str, existing: &[&str]) -> Case {
+        let rule = Case::new(".cursor/rules/a.mdc", &format!("---\nglobs: {globs}\n---\nText\n"));
+        existing.iter().fold(rule, |case, path| case.and(path, ""))
+    }
 
     #[test]
     fn globs_count_from_the_project() {
         let rule = Case::new("app/.claude/rules/a.md", "---\npaths: /src/*.ts\n---\nText\n");
         rule.clone().and("src/a.ts", "").finds(&RULE).info("/src/*.ts", "No file matches");
         rule.and("app/src/a.ts", "").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_slip_is_a_warning_once_it_hides_a_file() {
+        let slips = [
+            (r#"web/**","cli/**"#, "`web/**`"),
+            ("web/**/*.ts cli/**/*.ts", "`web/**/*.ts, cli/**/*.ts`"),
+            (".tsx, .ts", "`**/*.ts`"),
+        ];
+        for (globs, meant) in slips {
+            let found = cursor_rule(globs, &["web/a.ts"]).findings(&RULE);
+            assert_eq!(found[0].severity, Warning, "{globs}");
+            assert!(found[0].message.ends_with(&format!("did you mean {meant}?")), "{}", found[0].message);
+            assert_eq!(cursor_rule(globs, &["lib/a.py"]).severities(&RULE), [Info], "{globs}");
+        }
+        assert_eq!(cursor_rule(".env", &["ci/test.env"]).severities(&RULE), [Info]);
+    }
+
+    #[test]
+    fn a_folder_that_moved_down_is_found() {
+        let moved = cursor_rule("api/**/*.ts", &["src/api/a.ts"]);
+        moved.finds(&RULE).warning("api/**/*.ts", "`src/api/**/*.ts`").fixed_unsafely("globs: src/api/**/*.ts");
+        let unclear: [&[&str]; 4] = [
+            &["src/api/a.ts", "web/api/a.ts"],
+            &["src/api/a.ts", "api/a.py"],
+            &["vendor/kit/api/a.ts"],
+            &[".kit/api/a.ts"],
+        ];
+        for existing in unclear {
+            assert_eq!(cursor_rule("api/**/*.ts", existing).severities(&RULE), [Info], "{existing:?}");
+        }
+    }
+
+    #[test]
+    fn words_are_no_pattern() {
+        cursor_rule("commit messages", &[]).finds(&RULE).warning("commit messages", "words");
+        assert_eq!(cursor_rule("Design Notes/**", &["Notes/a.md"]).severities(&RULE), [Info]);
     }
 }
