@@ -389,4 +389,10 @@ fn a_change_to_the_rules_of_opencode_two_is_a_widening_unless_it_adds_denials() 
     let (path, text) = (".opencode/agents/a.md", format!("---\npermissions: [{}]\n---\nText\n", rule("deny")));
     let with_agent = Repo::new(&[(path, &text)]);
     with_agent.write(path, text.replace("deny", "allow")).diff().widens("permissions");
+    assert!(with_agent.remove(path).diff_with(&["HEAD", "--fail-on", "widening"]).passed());
+
+    let built_in = ".opencode/agents/build.md";
+    let amended = Repo::new(&[(built_in, &text)]);
+    amended.remove(built_in).diff().widens("permissions");
+    amended.write(path, &text).diff().widens("permissions");
 }

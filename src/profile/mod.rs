@@ -200,6 +200,8 @@ pub struct Profile {
     pub on_same_name: Fact<Outcome>,
     /// Whether two agents in different subfolders may share a name.
     pub subfolders_qualify_names: bool,
+    /// The runtime's own agents, which a file of the same name only amends.
+    pub amends: &'static [&'static str],
     /// Where a copy gets the keys that this scope ignores.
     pub override_folder: Option<&'static str>,
     pub vocabulary: Option<&'static Vocabulary>,
@@ -254,6 +256,7 @@ impl Profile {
             follows_links: true,
             on_same_name: Fact::UNKNOWN,
             subfolders_qualify_names: false,
+            amends: &[],
             override_folder: None,
             vocabulary: None,
             marks: &[],

@@ -140,6 +140,7 @@ pub static AGENT: Profile = Profile {
     why_for_later_version: version_two::of_agent,
     widened_for_later_version: version_two::widened_in_agent,
     subfolders_qualify_names: true,
+    amends: BUILT_IN_AGENTS,
     vocabulary: Some(&permissions::VOCABULARY),
     review: Some(review::of_agent),
     rule_at: describe::rule_at,
