@@ -2,7 +2,7 @@
 
 use crate::analysis::policy::Policy;
 use crate::finding::{Category, Finding, Rule, Severity};
-use crate::model::{File, Tree};
+use crate::model::{File, Tree, project_of};
 use crate::profile::{Kind, Runtime, is_annotation, is_key_somewhere, plain};
 use crate::rules::frontmatter::{
     always_applies, ignored_restriction, ineffective_key, invalid_yaml, missing_frontmatter, missing_key, misspelt_key,
@@ -11,7 +11,7 @@ use crate::rules::frontmatter::{
 use crate::rules::settings::invalid_syntax;
 use crate::syntax::english::words::WordList;
 use crate::text::line_around;
-use crate::text::path::file_name;
+use crate::text::path::{file_name, join};
 
 /// Whether it says that a rule, or a text without frontmatter, does not load by itself.
 pub fn is_about_attaching(finding: &Finding, file: &File) -> bool {
@@ -142,7 +142,8 @@ pub fn why_only_a_record(file: &File, tree: &Tree) -> Option<&'static str> {
 
 /// An agent that is told to keep a memory is meant to have the tools for it.
 pub fn why_meant_to_write(file: &File, tree: &Tree) -> Option<&'static str> {
-    if file.name().is_some_and(|name| tree.listed().exists(&format!(".claude/agent-memory/{name}"))) {
+    let folder = file.effective().grants.memory_folder.as_ref().and_then(|folder| join(project_of(file), folder));
+    if folder.is_some_and(|folder| tree.listed().exists(&folder)) {
         return Some("the tree holds the memory that the agent writes");
     }
     // The word alone is as often about a program's memory.

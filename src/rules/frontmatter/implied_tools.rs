@@ -22,8 +22,11 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     let mut listed = grants.tools.iter().flat_map(|tools| &tools.names).filter(|name| !added.contains(&name.as_str()));
     let could_write_anyway = listed.any(|name| is_of(name, Class::Write) || is_of(name, Class::Shell));
     let severity = if could_write_anyway { Severity::Info } else { Severity::Error };
-    let message =
+    let mut message =
         format!("`{key}` adds {} to the tool list, for any file and not only the memory", code_list(&added, "and"));
+    if cx.effective().settings.text("permissionMode") == "plan" {
+        message += ". The mode `plan` blocks no edit: it asks, unless the parent accepts edits";
+    }
     vec![Finding::new(&RULE, cx.key_span(key), message).severity(severity).about(key)]
 }
 
@@ -36,6 +39,12 @@ mod tests {
     fn memory_makes_a_reader_a_writer() {
         CLAUDE.with("tools: Read\nmemory: project").finds(&RULE).error("memory", "`Write` and `Edit`");
         CLAUDE.with("tools: Read, Bash\nmemory: project").finds(&RULE).info("memory", "`Write` and `Edit`");
+    }
+
+    #[test]
+    fn planning_does_not_hold_the_tools_back() {
+        let planner = CLAUDE.with("tools: Read\nmemory: project\npermissionMode: plan");
+        planner.finds(&RULE).error("memory", "blocks no edit");
     }
 
     #[test]

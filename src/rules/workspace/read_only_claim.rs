@@ -56,7 +56,7 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
     }
     let message = format!("This agent calls itself read-only, but it can {}", ways.join(" and "));
     // A reviewer is given a shell on purpose, to read diffs and run tests.
-    let is_meant = admits_writing(file, claim) || confines_edits(file);
+    let is_meant = admits_writing(file, claim) || grants.edits_are_confined;
     let is_overlooked = can.write == Some(true) && holds_editor(file) && !has_lost_restriction(file) && !is_meant;
     let severity = if is_overlooked { Severity::Warning } else { Severity::Info };
     let mut finding = Finding::new(&RULE, claim, message).severity(severity);
@@ -72,13 +72,6 @@ fn admits_writing(file: &File, claim: Span) -> bool {
     static EXCEPTIONS: WordList = WordList::new("writes except besides");
     let after = &file.text[claim.end..];
     after.starts_with(" by default") || EXCEPTIONS.occurs_in(crate::text::line_around(after, 0).of(after))
-}
-
-/// Whether its rules deny every edit first, and then allow a few paths, such as that of its report.
-fn confines_edits(file: &File) -> bool {
-    let edits = file.head.meant.entry("permission").and_then(|rules| rules.value.get("edit"));
-    let Some((first, others)) = edits.and_then(|edits| edits.entries().split_first()) else { return false };
-    first.key == "*" && first.value.string() == Some("deny") && others.iter().all(|rule| !rule.key.starts_with('*'))
 }
 
 /// Whether the cause is a key that the runtime passes over, which has its own finding.

@@ -1,5 +1,6 @@
 use super::super::prelude::*;
 use super::hooks::{self, HOOKS};
+use super::permission::SHARED_MEMORY;
 use super::tools::{self, ALL_MCP, MCP, VOCABULARY};
 use super::{DIALECT, EFFORT, MODEL, OBSERVED, RUNTIME};
 use crate::permission::{Level, Permissions};
@@ -236,7 +237,9 @@ fn grants(settings: &mut Settings, _path: &str) -> Grants {
         _ => Approval::Inherited,
     };
     let grants = Grants::agent(&VOCABULARY, Holdings { tools: ToolSet { all, except, names }, has_mcp, approval });
-    Grants { implied, ..grants }
+    let is_shared = settings.text("memory") == "project";
+    let memory_folder = is_shared.then(|| format!("{SHARED_MEMORY}/{}", settings.text(NAME.name)));
+    Grants { implied, memory_folder, ..grants }
 }
 
 /// `Agent(worker)` limits whom it starts only when it is run as the main agent, which no call of a subagent shows.

@@ -135,6 +135,12 @@ fn live_rules<'a>(rules: &'a Ruleset, permission: &str) -> Vec<&'a Rule> {
     all[catch_all.unwrap_or(0)..].to_vec()
 }
 
+/// A pattern that starts with a star, such as `*.ts`, reaches the whole project.
+fn confines_edits(rules: &Ruleset) -> bool {
+    let mut for_edits = live_rules(rules, "edit").into_iter().filter(|rule| rule.names("edit"));
+    for_edits.all(|rule| rule.decision == Decision::Deny || !rule.pattern.starts_with('*'))
+}
+
 fn approval(rules: &Ruleset) -> Approval {
     let for_bash = live_rules(rules, "bash").into_iter().filter(|rule| rule.names("bash"));
     let decisions: Vec<Decision> = for_bash.map(|rule| rule.decision).collect();
@@ -154,7 +160,8 @@ pub fn grants(settings: &Settings, path: &str) -> Grants {
     let opens_a_server =
         |rule: &&Rule| rule.name.contains('_') && !calls::is_built_in(&rule.name) && rule.decision > Decision::Deny;
     let has_mcp = tools.all || live_rules(&rules, ANY_MCP_TOOL).iter().any(opens_a_server);
-    let grants = Grants::agent(&VOCABULARY, Holdings { tools, has_mcp, approval: approval(&rules) });
+    let held = Grants::agent(&VOCABULARY, Holdings { tools, has_mcp, approval: approval(&rules) });
+    let grants = Grants { edits_are_confined: confines_edits(&rules), ..held };
     let not_a_list =
         NoEffect.on("tools", "it is no allow-list, so every other tool stays on; start it with `\"*\": false`");
     let is_meant_as_list = looks_like_an_allow_list(settings.value(TOOLS.name));

@@ -9,7 +9,8 @@ const HOME: &str = "\u{3}/\u{3}";
 
 const PROTECTED_FOLDERS: &[&str] =
     &[".git", ".claude", ".vscode", ".idea", ".husky", ".devcontainer", ".cargo", ".yarn", ".mvn"];
-const MEMORY_FOLDERS: &[&str] = &[".claude/agent-memory", ".claude/agent-memory-local", "~/.claude/agent-memory"];
+pub const SHARED_MEMORY: &str = ".claude/agent-memory";
+const MEMORY_FOLDERS: &[&str] = &[SHARED_MEMORY, ".claude/agent-memory-local", "~/.claude/agent-memory"];
 static PROTECTED_FILES: WordList = WordList::new(
     ".mcp.json .claude.json .gitconfig .gitmodules .bashrc .bash_profile .bash_login \
     .bash_aliases .bash_logout .zshrc .zprofile .zshenv .zlogin .zlogout .profile .envrc .npmrc .yarnrc .yarnrc.yml \

@@ -13,5 +13,6 @@ mod standing;
 mod tests;
 
 pub use actors::actors;
+pub use location::SHARED_MEMORY;
 pub use matcher::{is_list_of_names, matcher_tools};
 pub use rule::{Rule, Void, VoidKind, around_stray_colon};
