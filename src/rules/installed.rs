@@ -43,6 +43,9 @@ pub fn why_set_aside(file: &File, tree: &Tree) -> Option<&'static str> {
     if file.kind() != Kind::Instructions && dead_path::is_in_another_repository(file, tree.listed()) {
         return Some("the file lies in a copy of another repository");
     }
+    if dead_path::is_in_another_project(file, tree.listed()) {
+        return Some("the file lies in a copy of another project");
+    }
     if file.kind() != Kind::Command {
         return None;
     }

@@ -375,3 +375,10 @@ fn laravel_boost_and_openspec_write_their_own_parts() {
         found(&guide, "dead-command").info("build", "a program writes");
     }
 }
+
+#[test]
+fn a_folder_with_its_own_licence_and_community_is_another_project() {
+    let licensed = Case::new("kit/AGENTS.md", &format!("{}\nlost\n", "x".repeat(32_767))).and("kit/LICENSE", "");
+    found(&licensed, "size-limit").warning("lost", "stops reading");
+    found(&licensed.and("kit/SECURITY.md", ""), "size-limit").info("lost", "another project");
+}
