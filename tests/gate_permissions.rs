@@ -389,10 +389,22 @@ fn a_change_to_the_rules_of_opencode_two_is_a_widening_unless_it_adds_denials() 
     let (path, text) = (".opencode/agents/a.md", format!("---\npermissions: [{}]\n---\nText\n", rule("deny")));
     let with_agent = Repo::new(&[(path, &text)]);
     with_agent.write(path, text.replace("deny", "allow")).diff().widens("permissions");
-    assert!(with_agent.remove(path).diff_with(&["HEAD", "--fail-on", "widening"]).passed());
+}
 
-    let built_in = ".opencode/agents/build.md";
-    let amended = Repo::new(&[(built_in, &text)]);
-    amended.remove(built_in).diff().widens("permissions");
-    amended.write(path, &text).diff().widens("permissions");
+#[test]
+fn an_agent_that_outlives_its_file_loses_the_rules_of_opencode_two() {
+    const TEXT: &str = "---\npermissions: [{action: shell, resource: '*', effect: deny}]\n---\nText\n";
+    const BUILT_IN: &str = ".opencode/agents/build.md";
+    const OWN: &str = ".opencode/agents/a.md";
+    Repo::new(&[(BUILT_IN, TEXT)]).remove(BUILT_IN).diff().widens("permissions");
+    for elsewhere in [OWN, ".opencode/agents/old/build.md", ".opencode/commands/build.md", ".claude/agents/build.md"] {
+        Repo::new(&[(BUILT_IN, TEXT)]).remove(BUILT_IN).write(elsewhere, TEXT).diff().widens("permissions");
+    }
+    let configured = ("opencode.json", r#"{"agent": {"a": {"mode": "subagent"}}}"#);
+    Repo::new(&[(OWN, TEXT), configured]).remove(OWN).diff().widens("permissions");
+
+    for harmless in [OWN, ".opencode/agents/team/build.md", ".opencode/agent/build.md"] {
+        let repo = Repo::new(&[(BUILT_IN, TEXT), (harmless, TEXT)]);
+        assert!(repo.remove(harmless).diff_with(&["HEAD", "--fail-on", "widening"]).passed(), "{harmless}");
+    }
 }

@@ -8,9 +8,7 @@ pub(super) mod untracked;
 
 pub use resolve::{exists, targets, top_of};
 pub use source::{is_in_own_skill, is_state};
-pub use standpoint::{
-    Standpoint, is_in_another_project, is_in_another_repository, is_kept_up, is_third_party, is_vendored, skill_folder,
-};
+pub use standpoint::{Standpoint, is_in_another_repository, is_kept_up, is_third_party, is_vendored, skill_folder};
 
 use super::prelude::*;
 use crate::finding::Category;

@@ -63,24 +63,10 @@ pub fn is_third_party(path: &str) -> bool {
 
 /// Workflows run only at the root, so a folder that has its own is the copy of a whole repository.
 pub fn is_in_another_repository(file: &File, paths: &Paths) -> bool {
-    inner_folders(file).any(|folder| holds(folder, ".github/workflows", paths))
-}
-
-/// A package has a licence too, but only a whole project has its own community.
-pub fn is_in_another_project(file: &File, paths: &Paths) -> bool {
-    let holds_any = |folder, names: &[&str]| names.iter().any(|name| holds(folder, name, paths));
-    inner_folders(file).any(|folder| {
-        holds_any(folder, &["CODE_OF_CONDUCT.md", "SECURITY.md"]) && holds_any(folder, &["LICENSE", "LICENSE.md"])
-    })
-}
-
-/// Not those in a runtime's folder: a skill may bring a repository's files along.
-fn inner_folders(file: &File) -> impl Iterator<Item = &str> {
-    ancestors(file.source()).filter(|folder| !folder.is_empty() && !folder.split('/').any(is_runtime_folder))
-}
-
-fn holds(folder: &str, name: &str, paths: &Paths) -> bool {
-    join(folder, name).is_some_and(|path| paths.exists(&path))
+    // A skill may bring a workflow along.
+    let folders =
+        ancestors(file.source()).filter(|folder| !folder.is_empty() && !folder.split('/').any(is_runtime_folder));
+    folders.filter_map(|folder| join(folder, ".github/workflows")).any(|workflows| paths.exists(&workflows))
 }
 
 /// Whether it opens by saying that a program wrote it, and will undo any edit.
