@@ -9,7 +9,7 @@ mod sample;
 
 pub use layout::{Layout, Plugin, manifest_at};
 pub use locations::is_runtime_folder;
-pub use sample::{is_archive, lies_among_fixtures};
+pub use sample::{is_archive, is_beside_the_sources, lies_among_fixtures};
 
 use super::runtimes::agent_skill;
 use super::{Activation, Kind, Placement, Profile, Unread, plain};

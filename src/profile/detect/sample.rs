@@ -45,6 +45,11 @@ pub fn lies_among_fixtures(path: &str) -> bool {
     folders.any(|folder| Contents::of(folder) == Some(Contents::Fixtures))
 }
 
+/// Whether its name says that it holds something other than the project's own sources, such as `docs`.
+pub fn is_beside_the_sources(folder: &str) -> bool {
+    Contents::of(folder).is_some()
+}
+
 pub fn is_archive(folder: &str) -> bool {
     Contents::of(folder) == Some(Contents::Archive)
 }

@@ -1,7 +1,10 @@
+use super::dead_path::{is_third_party, untracked::has_untracked_name};
 use super::prelude::*;
 use crate::effective::Item;
 use crate::model::{Paths, project_of};
+use crate::profile::detect::is_beside_the_sources;
 use crate::profile::{GlobStyle, Refers};
+use crate::text::code_list;
 use crate::text::path::{below, join};
 
 pub static RULE: Rule = Rule::unscored(
@@ -15,7 +18,8 @@ pub static RULE: Rule = Rule::unscored(
 );
 
 const NAMESAKES_TRIED: usize = 16;
-const PATTERNS_TRIED: usize = 32;
+const PATTERNS_TRIED: usize = 12;
+const WORDS_TRIED: usize = 6;
 
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let (Some((style, _)), Some(paths)) = (&file.effective().grants.globs, tree.paths()) else { return Vec::new() };
@@ -30,15 +34,23 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let problem = format!("No file matches, so this {} does not apply to anything", file.kind().noun());
 
     let project = Project { style: *style, folder: project_of(file), paths };
-    let slip = globs.iter().take(PATTERNS_TRIED).find_map(|item| Some((*item, project.meant_by(&item.text)?)));
-    if let Some((item, meant)) = slip {
-        let message = format!("{problem}; did you mean {}?", code(&meant.join(", ")));
-        return vec![Finding::new(&RULE, span, message).fixes(correction(item, &meant))];
+    let tried = globs.iter().take(PATTERNS_TRIED);
+    let slips: Vec<Slip> = tried.filter_map(|item| Some(Slip { item, meant: project.meant_by(&item.text)? })).collect();
+    if !slips.is_empty() {
+        let meant = code_list(slips.iter().flat_map(|slip| &slip.meant), "and");
+        let is_run_together = slips.iter().any(|slip| slip.meant.len() > 1);
+        let advice = if is_run_together { ", each as a pattern of its own" } else { "" };
+        return vec![Finding::new(&RULE, span, format!("{problem}; did you mean {meant}{advice}?")).fixes(fix(&slips))];
     }
     if globs.iter().all(|item| is_a_sentence(&item.text)) {
         return vec![Finding::new(&RULE, span, format!("{problem}: these are words, and no patterns of paths"))];
     }
     vec![Finding::new(&RULE, span, format!("{problem} yet")).severity(Severity::Info)]
+}
+
+struct Slip<'a> {
+    item: &'a Item,
+    meant: Vec<String>,
 }
 
 /// The files that a rule's patterns are matched against.
@@ -55,7 +67,7 @@ impl Project<'_> {
         if respelt != [glob] && self.matches_any(&respelt) {
             return Some(respelt);
         }
-        self.one_level_deeper(glob).map(|moved| vec![moved])
+        self.one_level_deeper(glob.trim_start_matches("./").trim_start_matches('/')).map(|moved| vec![moved])
     }
 
     /// `src/api/**` for `api/**`, if `api` is gone and lies in just one folder now.
@@ -70,8 +82,11 @@ impl Project<'_> {
         let holders: Vec<&str> = holders.collect();
         let [holder] = holders[..] else { return None };
         let moved = format!("{holder}/{glob}");
-        let is_plain_top_folder = !holder.contains('/') && !holder.starts_with('.');
-        (is_plain_top_folder && self.matches_any(std::slice::from_ref(&moved))).then_some(moved)
+        let is_elsewhere = is_beside_the_sources(holder) || is_third_party(&moved);
+        if !is_plain_name(holder) || is_elsewhere || has_untracked_name(&format!("{holder}/{named}"), self.paths) {
+            return None;
+        }
+        self.matches_any(std::slice::from_ref(&moved)).then_some(moved)
     }
 
     fn matches_any(&self, globs: &[String]) -> bool {
@@ -79,11 +94,21 @@ impl Project<'_> {
     }
 }
 
+/// One folder that is not hidden, and that needs no quotes or escapes in a pattern.
+fn is_plain_name(folder: &str) -> bool {
+    folder.starts_with(char::is_alphanumeric) && folder.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
+}
+
 /// Without stray quotes, split at spaces between patterns, and with a star before an ending.
 fn respelt(glob: &str) -> Vec<String> {
     let unquoted = glob.trim_matches(['"', '\'']);
-    let is_spaced_list = !unquoted.contains('{') && unquoted.split_whitespace().all(|it| it.contains(['*', '.']));
-    let patterns: Vec<&str> = if is_spaced_list { unquoted.split_whitespace().collect() } else { vec![unquoted] };
+    let words: Vec<&str> = unquoted.split_whitespace().collect();
+    // Where a comma is left in a pattern, it is not known to be a slip.
+    let is_spaced_list = !unquoted.contains(',')
+        && words.len() <= WORDS_TRIED
+        && words.iter().all(|word| word.contains(['*', '.']))
+        && words.iter().filter(|word| word.contains('*')).count() > 1;
+    let patterns = if is_spaced_list { words } else { vec![unquoted] };
     let with_star = |pattern: &str| if is_an_ending(pattern) { format!("**/*{pattern}") } else { pattern.to_owned() };
     patterns.into_iter().map(with_star).collect()
 }
@@ -95,15 +120,23 @@ fn is_an_ending(pattern: &str) -> bool {
     (1..=LONGEST).contains(&ending.len()) && ending.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
+/// A name such as `Design Notes` has capitals throughout.
 fn is_a_sentence(glob: &str) -> bool {
-    glob.contains(' ') && !glob.contains(['*', '/', '.', '{', '<'])
+    let goes_on_in_lower_case = glob.split(' ').skip(1).any(|word| word.starts_with(char::is_lowercase));
+    goes_on_in_lower_case && !glob.contains(['*', '/', '.', '{', '<'])
 }
 
-/// Any other change may need quotes or another item, which depends on how the list is written.
-fn correction(item: &Item, meant: &[String]) -> Option<Fix> {
-    let [meant] = meant else { return None };
-    let only_adds_a_folder = item.is_exact && meant.starts_with(char::is_alphanumeric) && meant.ends_with(&item.text);
-    only_adds_a_folder.then(|| Fix::guess(format!("Change to {}", code(meant)), Edit::replace(item.span, meant)))
+/// Only where a folder mends every slip. Other changes may need quotes or more items, as the list is written.
+fn fix(slips: &[Slip]) -> Option<Fix> {
+    let edits: Option<Vec<Edit>> = slips.iter().map(with_its_folder).collect();
+    let mut edits = edits?.into_iter();
+    Some(Fix::guess("Add the folder", edits.next()?).and(edits))
+}
+
+fn with_its_folder(Slip { item, meant }: &Slip) -> Option<Edit> {
+    let [meant] = &meant[..] else { return None };
+    let adds_a_folder = meant.starts_with(char::is_alphanumeric) && meant.ends_with(item.text.trim_start_matches('.'));
+    (item.is_exact && adds_a_folder).then(|| Edit::replace(item.span, meant))
 }
 
 #[cfg(test)]
@@ -128,7 +161,7 @@ mod tests {
     fn a_slip_is_a_warning_once_it_hides_a_file() {
         let slips = [
             (r#"web/**","cli/**"#, "`web/**`"),
-            ("web/**/*.ts cli/**/*.ts", "`web/**/*.ts, cli/**/*.ts`"),
+            ("web/**/*.ts cli/**/*.ts", "`web/**/*.ts` and `cli/**/*.ts`, each as a pattern of its own"),
             (".tsx, .ts", "`**/*.ts`"),
         ];
         for (globs, meant) in slips {
@@ -144,7 +177,12 @@ mod tests {
     fn a_folder_that_moved_down_is_found() {
         let moved = cursor_rule("api/**/*.ts", &["src/api/a.ts"]);
         moved.finds(&RULE).warning("api/**/*.ts", "`src/api/**/*.ts`").fixed_unsafely("globs: src/api/**/*.ts");
-        let unclear: [&[&str]; 4] = [
+        let both = cursor_rule("api/*.ts, ./lib/*.ts", &["src/api/a.ts", "src/lib/a.ts"]);
+        both.finds(&RULE).fixed_unsafely("globs: src/api/*.ts, src/lib/*.ts");
+        let unclear: [&[&str]; 7] = [
+            &["docs/api/a.ts"],
+            &["dist/api/a.ts"],
+            &["bob's/api/a.ts"],
             &["src/api/a.ts", "web/api/a.ts"],
             &["src/api/a.ts", "api/a.py"],
             &["vendor/kit/api/a.ts"],
@@ -158,6 +196,8 @@ mod tests {
     #[test]
     fn words_are_no_pattern() {
         cursor_rule("commit messages", &[]).finds(&RULE).warning("commit messages", "words");
-        assert_eq!(cursor_rule("Design Notes/**", &["Notes/a.md"]).severities(&RULE), [Info]);
+        for name in ["Design Notes", "Design Notes/**", "**/* copy.md"] {
+            assert_eq!(cursor_rule(name, &["Notes/a.md"]).severities(&RULE), [Info], "{name}");
+        }
     }
 }
