@@ -12,7 +12,7 @@ pub struct Grants {
     pub implied: Vec<(&'static str, &'static str)>,
     /// Where the runtime keeps what the agent remembers, from the project.
     pub memory_folder: Option<String>,
-    /// Whether its rules deny every edit but those of a few named paths.
+    /// Whether its rules deny every edit but those that they name.
     pub edits_are_confined: bool,
     /// What the file's own keys ask for. `Abilities` has what a session makes of it.
     pub capabilities: Option<Capabilities>,

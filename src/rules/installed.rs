@@ -5,6 +5,7 @@ use super::workspace::out_of_place::{live_paths, live_tasks};
 use crate::model::{File, Paths, Tree, project_of};
 use crate::profile::Kind;
 use crate::profile::detect::{is_archive, is_runtime_folder};
+use crate::syntax::fence::BOM;
 use crate::text::path::{ancestors, below, file_name, parent};
 
 /// Where a program that writes every runtime's agents, skills and rules keeps their sources.
@@ -42,9 +43,6 @@ pub fn why_set_aside(file: &File, tree: &Tree) -> Option<&'static str> {
     // A repository that was merged into this one has its `AGENTS.md` loaded with the root's.
     if file.kind() != Kind::Instructions && dead_path::is_in_another_repository(file, tree.listed()) {
         return Some("the file lies in a copy of another repository");
-    }
-    if dead_path::is_in_another_project(file, tree.listed()) {
-        return Some("the file lies in a copy of another project");
     }
     if file.kind() != Kind::Command {
         return None;
@@ -88,7 +86,7 @@ pub fn why_likely_kept_elsewhere(file: &File, tree: &Tree) -> Option<&'static st
 /// An installer stamps its files with `kit:managed` in the first line of their frontmatter or of their body.
 fn is_marked_as_managed(file: &File) -> bool {
     let in_head = file.text[..file.body_start].lines().nth(1).filter(|line| line.starts_with('#'));
-    let in_body = file.body_text().trim_start_matches('\u{feff}').trim_start().lines().next();
+    let in_body = file.body_text().trim_start_matches(BOM).trim_start().lines().next();
     let mut comments = in_head.into_iter().chain(in_body.filter(|line| line.starts_with("<!--")));
     comments.any(|comment| comment.contains(":managed"))
 }

@@ -34,7 +34,7 @@ fn tag_mark(line: &str) -> Option<Mark> {
 
 fn comment_mark(line: &str) -> Option<Mark> {
     let comment = line.trim_start_matches(BOM).strip_prefix("<!--")?.trim_start().to_ascii_lowercase();
-    let opening: Vec<&str> = comment.split([' ', ':']).take(2).collect();
+    let opening: Vec<&str> = comment.trim_end().trim_end_matches("-->").split([' ', ':']).take(2).collect();
     match opening[..] {
         _ if comment.starts_with('/') => Some(Mark::End),
         ["end", ..] | ["openspec", "end"] => Some(Mark::End),

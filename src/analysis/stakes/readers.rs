@@ -143,7 +143,7 @@ pub fn why_only_a_record(file: &File, tree: &Tree) -> Option<&'static str> {
 /// An agent that is told to keep a memory is meant to have the tools for it.
 pub fn why_meant_to_write(file: &File, tree: &Tree) -> Option<&'static str> {
     let folder = file.effective().grants.memory_folder.as_ref().and_then(|folder| join(project_of(file), folder));
-    if folder.is_some_and(|folder| tree.listed().exists(&folder)) {
+    if folder.is_some_and(|folder| tree.listed().children(&folder).any(|page| page.ends_with(".md"))) {
         return Some("the tree holds the memory that the agent writes");
     }
     // The word alone is as often about a program's memory.

@@ -240,6 +240,7 @@ fn an_agent_that_is_told_to_keep_a_memory_is_meant_to_write() {
         found(&told(prompt), "implied-tools").error("memory", "any file");
     }
     found(&told("Text").and(".claude/agent-memory/a/MEMORY.md", ""), "implied-tools").info("memory", "tree holds");
+    found(&told("Text").and(".claude/agent-memory/a/.gitkeep", ""), "implied-tools").error("memory", "any file");
     found(&told("Update your memory at the end."), "implied-tools").info("memory", "write its memory");
     found(&told("Keep notes in `.claude/agent-memory/a/MEMORY.md`."), "implied-tools")
         .info("memory", "write its memory");
@@ -369,16 +370,9 @@ fn a_file_in_another_form_than_that_of_an_unused_runtime_is_not_for_it() {
 #[test]
 fn laravel_boost_and_openspec_write_their_own_parts() {
     let tags = ["<laravel-boost-guidelines>", "</laravel-boost-guidelines>"];
-    for [start, end] in [tags, ["<!-- OPENSPEC:START -->", "<!-- OPENSPEC:END -->"]] {
+    for [start, end] in [tags, ["<!-- OPENSPEC:START -->", "<!-- OPENSPEC:END-->"]] {
         let text = format!("{start}\n\nRun `npm run build`.\n\n{end}\n");
         let guide = Case::new("CLAUDE.md", &text).and("package.json", r#"{"scripts": {"dev": "x"}}"#);
         found(&guide, "dead-command").info("build", "a program writes");
     }
-}
-
-#[test]
-fn a_folder_with_its_own_licence_and_community_is_another_project() {
-    let licensed = Case::new("kit/AGENTS.md", &format!("{}\nlost\n", "x".repeat(32_767))).and("kit/LICENSE", "");
-    found(&licensed, "size-limit").warning("lost", "stops reading");
-    found(&licensed.and("kit/SECURITY.md", ""), "size-limit").info("lost", "another project");
 }

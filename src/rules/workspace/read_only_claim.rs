@@ -9,7 +9,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "An agent calls itself read-only, but can write, run commands or delegate.",
     "A sentence in a prompt restricts nothing. A shell can write files, and an agent that it starts has its own \
      tools. Take those tools away, or drop the claim. It is a note if the agent has no tool for editing files, \
-     if its rules confine edits to a few paths, or if the cause is a key that has its own finding.",
+     if its rules deny every edit that they do not name, or if the cause is a key that has its own finding.",
 );
 
 /// An agent says what it is at the start of its prompt.
@@ -198,12 +198,12 @@ mod tests {
 
     #[test]
     fn edits_that_are_confined_to_a_report_are_meant() {
-        let agent = |allowed: &str| {
-            let rules = format!("permission:\n  edit:\n    \"*\": deny\n    \"{allowed}\": allow");
+        let agent = |otherwise: &str| {
+            let rules = format!("permission:\n  edit:\n    \"*\": {otherwise}\n    \"*/report.md\": allow");
             let text = format!("---\ndescription: A read-only scout.\n{rules}\n---\nText\n");
             Case::new(".opencode/agent/a.md", &text).finds(&RULE)
         };
-        agent("reports/*.md").info("read-only", "write files");
-        agent("*.ts").warning("read-only", "write files");
+        agent("deny").info("read-only", "write files");
+        agent("allow").warning("read-only", "write files");
     }
 }

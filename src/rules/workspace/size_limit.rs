@@ -11,7 +11,8 @@ pub static RULE: Rule = Rule::unscored(
     "Codex stops at 32,768 bytes across all `AGENTS.md` files from the root down, in mid-word. Antigravity, \
      Windsurf and Copilot have limits of their own. The finding marks where the text is cut. Shorten it, or move \
      parts into files that load on demand. Of the files that those above them leave little or no room for, three \
-     get a warning and the rest a note.",
+     get a warning and the rest a note. It is also a note where nobody starts a session: in a skill, in a hidden \
+     folder, and in the copy of another project, which has its own licence and `CODE_OF_CONDUCT.md` or `SECURITY.md`.",
 );
 
 /// One file that fills the limit starves all below it. This many show what is at stake.
@@ -44,14 +45,21 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         }
         findings.push(finding);
     }
-    // A skill's own material is read on demand, and nobody starts a session among it or in a hidden folder.
-    let is_skill = |folder| join(folder, "SKILL.md").is_some_and(|path| tree.listed().is_file(&path));
-    let is_hidden = |folder| file_name(folder).starts_with('.') && file_name(&file.path) == "AGENTS.md";
-    let is_aside = |folder| is_hidden(folder) || is_skill(folder);
-    if !findings.is_empty() && ancestors(&file.path).any(|folder| !folder.is_empty() && is_aside(folder)) {
+    if !findings.is_empty() && lies_where_nobody_works(file, tree) {
         findings.iter_mut().for_each(|finding| finding.severity = Severity::Info);
     }
     findings
+}
+
+fn lies_where_nobody_works(file: &File, tree: &Tree) -> bool {
+    ancestors(&file.path).filter(|folder| !folder.is_empty()).any(|folder| {
+        let holds = |name: &str| join(folder, name).is_some_and(|path| tree.listed().is_file(&path));
+        let is_hidden = file_name(folder).starts_with('.') && file_name(&file.path) == "AGENTS.md";
+        // A package has a licence too, but only a whole project has its own community.
+        let is_another_project =
+            (holds("LICENSE") || holds("LICENSE.md")) && (holds("CODE_OF_CONDUCT.md") || holds("SECURITY.md"));
+        is_hidden || holds("SKILL.md") || is_another_project
+    })
 }
 
 fn past_limit(skipped: &Skipped) -> Option<&String> {
@@ -134,5 +142,12 @@ mod tests {
         starved("c/AGENTS.md", 32_768).warning("lost", "above it");
         starved("d/AGENTS.md", 32_768).info("lost", "the file to shorten");
         starved("d/AGENTS.md", 32_766).info("st", "the file to shorten");
+    }
+
+    #[test]
+    fn in_the_copy_of_another_project_it_is_a_note() {
+        let licensed = Case::new("kit/AGENTS.md", &format!("{}\nlost\n", "x".repeat(32_767))).and("kit/LICENSE", "");
+        licensed.finds(&RULE).warning("lost", "stops reading");
+        licensed.and("kit/SECURITY.md", "").finds(&RULE).info("lost", "stops reading");
     }
 }

@@ -8,7 +8,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "A `$1` that belongs to a piece of code is replaced by an argument.",
     "Claude Code puts the arguments of a skill or command in place of `$0`, `$1` and so on, in code too, so another \
      program runs than the one that is written. It spares only an awk program that just prints fields. Write `\\$1`. \
-     It is a warning if the file asks for arguments, or if a quoted program is one of its few steps. In a shell \
+     It is a warning if the file asks for arguments, or if a quoted program with `$0` to `$3` is one of its few steps. In a shell \
      function, in another language and in a long list of recipes it is otherwise a note.",
 );
 
@@ -18,6 +18,8 @@ const NOT_PROGRAMS: [&str; 6] = ["text", "txt", "md", "markdown", "plaintext", "
 const INTERPRETERS: [&str; 5] = ["awk", "gawk", "mawk", "perl", "ruby"];
 /// A text with more blocks of code is a reference to look things up in, which nobody calls with arguments.
 const MOST_STEPS: usize = 5;
+/// Nobody gives more arguments to a file that asks for none.
+const CASUAL_SLOTS: [&str; 4] = ["$0", "$1", "$2", "$3"];
 const MAX_SLOTS: usize = 200;
 /// How far before a slot its program or function may start.
 const REACH_BYTES: usize = 2000;
@@ -46,14 +48,19 @@ pub fn check(file: &File, _: &Tree) -> Vec<Finding> {
     // An author who uses a slot in the text knows what it does, and fills a script with it on purpose.
     owned.retain(|(owner, slot)| *owner == Owner::QuotedProgram || !in_prose.contains(&slot.of(&file.text)));
     owned.sort();
-    let Some(&(owner, first)) = owned.first() else { return Vec::new() };
+    let Some(&(_, first)) = owned.first() else { return Vec::new() };
 
     let settings = &file.effective().settings;
     let takes_arguments =
         body.contains("$ARGUMENTS") || !settings.is_absent("argument-hint") || !settings.is_absent("arguments");
     let is_step = document.blocks.iter().filter(|block| block.is_code()).count() <= MOST_STEPS;
-    let severity =
-        if takes_arguments || (owner == Owner::QuotedProgram && is_step) { Severity::Warning } else { Severity::Info };
+    let is_within_reach =
+        |&(owner, slot): &(Owner, Span)| owner == Owner::QuotedProgram && CASUAL_SLOTS.contains(&slot.of(&file.text));
+    let severity = if takes_arguments || (is_step && owned.iter().any(is_within_reach)) {
+        Severity::Warning
+    } else {
+        Severity::Info
+    };
     let message = format!(
         "{} replaces this {} when the {} is given arguments, which changes the code",
         file.profile().runtime.name,
@@ -179,5 +186,12 @@ mod tests {
     #[test]
     fn a_slot_that_the_text_uses_is_meant_in_a_script_too() {
         skill("argument-hint: <id>", "py\nload(\"$1\")\n```\n\nThen report on $1.\n\n```").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_late_field_matters_once_the_skill_asks_for_arguments() {
+        let sizes = "sh\nls -l | awk '{ s += $5 }'";
+        skill("", sizes).finds(&RULE).info("$5", "");
+        skill("argument-hint: <files>", sizes).finds(&RULE).warning("$5", "");
     }
 }

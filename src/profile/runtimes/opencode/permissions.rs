@@ -135,10 +135,8 @@ fn live_rules<'a>(rules: &'a Ruleset, permission: &str) -> Vec<&'a Rule> {
     all[catch_all.unwrap_or(0)..].to_vec()
 }
 
-/// A pattern that starts with a star, such as `*.ts`, reaches the whole project.
 fn confines_edits(rules: &Ruleset) -> bool {
-    let mut for_edits = live_rules(rules, "edit").into_iter().filter(|rule| rule.names("edit"));
-    for_edits.all(|rule| rule.decision == Decision::Deny || !rule.pattern.starts_with('*'))
+    live_rules(rules, "edit").first().is_some_and(|catch_all| catch_all.decision == Decision::Deny)
 }
 
 fn approval(rules: &Ruleset) -> Approval {
