@@ -47,9 +47,9 @@ impl TaskList {
                 Runner::Make => read_makefile(text),
                 Runner::Just => read_justfile(text),
             };
-            let task = |span: Span| Task { name: span.of(text).to_owned(), path: path.clone(), span };
+            let task = |span: Span| Task { name: unescaped(span.of(text)), path: path.clone(), span };
             list.tasks.extend(tasks.into_iter().map(task));
-            list.patterns.extend(patterns.iter().map(|pattern| WildMatch::new(pattern)));
+            list.patterns.extend(patterns.iter().map(|pattern| WildMatch::new(&unescaped(pattern))));
             list.package = package;
             // Make counts from where it runs, and just from the file that imports.
             let base = parent(if runner == Runner::Make { manifest } else { &path });
@@ -63,6 +63,11 @@ impl TaskList {
         }
         list
     }
+}
+
+/// A Makefile writes `db\:seed` for the target `db:seed`.
+fn unescaped(name: &str) -> String {
+    name.replace("\\:", ":")
 }
 
 /// Thousands of files may name the tasks of one manifest, so it is parsed once.

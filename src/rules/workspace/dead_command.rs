@@ -335,4 +335,12 @@ mod tests {
         let guide = Case::new(".opencode/AGENTS.md", text).and(".opencode/package.json", &package("a", &[]));
         guide.finds(&RULE).info("lint", "has no script");
     }
+
+    #[test]
+    fn a_target_may_have_an_escaped_colon() {
+        let targets = "db\\:seed: tools\n\tseed\nimage\\:%:\n\tbuild\n";
+        let told = |text| Case::new("AGENTS.md", text).and("Makefile", targets);
+        told("Run `make db:seed` and `make image:web`.").lacks(&RULE);
+        told("Run `make db:sede`.").finds(&RULE).fixed_unsafely("`make db:seed`");
+    }
 }

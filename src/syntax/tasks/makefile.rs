@@ -20,20 +20,21 @@ pub fn read(text: &str) -> Manifest {
             manifest.allow_any();
         } else if let Some((name, value)) = assignment(line) {
             variables.entry(name).and_modify(|known| *known = None).or_insert(Some(value));
-        } else if let Some((targets, prerequisites)) = line.split_once(':') {
+        } else if let Some((targets, prerequisites)) = split_rule(line) {
             // Make takes a phony target without a rule for one that has nothing to do.
             let (names, offset) = match targets.trim_end() {
                 ".PHONY" => (prerequisites, targets.len() + 1),
                 _ => (targets, 0),
             };
             let mut at = start + offset;
-            for name in names.split([' ', '\t', '\\', '\r', '\n']) {
+            for word in names.split([' ', '\t', '\r', '\n']) {
+                let name = word.trim_end_matches('\\');
                 if name.contains(['$', '%']) {
                     computed.push(name);
                 } else if !name.is_empty() && !name.starts_with('.') {
                     manifest.tasks.push(Span::at(at, name.len()));
                 }
-                at += name.len() + 1;
+                at += word.len() + 1;
             }
         }
     }
@@ -60,6 +61,12 @@ fn statements(text: &str) -> Vec<(usize, &str)> {
         }
     }
     statements
+}
+
+/// At the first colon that is no part of a name, as that of `db\:seed` is.
+fn split_rule(line: &str) -> Option<(&str, &str)> {
+    let (colon, _) = line.match_indices(':').find(|&(at, _)| !line[..at].ends_with('\\'))?;
+    Some((&line[..colon], &line[colon + 1..]))
 }
 
 fn include(manifest: &mut Manifest, files: &str) {
