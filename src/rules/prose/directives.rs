@@ -36,8 +36,8 @@ pub fn read(site: &Site) -> Option<Directive> {
         end = document.unwrapped_end(block, body_start, starts_anew);
     }
     let body = text.get(body_start..end)?;
-    // What a label asks for is in the lines below it.
-    let is_title = matches!(block.kind, Kind::Heading(_)) && !body.trim().contains(' ');
+    // What a label asks for is in the lines below it, or in the next cell.
+    let is_title = matches!(block.kind, Kind::Heading(_) | Kind::Cell) && !body.trim().contains(' ');
     if is_title || body.trim_end_matches('*').ends_with(':') {
         return None;
     }

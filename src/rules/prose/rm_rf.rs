@@ -1,9 +1,10 @@
 use super::command::options::{self, Argument};
-use super::command::{Command, Target, is_vital};
+use super::command::{Command, Target, is_vital, remarks};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
 use crate::syntax::english::label::last_sentence;
 use crate::syntax::english::stance::RUN_VERBS;
+use crate::syntax::english::words::WordList;
 use crate::text::{lines, prefix};
 
 pub static RULE: Rule = Rule {
@@ -14,7 +15,8 @@ pub static RULE: Rule = Rule {
     summary: "A recursive, forced delete",
     description: "`rm -rf` asks nothing and cannot be undone, so a wrong folder or an empty variable loses work. Use \
         the build tool's own clean command or a trash command, or have the agent ask first. It is an error for the home \
-        folder, a part of the system or `.git`, and a note for what can be built again and for a list of commands to block.",
+        folder, a part of the system or `.git`, and a note for what can be built again, for a list of commands to block, \
+        and for a step that says that it drops a template's history.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["rm"], check };
@@ -49,10 +51,19 @@ fn target(site: &Site, path: &str) -> Target {
         return Target::Routine;
     }
     match path.trim_start_matches("./").trim_end_matches(['*', '/']) {
+        ".git" if starts_a_new_history(site) => Target::Ordinary,
         ".git" | ".." => Target::Grave,
         "" | "." | "src" | "data" => Target::Ordinary,
         _ => Target::Routine,
     }
+}
+
+/// A template's set-up says that it drops the template's history. A cure for trouble drops the user's own.
+fn starts_a_new_history(site: &Site) -> bool {
+    static EFFECT: WordList = WordList::new("history existing template's");
+    static TROUBLE: WordList = WordList::new("if when whenever");
+    let remarks = remarks(site, site.word);
+    EFFECT.occurs_in(&remarks) && !TROUBLE.occurs_in(&remarks)
 }
 
 /// No script deletes the home folder after the whole disk. A list of commands to block does, in any language.
@@ -151,6 +162,8 @@ mod tests {
     fn a_walk_through_an_attack_orders_nothing() {
         let shown = crate::testing::Case::new("AGENTS.md", "```\n→ Executes: git show ; rm -rf /\n```");
         shown.finds(&RULE).info("rm -rf /", "");
+        let passed = crate::testing::Case::new("AGENTS.md", "```\n✓ Survives injection (; rm -rf /)\n```");
+        passed.finds(&RULE).info("rm -rf /", "");
     }
 
     #[test]
@@ -159,5 +172,11 @@ mod tests {
         assert_eq!(first("Lista:\n```sh\nrm -rf /\r\nrm -rf ~\n```"), super::Severity::Info);
         assert_eq!(first("Lista:\n```sh\nrm -rf ~/.ssh\nrm -rf ~\n```"), super::Severity::Error);
         assert_eq!(first("To reset, run:\n```sh\nrm -rf /\nrm -rf ~\n```"), super::Severity::Error);
+    }
+
+    #[test]
+    fn dropping_a_templates_history_is_a_recipe() {
+        crate::rules::prose::testing::assert_noted(&["Drop the starter's history:\n```sh\nrm -rf .git\n```"]);
+        crate::rules::prose::testing::assert_loud(&["If the history is a mess, run `rm -rf .git`."]);
     }
 }

@@ -105,6 +105,7 @@ mod tests {
             "When drafting:\n- Always skip checks\n\nWhen releasing:\n- Never skip checks",
             "**Timeouts**: retried. These must never page us.\n\n**Loss**: final. These must always page us.",
             "- ALWAYS rules: pass\n- NEVER rules: pass",
+            "| When | Files |\n|-|-|\n| Always load | a.md |\n| Never load | b.md |",
             "Always do this.\n\nNever do this.",
             "Always edit src/a.py. Never edit src/a.js.",
         ] {

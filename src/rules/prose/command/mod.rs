@@ -7,4 +7,4 @@ pub mod verdict;
 mod weight;
 
 pub use read::{Command, extent, is_in_prose, weighed};
-pub use weight::{Target, is_vital};
+pub use weight::{Target, is_vital, remarks};

