@@ -52,7 +52,8 @@ const CJK_CREATING: [&str; 15] = [
     "生成", "作成", "创建", "建立", "写入", "寫入", "保存", "出力", "输出", "新增", "新建", "新規", "追加", "생성",
     "작성",
 ];
-const CJK_DOUBTING: [&str; 10] = ["例", "存在", "あれば", "可选", "可選", "任意", "待添加", "待实现", "予定", "예정"];
+const CJK_DOUBTING: [&str; 11] =
+    ["향후", "例", "存在", "あれば", "可选", "可選", "任意", "待添加", "待实现", "予定", "예정"];
 
 /// `written` is the whole link, code span or command that holds the reference.
 pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Expectation {
@@ -282,7 +283,7 @@ fn of_lead(lead: &str) -> Expectation {
     let shows_form = matches!(last, "as" | "format" | "pattern" | "named");
     let is_dismissed = last == "ignore";
     let first = words(&folded).next().map_or("", |word| word.text);
-    if matches!(first, "document" | "log") && matches!(last, "in" | "to") {
+    if matches!(first, "document" | "log" | "move" | "extract" | "paste") && matches!(last, "in" | "into" | "to") {
         return expectation.max(Expectation::Created);
     }
     let is_on_naming = matches!(first, "name" | "naming" | "good" | "bad");
@@ -345,7 +346,7 @@ fn of_labels(document: &Document, block: &Block) -> Expectation {
 /// Whether the path is what a list item or a cell is about, with at most a label before it.
 fn is_entry(block: &Block, lead: &str) -> bool {
     let lead = lead.trim_end_matches(['`', '*', ' ']);
-    let is_label = lead.ends_with([':', '：', '-', '—', '→']) && words(lead).count() <= LABEL_WORDS;
+    let is_label = lead.ends_with([':', '：', '-', '—']) && words(lead).count() <= LABEL_WORDS;
     (block.depth > 0 || block.kind == Kind::Cell) && (lead.is_empty() || is_label)
 }
 
@@ -419,6 +420,7 @@ mod tests {
             &[
                 "The design is in X.",
                 "The store is in X.",
+                "- Designs → X",
                 "Read the log to update X.",
                 "- A lasting cure for the slow start is this: X",
             ],
@@ -435,6 +437,7 @@ mod tests {
                 "Create these:\n- X",
                 "X を生成",
                 "Generate a guide (X).",
+                "Move the rare cases to X.",
             ],
         );
         assert_all(
