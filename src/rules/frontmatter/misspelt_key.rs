@@ -52,7 +52,9 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     let is_unforked_skill = cx.profile().kind == Kind::Skill && cx.source.meant.entry("context").is_none();
     let fewest_names = if is_unforked_skill { 1 } else { 2 };
     // A list under the plural of a key that takes one name is the author's own record.
-    let is_own_list = is_plural_of(&entry.key, key.name) && entry.value.items().len() >= fewest_names && takes_names;
+    let is_plural_list = is_plural_of(&entry.key, key.name) && entry.value.list().is_some();
+    let lists_names = takes_names && entry.value.items().len() >= fewest_names;
+    let is_own_list = is_plural_list && (lists_names || (twin.is_some() && key.permission.is_none()));
     // A skill is chosen by its description, with or without a scope.
     let only_offers_more = cx.profile().kind == Kind::Skill && key.role == Role::Scope && !meant.is_respelling;
     // No slip turns one value into a map: that is another key, such as state that the runtime keeps there.
@@ -226,6 +228,7 @@ mod tests {
     fn a_list_under_the_plural_of_a_key_for_one_name_is_a_note() {
         SKILL.with("agents: [planner, tester]").finds(&RULE).info("agents", "`agent`");
         assert!(SKILL.with("agents: [planner, tester]").findings(&RULE)[0].fixes[0].is_option);
+        crate::testing::COPILOT.with("model: a\nmodels: [a, b]").finds(&RULE).info("models", "only `model` counts");
     }
 
     #[test]

@@ -205,3 +205,17 @@ fn many_comments_are_one_finding_with_one_fix() {
     assert_eq!(case.findings(rule("invalid-syntax")).len(), 1);
     case.finds(rule("invalid-syntax")).error("// a", "comments").fixed_safely("{\r\n  \"model\": \"opus\"\r\n}");
 }
+
+#[test]
+fn a_misplaced_key_that_repeats_the_working_one_is_a_note() {
+    let misplaced = |text: &str| Case::new(SETTINGS, text);
+    let denying =
+        |stray| misplaced(&format!(r#"{{"deny": ["{stray}"], "permissions": {{"deny": ["Edit", "Bash"]}}}}"#));
+    denying("Bash").finds(rule("misplaced-key")).info("deny", "ignores");
+    denying("Read").finds(rule("misplaced-key")).error("deny", "ignores");
+
+    let servers = |name| format!(r#"{{"mcpServers": {{"{name}": {{"command": "serve"}}}}}}"#);
+    let beside = |name| misplaced(&servers("db")).and(".mcp.json", &servers(name)).finds(rule("misplaced-key"));
+    beside("db").info("mcpServers", "Those of `.mcp.json` start");
+    beside("docs").warning("mcpServers", "never start");
+}

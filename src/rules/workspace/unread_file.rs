@@ -12,7 +12,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "The name's ending or case is wrong, or the file lies too deep: Cursor reads only `.mdc` rules, Gemini CLI \
      skips subfolders and symbolic links, and Claude Code wants `skills/NAME/SKILL.md`. Rename or move the file. \
      It is a warning if the file has no frontmatter or only its case is wrong, and a note for a page such as \
-     `SUMMARY.md` or `.github/agents.md`, for a leftover beside one that loads, \
+     `SUMMARY.md` or `.github/agents.md`, for an empty stub, for a leftover beside one that loads, \
      for a file that the project's instructions point to, and for a rule whose one pattern matches no file anyway.",
 );
 
@@ -27,7 +27,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let severity = match file.head.meant.fences {
         _ if unread.deliberate || is_leftover(file, tree) || is_loaded_otherwise(file, tree) => Severity::Info,
         _ if is_stray_copy(file, tree) || is_for_no_file(file, tree) || is_pointed_to(file, tree) => Severity::Info,
-        _ if has_loaded_twin(file, tree) => Severity::Info,
+        _ if is_a_stub(file) || has_loaded_twin(file, tree) => Severity::Info,
         _ if file.claim.plugin.is_none() && has_namesake(file, tree) => Severity::Info,
         None if file.kind() == Kind::Rule && is_page_for_people(&file.path) => Severity::Info,
         None => Severity::Warning,
@@ -73,6 +73,14 @@ fn is_leftover(file: &File, tree: &Tree) -> bool {
             members.all(|member| theirs.is_some_and(|theirs| theirs.value.get(&member.key).is_some()))
         })
     })
+}
+
+/// `{"mcpServers": {}}`.
+fn is_a_stub(file: &File) -> bool {
+    let head = &file.head.meant;
+    file.is_data()
+        && head.errors.is_empty()
+        && head.entries.iter().all(|it| it.value.map().is_some_and(<[_]>::is_empty))
 }
 
 /// `a.prompt (2).md` or `a.prompt - Copy.md` beside `a.prompt.md`.
@@ -249,5 +257,12 @@ mod tests {
     #[test]
     fn a_readme_with_a_subject_is_a_page_for_people() {
         Case::new(".cursor/rules/README_api.md", "Text").finds(&RULE).info("Text", "ending");
+    }
+
+    #[test]
+    fn an_empty_stub_loses_nothing() {
+        let servers = |table| Case::new(".claude/mcp.json", &format!(r#"{{"mcpServers": {table}}}"#)).severities(&RULE);
+        assert_eq!(servers("{}"), [crate::finding::Severity::Info]);
+        assert_eq!(servers(r#"{"db": {"command": "serve"}}"#), [crate::finding::Severity::Warning]);
     }
 }

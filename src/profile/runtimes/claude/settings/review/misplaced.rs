@@ -2,14 +2,16 @@
 
 use super::super::keys::{ALL, MANAGED_ONLY, NOT_SHARED, USER_ONLY};
 use super::super::permissions;
+use super::super::servers::MCP;
 use crate::finding::{Fix, Severity};
 use crate::profile::MistakeKind::{IneffectiveValue, MisplacedKey};
 use crate::profile::runtimes::claude::hooks::{self, GUARD_EVENTS};
 use crate::profile::servers::{is_server, under_another_key};
-use crate::profile::{Applied, Key, Mistake, Owner};
+use crate::profile::{Applied, Key, Mistake, Owner, Scene};
 use crate::syntax::amend;
-use crate::syntax::node::Entry;
+use crate::syntax::node::{Entry, Node};
 use crate::text::{Edit, Span, code, code_list};
+use rustc_hash::FxHashSet;
 
 /// Keys of older versions and of flags, and the key of `permissions` that does their work.
 const RENAMED: [(&str, &str); 4] = [
@@ -19,10 +21,10 @@ const RENAMED: [(&str, &str); 4] = [
     ("permissionMode", "defaultMode"),
 ];
 
-pub fn in_settings(file: &Applied) -> Vec<Mistake> {
+pub fn in_settings(file: &Applied, scene: &Scene) -> Vec<Mistake> {
     let mut mistakes = Vec::from_iter(events(file));
     for entry in file.entries {
-        mistakes.extend(at_the_top(file, entry));
+        mistakes.extend(at_the_top(file, entry, scene));
         mistakes.extend(out_of_scope(file, entry));
     }
     for entry in file.get("permissions").map(|map| map.entries()).unwrap_or_default() {
@@ -38,15 +40,13 @@ fn on_key(entry: &Entry, severity: Severity, message: String) -> Mistake {
     MisplacedKey.at(entry.key_span, message).severity(severity)
 }
 
-fn at_the_top(file: &Applied, entry: &Entry) -> Option<Mistake> {
+fn at_the_top(file: &Applied, entry: &Entry, scene: &Scene) -> Option<Mistake> {
     let key = entry.key.as_str();
     if Key::named(&ALL, key).is_some() {
         return None;
     }
     if key == "mcpServers" {
-        let message = "Claude Code ignores `mcpServers` in a settings file, so these servers never start. They belong \
-            in `.mcp.json`";
-        return Some(on_key(entry, Severity::Warning, message.to_owned()));
+        return Some(unread_servers(entry, scene));
     }
     if key == "ignorePatterns" {
         let message = "Claude Code ignores `ignorePatterns`, so these files can still be read. Write a `Read(…)` rule \
@@ -57,8 +57,30 @@ fn at_the_top(file: &Applied, entry: &Entry) -> Option<Mistake> {
     let meant = Key::named(permissions::KEYS, renamed.unwrap_or(key))?.name;
     let restricts = !matches!(meant, "allow" | "additionalDirectories" | "defaultMode");
     let message = format!("Claude Code ignores {} at the top of the file. It reads `permissions.{meant}`", code(key));
-    let severity = if restricts { Severity::Error } else { Severity::Warning };
+    let working = file.get("permissions").and_then(|permissions| permissions.get(meant));
+    let severity = match working {
+        Some(working) if repeats(&entry.value, working) => Severity::Info,
+        _ if restricts => Severity::Error,
+        _ => Severity::Warning,
+    };
     Some(on_key(entry, severity, message).fixes(move_into(file, entry, "permissions", meant)))
+}
+
+/// Whether a list holds only rules that the working one has too.
+fn repeats(list: &Node, working: &Node) -> bool {
+    let known: FxHashSet<&str> = working.items().iter().filter_map(Node::string).collect();
+    list.list().is_some_and(|rules| rules.iter().all(|rule| rule.string().is_some_and(|rule| known.contains(rule))))
+}
+
+fn unread_servers(entry: &Entry, scene: &Scene) -> Mistake {
+    const IGNORED: &str = "Claude Code ignores `mcpServers` in a settings file";
+    let read = scene.files.iter().filter(|other| other.profile.id == MCP.id && other.loads == Some(true));
+    let tables = read.filter(|other| other.owner == Owner::Project).filter_map(|other| other.get("mcpServers"));
+    let started: FxHashSet<&str> = tables.flat_map(Node::entries).map(|server| server.key.as_str()).collect();
+    if entry.value.map().is_some() && entry.value.entries().iter().all(|server| started.contains(&*server.key)) {
+        return on_key(entry, Severity::Info, format!("{IGNORED}. Those of `.mcp.json` start"));
+    }
+    on_key(entry, Severity::Warning, format!("{IGNORED}, so these servers never start. They belong in `.mcp.json`"))
 }
 
 /// Moves a top-level entry into the map `holder`, under the key `name`.

@@ -11,7 +11,7 @@ use crate::profile::{Applied, Mistake, Scene};
 use crate::syntax::node::Node;
 
 pub fn settings(file: &Applied, scene: &Scene) -> Vec<Mistake> {
-    let mut mistakes = misplaced::in_settings(file);
+    let mut mistakes = misplaced::in_settings(file, scene);
     mistakes.extend(rules::check(file, scene));
     mistakes.extend(hooks::check(file, scene));
     mistakes.extend(scripts::of_helpers(file, scene));
