@@ -51,6 +51,9 @@ impl TaskList {
             list.tasks.extend(tasks.into_iter().map(task));
             list.patterns.extend(patterns.iter().map(|pattern| WildMatch::new(&unescaped(pattern))));
             list.package = package;
+            if runner == Runner::Package {
+                list.patterns.extend(npms_own_scripts(&path, paths).map(WildMatch::new));
+            }
             // Make counts from where it runs, and just from the file that imports.
             let base = parent(if runner == Runner::Make { manifest } else { &path });
             for include in includes {
@@ -63,6 +66,11 @@ impl TaskList {
         }
         list
     }
+}
+
+fn npms_own_scripts(manifest: &str, paths: &Paths) -> impl Iterator<Item = &'static str> {
+    let has_server = join(parent(manifest), "server.js").is_some_and(|server| paths.is_file(&server));
+    has_server.then_some("start").into_iter().chain(["env"])
 }
 
 /// A Makefile writes `db\:seed` for the target `db:seed`.

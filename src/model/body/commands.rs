@@ -51,7 +51,11 @@ impl Reader<'_> {
     fn read_block(&mut self, block: &Block) {
         self.place = RunsIn::Unsaid;
         let is_labelled = !matches!(self.document.language(block), "" | "text" | "plaintext");
+        let mut previous = "";
         for (start, line) in lines(block.span.of(self.document.text)) {
+            if is_continued(std::mem::replace(&mut previous, line)) {
+                continue;
+            }
             // Without a language, a block may hold sentences: "make sure that …".
             let opening = line.trim_start();
             let may_be_sentence = opening.starts_with("make ") || opening.starts_with("just ");
@@ -75,10 +79,20 @@ impl Reader<'_> {
         if source.len() > LONGEST_LINE || source.contains("||") {
             return;
         }
-        let mut rest = source.trim_start_matches([' ', '\t', '$', '(']);
+        let mut rest = source.trim_start_matches([' ', '\t', '$']);
+        let mut outside_subshell = None;
         loop {
+            if rest.starts_with('(') {
+                outside_subshell = Some(self.place.clone());
+                rest = rest.trim_start_matches(['(', ' ']);
+            }
             let end = rest.as_bytes().windows(2).position(|pair| pair == b"&&").unwrap_or(rest.len());
             self.read_command(Span::at(line.end - rest.len(), end));
+            if let Some(place) = outside_subshell.take_if(|_| rest[..end].contains(')')) {
+                self.place = place;
+            } else if self.place != RunsIn::Elsewhere && changes_folder_later(&rest[..end]) {
+                self.place = RunsIn::Unsaid;
+            }
             if end == rest.len() || rest[..end].contains(['#', '"', '\'']) {
                 return;
             }
@@ -97,7 +111,7 @@ impl Reader<'_> {
         let words = shell::words(source).skip_while(|word| word.text.contains('='));
         let words: Vec<Word> = words.map(|word| Word { span: word.span.shifted(command.start), ..word }).collect();
         let Some((program, arguments)) = words.split_first() else { return };
-        if program.text == "cd" {
+        if changes_folder(&program.text) {
             if self.place != RunsIn::Elsewhere {
                 self.place = RunsIn::folder(arguments.first().map_or("~", |word| &word.text));
             }
@@ -182,9 +196,23 @@ impl Reader<'_> {
     }
 }
 
+/// Whether the next line holds more arguments, and no command of its own.
+fn is_continued(line: &str) -> bool {
+    line.trim_end().strip_suffix('\\').is_some_and(|command| !command.trim_end().ends_with("&&"))
+}
+
+fn changes_folder(program: &str) -> bool {
+    matches!(program, "cd" | "pushd")
+}
+
+/// After a `;` or a `&`, which are not read.
+fn changes_folder_later(command: &str) -> bool {
+    command.split([';', '&']).skip(1).any(|later| later.split_ascii_whitespace().next().is_some_and(changes_folder))
+}
+
 /// A quick test of a command's first word, which spares most lines the splitting into words.
 fn is_of_interest(program: &str) -> bool {
-    program == "cd"
+    changes_folder(program)
         || Runner::of(program).is_some()
         || (program.contains('/') && program.bytes().all(is_path_byte))
         || [&WRAPPERS, &INTERPRETERS, &TEST_RUNNERS].iter().any(|programs| programs.has(program))

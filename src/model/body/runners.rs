@@ -27,7 +27,11 @@ impl Runner {
 pub fn invocations(program: &str, arguments: &[Word], place: &RunsIn) -> Vec<Invocation> {
     let Some(runner) = Runner::of(program) else { return Vec::new() };
     let Some(Arguments { operands, place: chosen }) = Arguments::read(program, arguments) else { return Vec::new() };
-    let place = chosen.unwrap_or_else(|| place.clone());
+    let place = match (place, chosen) {
+        (RunsIn::Folder(outer), Some(RunsIn::Folder(inner))) => RunsIn::Folder(format!("{outer}/{inner}")),
+        (_, Some(chosen)) => chosen,
+        (_, None) => place.clone(),
+    };
     let invocation = |word: &Word| Invocation {
         span: word.span,
         name: word.text.clone(),
@@ -39,7 +43,7 @@ pub fn invocations(program: &str, arguments: &[Word], place: &RunsIn) -> Vec<Inv
     };
     let texts: Vec<&str> = operands.iter().map(|word| word.text.as_str()).collect();
     let mut found = match (program, &texts[..]) {
-        ("make", _) => operands.iter().copied().take_while(|word| is_name(&word.text)).map(invocation).collect(),
+        ("make", _) => targets(&operands, arguments).map(invocation).collect(),
         ("just", [_, ..]) | ("npm", ["test", ..]) | ("pnpm" | "yarn", ["test", ..]) => vec![invocation(operands[0])],
         ("npm" | "pnpm", ["run" | "run-script", _, ..]) => vec![invocation(operands[1])],
         ("yarn" | "bun", ["run", _, ..]) => vec![Invocation { may_be_program: true, ..invocation(operands[1]) }],
@@ -49,6 +53,16 @@ pub fn invocations(program: &str, arguments: &[Word], place: &RunsIn) -> Vec<Inv
     };
     found.retain(|invocation| is_name(&invocation.name) && invocation.name.len() == invocation.span.len());
     found
+}
+
+/// Up to where the line goes on in words: "make test or make check", or a remark behind a wide gap.
+fn targets<'a>(operands: &[&'a Word], arguments: &[Word]) -> impl Iterator<Item = &'a Word> {
+    let gap = arguments.windows(2).find(|pair| pair[1].span.start > pair[0].span.end + 1);
+    let end = gap.map_or(usize::MAX, |pair| pair[0].span.end);
+    let is_target = move |word: &&Word| {
+        word.span.end <= end && is_name(&word.text) && !matches!(word.text.as_str(), "or" | "and" | "then")
+    };
+    operands.iter().copied().take_while(is_target)
 }
 
 /// Not a file, a pattern, a variable or a placeholder.
@@ -80,14 +94,17 @@ impl<'a> Arguments<'a> {
             match (program, name) {
                 (_, "--if-present") => return None,
                 // The script gets it, and may hand it on to a runner for the whole workspace.
-                ("pnpm" | "bun", "-F" | "--filter") if has_name => break,
+                ("pnpm" | "bun", "-F" | "--filter") | ("pnpm", "-C" | "--dir") | ("yarn", "--cwd") if has_name => break,
                 ("npm", "--prefix") | ("pnpm", "-C" | "--dir") | ("yarn" | "bun", "--cwd") | ("make", "-C") => {
                     read.place = Some(RunsIn::folder(take_value()?));
                 }
                 ("npm", "-w" | "--workspace") | ("pnpm" | "bun", "-F" | "--filter") | ("yarn", "workspace") => {
-                    read.place = Some(RunsIn::Package(take_value()?.to_owned()));
+                    let package = RunsIn::Package(take_value()?.to_owned());
+                    // Of several packages, one that has the script is enough.
+                    read.place = Some(if read.place.is_some() { RunsIn::Unsaid } else { package });
                 }
-                ("pnpm", "-r" | "--recursive" | "-w" | "--parallel") | (_, "-s" | "--silent") => {}
+                ("pnpm", "-w") if !has_name => read.place = Some(RunsIn::Unsaid),
+                ("pnpm", "-r" | "--recursive" | "--parallel") | (_, "-s" | "--silent") => {}
                 ("make", jobs) if jobs.starts_with("-j") => {}
                 (_, option) if option.starts_with('-') && !takes_any_option => return None,
                 (_, option) if option.starts_with('-') || value.is_some() => {}

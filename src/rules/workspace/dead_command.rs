@@ -343,4 +343,37 @@ mod tests {
         told("Run `make db:seed` and `make image:web`.").lacks(&RULE);
         told("Run `make db:sede`.").finds(&RULE).fixed_unsafely("`make db:seed`");
     }
+
+    #[test]
+    fn a_change_of_folder_ends_where_the_shell_ends_it() {
+        for command in [
+            "(cd apps/web && npm i) && npm run dev",
+            "(cd apps/web && npm i) && (cd . && npm run dev)",
+            "cd apps/web && npm run seed; cd ../.. && npm run dev",
+            "cd apps/web && pnpm -w run dev",
+            "cd apps && npm --prefix web run seed",
+            "pnpm --filter web --filter root run seed",
+            "pnpm dev --dir apps/web",
+            "pushd /opt/other\nmake lint",
+        ] {
+            assert_eq!(dead("AGENTS.md", &format!("```sh\n{command}\n```")), [""; 0], "{command}");
+        }
+        assert_eq!(dead("AGENTS.md", "`(cd apps/web && npm run dev)`"), ["dev"]);
+    }
+
+    #[test]
+    fn remarks_and_arguments_are_no_targets() {
+        for command in ["make build     Builds the shop", "make build or make smoke", "apt install \\\n  make gcc git"]
+        {
+            assert_eq!(dead("AGENTS.md", &format!("```sh\n{command}\n```")), [""; 0], "{command}");
+        }
+        assert_eq!(dead("AGENTS.md", "```sh\nmake build && \\\n  make smoke deploy\n```"), ["deploy"]);
+    }
+
+    #[test]
+    fn npm_starts_a_server_without_a_script() {
+        let told = workspace("AGENTS.md", "Run `npm run start`, `npm run dev` and `npm run env`.");
+        told.finds(&RULE).warning("start", "has no script");
+        told.and("server.js", "").lacks(&RULE);
+    }
 }

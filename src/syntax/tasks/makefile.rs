@@ -14,9 +14,9 @@ pub fn read(text: &str) -> Manifest {
     let mut computed = Vec::new();
     for (start, line) in statements(text) {
         let (keyword, rest) = line.split_once([' ', '\t']).unwrap_or((line, ""));
-        if matches!(keyword, "include" | "-include" | "sinclude") {
+        if is_include(keyword) {
             include(&mut manifest, rest);
-        } else if line.contains("$(eval") || line.starts_with(".DEFAULT:") {
+        } else if line.contains("$(eval") || split_rule(line).is_some_and(|(target, _)| target.trim() == ".DEFAULT") {
             manifest.allow_any();
         } else if let Some((name, value)) = assignment(line) {
             variables.entry(name).and_modify(|known| *known = None).or_insert(Some(value));
@@ -28,7 +28,7 @@ pub fn read(text: &str) -> Manifest {
             };
             let mut at = start + offset;
             for word in names.split([' ', '\t', '\r', '\n']) {
-                let name = word.trim_end_matches('\\');
+                let name = word.trim_end_matches(['\\', '&']);
                 if name.contains(['$', '%']) {
                     computed.push(name);
                 } else if !name.is_empty() && !name.starts_with('.') {
@@ -54,9 +54,13 @@ fn statements(text: &str) -> Vec<(usize, &str)> {
         let start = opening.take().unwrap_or(at);
         if line.ends_with('\\') && at + line.len() < text.len() {
             opening = Some(start);
-        } else if !text[start..].starts_with('\t') {
-            let whole = &text[start..at + line.len()];
-            let statement = whole.trim_start_matches([' ', '\u{feff}']);
+            continue;
+        }
+        let whole = &text[start..at + line.len()];
+        let statement = whole.trim_start_matches([' ', '\t', '\u{feff}']);
+        // Inside a conditional, people indent with tabs too.
+        let is_recipe = whole.starts_with('\t') && !statement.split(' ').next().is_some_and(is_include);
+        if !is_recipe {
             statements.push((start + whole.len() - statement.len(), statement.split('#').next().unwrap_or_default()));
         }
     }
@@ -69,9 +73,14 @@ fn split_rule(line: &str) -> Option<(&str, &str)> {
     Some((&line[..colon], &line[colon + 1..]))
 }
 
+fn is_include(keyword: &str) -> bool {
+    matches!(keyword, "include" | "-include" | "sinclude")
+}
+
 fn include(manifest: &mut Manifest, files: &str) {
     // Files of settings define no targets, and are seldom committed.
-    for file in files.split_ascii_whitespace().filter(|file| *file != "\\" && !file.contains(".env")) {
+    let holds_settings = |file: &str| file.contains(".env") && !file.ends_with(".mk");
+    for file in files.split_ascii_whitespace().filter(|file| *file != "\\" && !holds_settings(file)) {
         if file.contains(['$', '*', '?']) {
             manifest.allow_any();
         } else {
@@ -83,7 +92,11 @@ fn include(manifest: &mut Manifest, files: &str) {
 fn assignment(line: &str) -> Option<(&str, &str)> {
     let (left, value) = line.split_once('=')?;
     let name = left.trim_end_matches([':', '?', '+', '!']).trim();
-    if name.contains(':') { None } else { Some((name, value.trim())) }
+    if name.contains(':') {
+        return None;
+    }
+    // `export` and `override` may stand before it.
+    Some((name.rsplit(' ').next()?, value.trim()))
 }
 
 /// What a target with `%` or a variable in it can stand for.
@@ -123,5 +136,14 @@ mod tests {
     fn too_many_computed_targets_stand_for_any() {
         let text = format!("X = {}\n{}", "a ".repeat(200), "b-$(X):\n".repeat(200));
         assert_eq!(read(&text).patterns, ["*"]);
+    }
+
+    #[test]
+    fn grouped_targets_exports_and_indented_includes_are_read() {
+        let text = "ifdef CI\n\tinclude ci.env.mk\nendif\nS = web\nexport S += api\n$(S)-up:\none two&: x\n";
+        let manifest = read(text);
+        assert_eq!(manifest.tasks.iter().map(|span| span.of(text)).collect::<Vec<_>>(), ["one", "two"]);
+        assert_eq!((manifest.includes, manifest.patterns), (vec!["ci.env.mk".to_owned()], vec!["*-up".to_owned()]));
+        assert_eq!(read(".DEFAULT :\n").patterns, ["*"]);
     }
 }
