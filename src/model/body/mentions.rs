@@ -47,7 +47,7 @@ fn linked(document: &Document, link: &Link) -> Option<PendingReference> {
     if written.is_empty() || written.len() > LONGEST_PATH || written.contains(':') {
         return None;
     }
-    let path = percent_decode_str(written).decode_utf8().ok()?.replace('\\', "/");
+    let path = percent_decode_str(written).decode_utf8().ok().map(|path| with_slashes(&path))?;
     if path.starts_with(['/', '~', '$', '@']) || path.contains(['*', '{', '}', '<', '>', '\0']) {
         return None;
     }
@@ -58,7 +58,9 @@ fn linked(document: &Document, link: &Link) -> Option<PendingReference> {
         || is_usual(&path)
         || kind == ReferenceKind::ProjectLink;
     let mut mention = PendingReference::new(Span::at(link.destination.end - target.len(), len), path, kind, link.span);
-    if !names_a_file {
+    // `handlers[name](req.body)` is code.
+    let is_glued = document.text[..link.span.start].ends_with(|c: char| c.is_ascii_alphanumeric());
+    if !names_a_file || is_glued {
         mention.written = None;
     }
     Some(mention)
@@ -129,15 +131,29 @@ fn is_folder_path(text: &str) -> bool {
     text.contains('/') && !text.contains('\\') && !file_name(text).contains('.')
 }
 
+/// For a path outside backticks, where formatters escape an underscore.
+fn with_slashes(path: &str) -> String {
+    path.replace("\\_", "_").replace('\\', "/")
+}
+
+/// Scripts that set no spaces between words run right up to a path, so only Latin, Greek and Cyrillic letters count.
+fn is_in_bare_path(c: char) -> bool {
+    match c {
+        '\0'..='\x7f' => u8::try_from(c).is_ok_and(is_path_byte),
+        '\u{300}'..='\u{36f}' => true,
+        '\u{c0}'..='\u{52f}' | '\u{1e00}'..='\u{1eff}' => c.is_alphabetic(),
+        _ => false,
+    }
+}
+
 /// Files that are named without backticks, in bold or not.
 fn bare_paths(document: &Document) -> Vec<PendingReference> {
     let (text, bytes) = (document.text, document.text.as_bytes());
-    let is_part = |byte: &&u8| byte.is_ascii() && is_path_byte(**byte);
     let (mut mentions, mut end) = (Vec::new(), 0);
     while let Some(offset) = memchr::memchr(b'/', &bytes[end..]) {
         let slash = end + offset;
-        let start = slash - bytes[end..slash].iter().rev().take_while(is_part).count();
-        end = slash + bytes[slash..].iter().take_while(is_part).count();
+        let start = end + text[end..slash].trim_end_matches(is_in_bare_path).len();
+        end = text.len() - text[slash..].trim_start_matches(is_in_bare_path).len();
         let starts_word = start == 0 || matches!(bytes[start - 1], b' ' | b'\t' | b'\n' | b'\r' | b'(' | b'*' | 0x80..);
         let path = text[start..end].trim_end_matches('.');
         let is_pattern = text[end..].starts_with(['{', '<', '[', '$']);
@@ -152,7 +168,7 @@ fn bare_paths(document: &Document) -> Vec<PendingReference> {
         let is_running_text = matches!(document.block_at(slash).kind, Kind::Prose | Kind::Cell);
         if is_running_text && document.code_span_at(slash).is_none() && document.link_at(slash).is_none() {
             let span = Span::at(start, path.len());
-            mentions.push(PendingReference::new(span, path.replace('\\', "/"), ReferenceKind::File, span));
+            mentions.push(PendingReference::new(span, with_slashes(path), ReferenceKind::File, span));
         }
     }
     mentions

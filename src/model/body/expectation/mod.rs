@@ -283,7 +283,7 @@ fn of_lead(lead: &str) -> Expectation {
     let shows_form = matches!(last, "as" | "format" | "pattern" | "named");
     let is_dismissed = last == "ignore";
     let first = words(&folded).next().map_or("", |word| word.text);
-    if matches!(first, "document" | "log" | "move" | "extract" | "paste") && matches!(last, "in" | "into" | "to") {
+    if matches!((first, last), ("document" | "log", "in" | "to") | ("move" | "extract" | "paste", "into" | "to")) {
         return expectation.max(Expectation::Created);
     }
     let is_on_naming = matches!(first, "name" | "naming" | "good" | "bad");
@@ -403,6 +403,7 @@ mod tests {
             &[
                 "Before you write code, read X.",
                 "If it fails, see X.",
+                "Extract the version as described in X.",
                 "If the server is not started, see X.",
                 "Lint ignore rules are defined in X.",
                 "Read `docs/N-plus-one.md`.",

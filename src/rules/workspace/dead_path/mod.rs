@@ -141,6 +141,10 @@ fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> V
         let key = (&reference.path, reference.kind);
         let suggestion = suggestions.entry(key).or_insert_with(|| source.suggestion(reference));
         let meant = suggestion.as_deref();
+        // A space in a folder's name cuts off the start of a path that is right.
+        if meant.is_some_and(|meant| meant.contains(' ') && file.body_text()[..reference.span.end].ends_with(meant)) {
+            continue;
+        }
         let looks_stale = source.shows_stale(reference, meant) && !excuses.cover(reference, meant);
         gaps.push(Gap { reference, meant: suggestion.clone(), looks_stale });
     }
@@ -434,5 +438,19 @@ mod tests {
         assert_eq!(dead("AGENTS.md", command, &["src/a.ts"]), [""; 0]);
         let sources = "- `src/a.ts`: starts\n- `src/llama.cpp`: infers\n\nScreen capture lives in `src/screen.ts`.";
         assert_eq!(dead("AGENTS.md", sources, &["src/a.ts"]), ["src/llama.cpp", "src/screen.ts"]);
+    }
+
+    #[test]
+    fn accents_escapes_and_spaces_belong_to_a_path() {
+        let existing = ["documentación/guía.md", "docs/api_guide.md", "Design Docs/guide.md"];
+        for text in [
+            "See documentación/guía.md.",
+            "See [it](docs/api\\_guide.md) or docs/api\\_guide.md.",
+            "See Design Docs/guide.md.",
+            "Call handlers[name](req.body).",
+        ] {
+            assert_eq!(dead("AGENTS.md", text, &existing), [""; 0], "{text}");
+        }
+        assert_eq!(dead("AGENTS.md", "See documentación/índice.md.", &existing), ["documentación/índice.md"]);
     }
 }
