@@ -113,7 +113,8 @@ impl Bases<'_> {
     /// An option may change the folder or take the next word, so the script has to come first.
     fn run_by(self, interpreter: &str, arguments: &[&str]) -> Option<Script> {
         let written = *arguments.first()?;
-        if written.starts_with('-') || !has_script_ending(written) {
+        let is_package = interpreter == "npx" && !written.starts_with(['.', '$']);
+        if written.starts_with('-') || written.contains('=') || is_package || !has_script_ending(written) {
             return None;
         }
         let interpreter = Some(interpreter.to_owned());
@@ -123,7 +124,8 @@ impl Bases<'_> {
     fn resolve(self, written: &str) -> Option<String> {
         let (base, rest) = match written.strip_prefix('$') {
             Some(expansion) => {
-                let (variable, rest) = expansion.split_once('/')?;
+                // A default in braces may hold a slash of its own.
+                let (variable, rest) = expansion.split_once(if expansion.starts_with('{') { "}/" } else { "/" })?;
                 let name = variable.trim_matches(['{', '}']).split(":-").next()?;
                 (self.variables.iter().find(|(known, _)| *known == name)?.1, rest)
             }
@@ -172,14 +174,22 @@ mod tests {
     #[test]
     fn a_script_is_the_program_or_what_an_interpreter_is_given() {
         assert_eq!(paths("\"${ROOT}\"/a.sh x.py"), ["kit/a.sh"]);
+        assert_eq!(paths("${ROOT:-$HOME/shop}/a.sh"), ["kit/a.sh"]);
         assert_eq!(paths("cat | uv run python hooks/b.py && ./c"), ["app/hooks/b.py", "app/c"]);
     }
 
     #[test]
     fn what_is_not_sure_to_run_is_left_out() {
-        for line in
-            ["[ -f a.sh ] && sh a.sh", "./a.sh || true", "cd x && ./a.sh", "$HOME/a.sh", "node -e a.js", "ls a/b"]
-        {
+        for line in [
+            "[ -f a.sh ] && sh a.sh",
+            "./a.sh || true",
+            "cd x && ./a.sh",
+            "$HOME/a.sh",
+            "node -e a.js",
+            "ls a/b",
+            "npx @kit/mcp.js",
+            "env CONF=a.js ls",
+        ] {
             assert!(paths(line).is_empty(), "{line}");
         }
     }
