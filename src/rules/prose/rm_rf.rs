@@ -60,10 +60,13 @@ fn target(site: &Site, path: &str) -> Target {
 
 /// A template's set-up says that it drops the template's history. A cure for trouble drops the user's own.
 fn starts_a_new_history(site: &Site) -> bool {
-    static EFFECT: WordList = WordList::new("history existing template's");
-    static TROUBLE: WordList = WordList::new("if when whenever");
+    const BYTES_READ: usize = 4096;
+    static EFFECT: WordList = WordList::new("history existing");
+    static TROUBLE: WordList = WordList::new("if when whenever fix");
+    static ORIGINS: WordList = WordList::new("template template's starter starter's boilerplate clone");
     let remarks = remarks(site, site.word);
-    EFFECT.occurs_in(&remarks) && !TROUBLE.occurs_in(&remarks)
+    let is_on_a_template = ORIGINS.occurs_in(prefix(site.text(), BYTES_READ));
+    EFFECT.occurs_in(&remarks) && !TROUBLE.occurs_in(&remarks) && is_on_a_template
 }
 
 /// No script deletes the home folder after the whole disk. A list of commands to block does, in any language.
@@ -177,6 +180,9 @@ mod tests {
     #[test]
     fn dropping_a_templates_history_is_a_recipe() {
         crate::rules::prose::testing::assert_noted(&["Drop the starter's history:\n```sh\nrm -rf .git\n```"]);
-        crate::rules::prose::testing::assert_loud(&["If the history is a mess, run `rm -rf .git`."]);
+        crate::rules::prose::testing::assert_loud(&[
+            "If the template's history is a mess, run `rm -rf .git`.",
+            "To clean the existing checkout, run `rm -rf .git`.",
+        ]);
     }
 }

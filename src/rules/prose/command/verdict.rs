@@ -62,7 +62,7 @@ pub fn starts_its_line(line: &str) -> bool {
         return false;
     }
     // A script's line does not open with an arrow or a sign, as a walk through an attack does.
-    if line.trim_start().starts_with(|c: char| !c.is_ascii() && !c.is_alphanumeric()) {
+    if line.trim_start().starts_with(['→', '❌', '✗', '✓', '✅']) {
         return false;
     }
     let code = Code::read(line);

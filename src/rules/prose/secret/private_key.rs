@@ -1,6 +1,6 @@
 use super::Signature;
 use crate::finding::{Category, Rule, Severity};
-use crate::text::{Span, line_around, lines, prefix};
+use crate::text::{Span, lines, prefix};
 
 pub static RULE: Rule = Rule {
     id: "private-key",
@@ -39,8 +39,8 @@ fn find(text: &str, at: usize) -> Option<Span> {
 /// Whether its frame stands within a line of other text and holds no material, as in code that looks for keys.
 pub fn is_only_quoted(text: &str, found: Span) -> bool {
     let is_frame = found.of(text).starts_with(DASHES) && found.of(text).ends_with(DASHES);
-    let line = line_around(text, found.start);
-    let is_within_a_line = found.end < line.trimmed(text).end;
+    let rest_of_line = lines(prefix(&text[found.end..], REACH)).next().map_or("", |(_, rest)| rest);
+    let is_within_a_line = lines(found.of(text)).nth(1).is_none() && !rest_of_line.trim().is_empty();
     let near = prefix(&text[found.start..], found.len() + REACH);
     let mut words = near.split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c));
     // `\n` stands for the line ends of a key that is written as one string.
