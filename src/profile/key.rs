@@ -1,4 +1,5 @@
 use super::{Evidence, Fact, Outcome, Purpose, Refers, Shape, Value, Words};
+use crate::syntax::node::Node;
 
 /// One key of a frontmatter, or of a map inside it.
 #[derive(Clone, Copy, Debug)]
@@ -237,6 +238,14 @@ impl Key {
     /// Whether it is a list of tools that waives approval and restricts nothing.
     pub fn pre_approves(&self) -> bool {
         matches!(self.shape, Shape::Words(Words { refers: Refers::Tools(list), .. }) if list.purpose == Purpose::PreApprove)
+    }
+
+    /// Whether the value is a wider mode than the default, so that without it at worst the user is asked.
+    pub fn waives_approval(&self, value: &Node) -> bool {
+        let (Some(Breadth::Ranked), Shape::Choice(modes)) = (self.permission, self.shape) else { return false };
+        let rank_of = |name: &str| modes.find(name).map(|mode| mode.rank);
+        let default = self.default.value("").text().and_then(rank_of).unwrap_or(modes.unset_rank);
+        value.string().and_then(rank_of).is_some_and(|rank| rank > default)
     }
 
     pub fn is_supported(&self) -> bool {

@@ -54,7 +54,7 @@ pub use scene::{Actor, ActorKind, Actors, Applied, Owner, Scene};
 pub use settings::{Origin, Setting, Settings};
 pub use shape::{Booleans, Choice, Choices, Fit, Record, Refers, Shape, Words};
 pub use size_limit::SizeLimit;
-pub use synonyms::{is_annotation, limits_scope, restricts};
+pub use synonyms::{ALLOWED_TOOLS, DENIED_TOOLS, is_annotation, limits_scope, restricts};
 pub use tools::{Class, Job, Patterns, Purpose, Standing, Star, Tool, ToolList, Vocabulary};
 pub use value::{Field, Value};
 

@@ -1,5 +1,7 @@
 use super::prelude::*;
-use crate::profile::{Job, Kind, Tool, is_key_somewhere, restricts, vocabularies};
+use crate::profile::{
+    ALLOWED_TOOLS, Class, DENIED_TOOLS, Job, Kind, PROFILES, Tool, is_key_somewhere, restricts, vocabularies,
+};
 use crate::syntax::node::{Entry, Node};
 use crate::text::spelling::fold;
 
@@ -9,7 +11,8 @@ pub static RULE: Rule = Rule::frontmatter(
     "A key that restricts agents in another runtime restricts nothing here.",
     "Copilot has no `disallowedTools`, Cursor has no `tools`, and Claude Code has no `readonly`. The key is \
      ignored, so the file looks safer than it is. Use this runtime's own permission keys, which the message \
-     names. It is a note for an empty list, a table that only allows, `readonly` on an agent that can only read, and \
+     names. It is a note for an empty list, a table that only allows, a mode that waives approval, a ban on \
+     changes for an agent that can only read, and \
      for a list of duties that names no tool. \
      In a runtime that has no lists of tools, so is a list with a writing tool, or beside `readonly: true`.",
 );
@@ -42,9 +45,31 @@ pub fn check(cx: &Context) -> Vec<Finding> {
 
 fn is_harmless(cx: &Context, fault: &KeyFault) -> bool {
     let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
-    let can_only_read = cx.effective().grants.capabilities.is_some_and(|can| can.mutates() == Some(false));
-    let holds_anyway = fold(&entry.key) == "readonly" && can_only_read;
-    holds_anyway || has_no_equivalent(cx, entry) || lists_duties(entry) || only_allows(entry) || denies_none(entry)
+    let asks_for_no_limit = only_allows(entry) || denies_none(entry) || waives_approval_elsewhere(entry);
+    asks_for_no_limit || holds_anyway(cx, entry) || has_no_equivalent(cx, entry) || lists_duties(entry)
+}
+
+/// Whether it only asks for an agent that cannot change anything, of one that cannot.
+fn holds_anyway(cx: &Context, entry: &Entry) -> bool {
+    let is_read_only = |text: &str| fold(text) == "readonly";
+    let changes_things = |name: &str| {
+        tools_named(name).any(|tool| matches!(tool.job.class(), Some(Class::Write | Class::Shell | Class::Delegate)))
+    };
+    let denies_changes = is_among(DENIED_TOOLS, &entry.key) && names_in(cx, entry).all(changes_things);
+    let asks_for_that = is_read_only(&entry.key) || entry.value.string().is_some_and(is_read_only) || denies_changes;
+    asks_for_that && cx.effective().grants.capabilities.is_some_and(|can| can.mutates() == Some(false))
+}
+
+fn waives_approval_elsewhere(entry: &Entry) -> bool {
+    PROFILES.iter().filter_map(|profile| profile.key(&entry.key)).any(|key| key.waives_approval(&entry.value))
+}
+
+fn is_among(synonyms: &[&str], key: &str) -> bool {
+    synonyms.iter().any(|synonym| fold(synonym) == fold(key))
+}
+
+fn names_in<'a>(cx: &Context<'a>, entry: &Entry) -> impl Iterator<Item = &'a str> {
+    entry.value.span.of(cx.text()).split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty())
 }
 
 fn denies_none(entry: &Entry) -> bool {
@@ -59,14 +84,13 @@ fn only_allows(entry: &Entry) -> bool {
 
 /// A runtime without tool lists can only make an agent read-only. It may be so already, or the list has a writing tool.
 fn has_no_equivalent(cx: &Context, entry: &Entry) -> bool {
-    if cx.profile().vocabulary.is_some() || entry.key != "tools" {
+    if cx.profile().vocabulary.is_some() || !is_among(ALLOWED_TOOLS, &entry.key) {
         return false;
     }
     if cx.effective().settings.value("readonly").is_true() {
         return true;
     }
-    let mut names = entry.value.span.of(cx.text()).split(|c: char| !c.is_alphanumeric() && c != '_');
-    names.any(|name| tools_named(name).any(|tool| matches!(tool.job, Job::Write | Job::Edit)))
+    names_in(cx, entry).any(|name| tools_named(name).any(|tool| matches!(tool.job, Job::Write | Job::Edit)))
 }
 
 /// Whether it lists phrases such as `write_production_code`, which no runtime could enforce.
@@ -143,5 +167,17 @@ mod tests {
     fn readonly_loses_nothing_where_the_tools_only_read() {
         CLAUDE.with("readonly: true\ntools: Read, Grep").finds(&RULE).info("readonly", "restricts nothing");
         CLAUDE.with("readonly: true\ntools: Read, Bash").finds(&RULE).error("readonly", "restricts nothing");
+    }
+
+    #[test]
+    fn a_key_that_asks_for_no_more_than_applies_is_a_note() {
+        let reader = |key| COPILOT.with(&format!("tools: [read, search]\n{key}")).finds(&RULE);
+        reader("disallowedTools: [Write, Bash]").info("disallowedTools", "restricts nothing");
+        reader("disallowedTools: [Write, Grep]").error("disallowedTools", "restricts nothing");
+        reader("sandbox_mode: read-only").info("sandbox_mode", "restricts nothing");
+        COPILOT.with("permissionMode: acceptEdits").finds(&RULE).info("permissionMode", "restricts nothing");
+        COPILOT.with("permissionMode: plan").finds(&RULE).error("permissionMode", "restricts nothing");
+        let writer = Case::new(".cursor/agents/a.md", "---\nallowed-tools: Read, Write\n---\nText\n");
+        writer.finds(&RULE).info("allowed-tools", "restricts nothing");
     }
 }

@@ -164,4 +164,9 @@ mod tests {
         skill("none").info("none", "`inline`");
         skill("forked").warning("forked", "`inline`");
     }
+
+    #[test]
+    fn a_mode_that_asks_for_the_parents_is_a_note() {
+        CLAUDE.with("permissionMode: inherit").finds(&RULE).info("inherit", "the parent's mode");
+    }
 }

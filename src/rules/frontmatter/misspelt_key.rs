@@ -5,6 +5,7 @@ use crate::profile::{
 };
 use crate::syntax::node::{Entry, Node};
 use crate::text::spelling::near_miss;
+use std::collections::BTreeSet;
 
 pub static RULE: Rule = Rule::frontmatter(
     "misspelt-key",
@@ -70,6 +71,7 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
         || only_offers_more
         || is_an_audience
         || is_a_subject
+        || twin.is_some_and(|twin| lists_the_same_words(entry, twin))
         || is_extra
         || is_own_list
         || is_another_key
@@ -105,8 +107,18 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
 
 /// `applies_to: [reviewers, testers]` names no files.
 fn holds_only_words(entry: &Entry) -> bool {
+    let is_words = |item: &Node| item.string().is_some_and(|text| !text.contains(['*', '/', '.']));
     let items = entry.value.items();
-    !items.is_empty() && items.iter().all(|item| item.string().is_some_and(|text| !text.contains(['*', '/', '.'])))
+    is_words(&entry.value) || (!items.is_empty() && items.iter().all(is_words))
+}
+
+/// In any order, as a list or as one string.
+fn lists_the_same_words(one: &Entry, other: &Entry) -> bool {
+    let words = |entry: &Entry| -> BTreeSet<String> {
+        let texts = entry.value.items().iter().chain([&entry.value]).filter_map(Node::string);
+        texts.flat_map(|text| text.split([',', ' '])).filter(|word| !word.is_empty()).map(str::to_owned).collect()
+    };
+    !words(one).is_empty() && words(one) == words(other)
 }
 
 fn is_plural_of(plural: &str, singular: &str) -> bool {
@@ -302,5 +314,14 @@ mod tests {
         assert_eq!(skill("agents: [otto]").severities(&RULE), [Severity::Info]);
         assert_eq!(skill("context: fork\nagents: [Explore]").severities(&RULE), [Severity::Error]);
         assert_eq!(skill("globs: src/**").severities(&RULE), [Severity::Info]);
+    }
+
+    #[test]
+    fn a_second_list_of_the_same_tools_loses_nothing() {
+        CLAUDE
+            .with("tools: Read, Grep\nallowed-tools: [Grep, Read]")
+            .finds(&RULE)
+            .info("allowed-tools", "only `tools`");
+        CLAUDE.with("tools: Read, Bash\nallowed-tools: [Read]").finds(&RULE).error("allowed-tools", "only `tools`");
     }
 }

@@ -36,12 +36,12 @@ fn is_one_mistake(a: &KeyFault, b: &KeyFault) -> bool {
 }
 
 /// `pre` and `post` under `hooks` are read by an orchestrator that the agents were written for.
-fn is_another_frameworks(group: &[(&KeyFault, &Entry)]) -> bool {
+pub fn are_steps_of_another_framework<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> bool {
     let is_step = |entry: &Entry| {
         let holds_no_map = entry.value.map().is_none() && entry.value.items().iter().all(|item| item.map().is_none());
         holds_no_map && matches!(entry.key.split('_').next(), Some("pre" | "post"))
     };
-    group.iter().filter(|(_, entry)| is_step(entry)).count() > 1
+    entries.into_iter().filter(|entry| is_step(entry)).count() > 1
 }
 
 fn finding(cx: &Context, group: &[(&KeyFault, &Entry)]) -> Finding {
@@ -50,7 +50,8 @@ fn finding(cx: &Context, group: &[(&KeyFault, &Entry)]) -> Finding {
     let asks_for_something = |(_, entry): &(&KeyFault, &Entry)| !is_annotation(&entry.key) && !entry.value.is_null();
     // An entry under a real key, such as a hook, was meant to act. Settings, though, gain keys every month.
     let is_meant_to_act = fault.parent.is_some() && cx.profile().format.is_frontmatter();
-    let is_lost = is_meant_to_act && group.iter().any(asks_for_something) && !is_another_frameworks(group);
+    let is_anothers = are_steps_of_another_framework(group.iter().map(|(_, entry)| *entry));
+    let is_lost = is_meant_to_act && group.iter().any(asks_for_something) && !is_anothers;
     let severity =
         if is_fatal || is_lost { cx.severity(fault.outcome, Stake::Other) } else { cx.profile().unknown_key_severity };
     let keys = code_list(group.iter().map(|(_, entry)| &entry.key), "and");

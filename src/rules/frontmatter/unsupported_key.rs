@@ -1,6 +1,7 @@
 use super::prelude::*;
-use crate::profile::{Breadth, Key, Shape, Support, Value};
-use crate::syntax::node::Node;
+use super::unknown_key::are_steps_of_another_framework;
+use crate::profile::{Breadth, Support, Value};
+use crate::syntax::node::Entry;
 
 pub static RULE: Rule = Rule::frontmatter(
     "unsupported-key",
@@ -9,7 +10,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "Claude Code ignores `hooks`, `mcpServers`, `permissionMode` and `initialPrompt` in a plugin's agent, so a \
      guard hook there never runs. Some runtimes ignore `disable-model-invocation` in a skill. The message says \
      where the real boundary lies. Remove the key, or copy the agent to `.claude/agents/`, where it works. \
-     It is a note for a value that would only have spared the user a question.",
+     It is a note for a value that would only have spared the user a question, and for another framework's hooks.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
@@ -18,7 +19,8 @@ pub fn check(cx: &Context) -> Vec<Finding> {
         let Support::Unsupported(boundary) = key.support else { return None };
         let severity = match key.permission {
             _ if key.pre_approves() || Value::of(&entry.value) == key.default.value(cx.source.path) => Severity::Info,
-            Some(Breadth::Ranked) if waives_approval(key, &entry.value) => Severity::Info,
+            Some(Breadth::Ranked) if key.waives_approval(&entry.value) => Severity::Info,
+            _ if has_only_foreign_steps(entry) => Severity::Info,
             // The runtime has no such switch at all, so the file is as safe as it can be made.
             Some(Breadth::When(_)) => Severity::Warning,
             _ => cx.severity(fault.outcome, Stake::of(key)),
@@ -30,10 +32,10 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     unsupported.collect()
 }
 
-/// Without it, at worst the user is asked.
-fn waives_approval(key: &Key, value: &Node) -> bool {
-    let Shape::Choice(choices) = key.shape else { return false };
-    value.string().and_then(|mode| choices.find(mode)).is_some_and(|mode| mode.rank > choices.unset_rank)
+/// A real event holds a list.
+fn has_only_foreign_steps(entry: &Entry) -> bool {
+    let steps = entry.value.entries();
+    are_steps_of_another_framework(steps) && steps.iter().all(|step| step.value.list().is_none())
 }
 
 #[cfg(test)]
@@ -54,7 +56,8 @@ mod tests {
     }
 
     #[test]
-    fn a_mode_that_would_only_spare_a_question_is_a_note() {
+    fn a_key_that_would_guard_nothing_is_a_note() {
         PLUGIN.with("permissionMode: acceptEdits").finds(&RULE).info("permissionMode", "ignores");
+        PLUGIN.with("hooks: {pre: echo a, post: echo b}").finds(&RULE).info("hooks", "ignores");
     }
 }

@@ -216,6 +216,6 @@ fn a_misplaced_key_that_repeats_the_working_one_is_a_note() {
 
     let servers = |name| format!(r#"{{"mcpServers": {{"{name}": {{"command": "serve"}}}}}}"#);
     let beside = |name| misplaced(&servers("db")).and(".mcp.json", &servers(name)).finds(rule("misplaced-key"));
-    beside("db").info("mcpServers", "Those of `.mcp.json` start");
+    beside("db").info("mcpServers", "reads servers from");
     beside("docs").warning("mcpServers", "never start");
 }

@@ -71,6 +71,7 @@ const PERMISSION_MODE: Key = Key::new(
     "What needs approval. A parent in `acceptEdits`, `auto` or `bypassPermissions` overrides it.",
 )
 .default(Fallback::Unset("the parent's mode"))
+.off(&["inherit"])
 .permission(Breadth::Ranked)
 .mistaken_as(synonyms::APPROVAL);
 

@@ -78,7 +78,7 @@ fn unread_servers(entry: &Entry, scene: &Scene) -> Mistake {
     let tables = read.filter(|other| other.owner == Owner::Project).filter_map(|other| other.get("mcpServers"));
     let started: FxHashSet<&str> = tables.flat_map(Node::entries).map(|server| server.key.as_str()).collect();
     if entry.value.map().is_some() && entry.value.entries().iter().all(|server| started.contains(&*server.key)) {
-        return on_key(entry, Severity::Info, format!("{IGNORED}. Those of `.mcp.json` start"));
+        return on_key(entry, Severity::Info, format!("{IGNORED}, and reads servers from `.mcp.json`"));
     }
     on_key(entry, Severity::Warning, format!("{IGNORED}, so these servers never start. They belong in `.mcp.json`"))
 }
