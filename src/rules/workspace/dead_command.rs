@@ -23,7 +23,7 @@ pub static RULE: Rule = Rule {
         mostly tasks that any project has. So it is beside words in another language than English, which may deny \
         it. A paragraph of more than sixty words, a section on future work, a skill's further pages and a `make` \
         target in a file that runs `cmake` get notes too, unless the task is there with another separator or case. \
-        Files that `dead-path` gives notes get notes here too.",
+        So does a script that the text tells its reader to add. Files that `dead-path` gives notes get notes here too.",
 };
 
 /// pnpm, Yarn and Bun have no commands of these names, and no common program has.
@@ -113,13 +113,24 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         let may_run_elsewhere = is_far && (is_mostly_missing || is_usual(name) || !file.describes_project());
         // A runtime writes that manifest for its plugins.
         let is_runtimes_own = missing.meant.is_none() && is_runtime_folder(file_name(parent(&missing.manifest)));
-        if is_for_any_project || may_be_generated || may_run_elsewhere || is_runtimes_own {
+        let is_to_be_added = *runner == Runner::Package && !is_respelling && shows_script(file, name);
+        if is_for_any_project || may_be_generated || may_run_elsewhere || is_runtimes_own || is_to_be_added {
             missing.severity = Severity::Info;
         }
     }
     let expected = file.body.invocations.iter().filter(|it| it.expectation.should_exist() && must_be_task(it));
     let dead = expected.filter_map(|it| Some(missing.get(&(it.runner, &it.name, &it.place))?.finding(it)));
     dead.map(|finding| finding.shifted(file.body_start)).collect()
+}
+
+/// Whether the text has the script's line of `package.json`, after telling the reader to add it.
+fn shows_script(file: &File, name: &str) -> bool {
+    const LEAD_BYTES: usize = 2000;
+    let text = file.body_text();
+    let Some(at) = text.find(&format!("\"{name}\": \"")) else { return false };
+    let lead = &text[crate::text::prefix(text, at.saturating_sub(LEAD_BYTES)).len()..at];
+    let label = lead.rsplit_once("```").and_then(|(above, _)| above.trim_end().lines().next_back());
+    label.is_some_and(|label| words(label).iter().any(|word| word == "add"))
 }
 
 /// CMake writes a Makefile of its own into the build folder, where the command may be meant to run.
@@ -375,5 +386,12 @@ mod tests {
         let told = workspace("AGENTS.md", "Run `npm run start`, `npm run dev` and `npm run env`.");
         told.finds(&RULE).warning("start", "has no script");
         told.and("server.js", "").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_script_that_the_reader_is_to_add_is_a_note() {
+        let told = |label| format!("{label}\n\n```json\n\"fuzz\": \"x\"\n```\n\nRun `npm run dev` and `npm run fuzz`.");
+        workspace("AGENTS.md", &told("Add this script:")).finds(&RULE).info("fuzz", "has no script");
+        workspace("AGENTS.md", &told("Our scripts:")).finds(&RULE).warning("fuzz", "has no script");
     }
 }

@@ -186,7 +186,9 @@ pub fn is_disowned(text: &str) -> bool {
     static OTHERS: WordList =
         WordList::new("that their other another target user's separate backend frontend server infra parent private");
     let text = fold(text);
-    if ["(future)", "not started)", "not implemented)", "coming soon", "🚧"].iter().any(|remark| text.contains(remark))
+    if ["(future)", "not started)", "not implemented)", "coming soon", "used to be ", "🚧"]
+        .iter()
+        .any(|remark| text.contains(remark))
     {
         return true;
     }
@@ -200,9 +202,10 @@ pub fn is_disowned(text: &str) -> bool {
             | ("or", "similar" | "equivalent") => true,
             ("not" | "doesn't" | "don't", "exist" | "committed" | "tracked") => true,
             (_, "repo" | "repository") => OTHERS.has(previous),
-            (_, "exists" | "exist" | "present" | "available" | "configured" | "implemented" | "applicable") => {
-                is_conditional
-            }
+            (
+                _,
+                "exists" | "exist" | "present" | "available" | "configured" | "implemented" | "applicable" | "created",
+            ) => is_conditional,
             _ => DISOWNING.has(word),
         };
         if disowns {
@@ -474,6 +477,8 @@ mod tests {
                 "The first release had X.",
                 "Ignore X.",
                 "X used to hold this.",
+                "The map used to be a page of its own (X).",
+                "See X for the design (when created).",
                 "- X: the shop (not started)",
                 "- X (待添加)",
                 "- **Arquivos removidos**: X",

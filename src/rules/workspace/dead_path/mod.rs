@@ -317,6 +317,7 @@ mod tests {
     #[test]
     fn an_import_names_a_module_as_it_is_compiled() {
         assert_eq!(dead("AGENTS.md", "Use `./client.js`, and `./server.js`.", &["src/client.ts"]), ["./server.js"]);
+        assert_eq!(dead("AGENTS.md", "- `src/a.ts`\n- `lib/log.js`", &["src/a.ts", "src/lib/log.ts"]), [""; 0]);
         let text = "It imports `../ai/types.js` and `../../ui/Card.js`.";
         assert_eq!(dead("src/plan/AGENTS.md", text, &["src/ai/types.ts", "src/ui/Card.tsx"]), [""; 0]);
     }

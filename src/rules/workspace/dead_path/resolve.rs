@@ -45,12 +45,16 @@ fn resolve(reference: &Reference, from: &str, paths: &Paths) -> Option<String> {
         .map(str::to_owned)
 }
 
-/// TypeScript imports its modules by relative paths, and by the names that they get when compiled.
+/// TypeScript imports its modules by the names that they get when compiled, and never by their whole paths.
 fn imported(reference: &Reference, from: &str, paths: &Paths) -> Option<String> {
-    let module = reference.path.strip_suffix(".js").filter(|path| path.starts_with("./") || path.starts_with("../"))?;
+    let module = reference.path.strip_suffix(".js")?;
+    let is_relative = module.starts_with("./") || module.starts_with("../");
     ["ts", "tsx"].iter().find_map(|ending| {
         let source = format!("{module}.{ending}");
         let nearest = ancestors(from).filter_map(|base| join(base, &source)).find(|path| paths.exists(path));
+        if nearest.is_some() && !is_relative {
+            return None;
+        }
         nearest.or_else(|| paths.ending_with(source.trim_start_matches(['.', '/'])).next().map(str::to_owned))
     })
 }
