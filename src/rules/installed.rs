@@ -44,6 +44,9 @@ pub fn why_set_aside(file: &File, tree: &Tree) -> Option<&'static str> {
     if file.kind() != Kind::Instructions && dead_path::is_in_another_repository(file, tree.listed()) {
         return Some("the file lies in a copy of another repository");
     }
+    if is_a_kits_source(file, tree) {
+        return Some("the tree is a kit of rules, whose installer may rename the file");
+    }
     if file.kind() != Kind::Command {
         return None;
     }
@@ -81,6 +84,12 @@ pub fn why_likely_kept_elsewhere(file: &File, tree: &Tree) -> Option<&'static st
         return Some("the file is one of many and names nothing of this project, as in an installed pack");
     }
     None
+}
+
+/// A plugin that publishes `rules/` keeps each runtime's edition of them in that runtime's folder.
+fn is_a_kits_source(file: &File, tree: &Tree) -> bool {
+    let is_unread_rule = file.kind() == Kind::Rule && file.effective().settings.placement.unread.is_some();
+    is_unread_rule && ["rules", ".claude-plugin"].iter().all(|folder| tree.listed().exists(folder))
 }
 
 /// An installer stamps its files with `kit:managed` in the first line of their frontmatter or of their body.

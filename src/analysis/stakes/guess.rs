@@ -4,6 +4,7 @@ use crate::finding::{Category, Finding, Severity};
 use crate::model::{File, Tree};
 use crate::profile::{Fallback, is_annotation, runtimes};
 use crate::rules::frontmatter::unknown_key;
+use crate::text::path::{file_name, parent};
 
 /// What rests on a guessed profile falls by a step, or to a note if the guess looks wrong.
 pub fn weigh_as_guess(finding: &mut Finding, file: &File) {
@@ -32,6 +33,17 @@ pub fn why_likely_wrong(file: &File) -> Option<&'static str> {
     let is_foreign = |finding: &Finding| finding.rule.id == unknown_key::RULE.id && !is_annotation(&finding.subject);
     let is_wrong = file.effective().settings.placement.is_guess && file.head.findings.iter().any(is_foreign);
     is_wrong.then_some("the guessed runtime does not know one of the file's keys")
+}
+
+/// Other vendors' plugins have files of the same names, such as `.mcp.json`, in forms of their own.
+pub fn why_in_another_vendors_plugin(file: &File, tree: &Tree) -> Option<&'static str> {
+    let folder = parent(&file.path);
+    if !file.is_data() || !file.head.meant.errors.is_empty() || folder.is_empty() || file.claim.plugin.is_some() {
+        return None;
+    }
+    let mut names = tree.listed().children(folder).map(file_name);
+    let is_plugin = names.any(|name| name.starts_with('.') && name.ends_with("-plugin"));
+    is_plugin.then_some("the folder is a plugin for another runtime")
 }
 
 /// Whether neither the file's place nor its keys say which runtime it was written for.

@@ -376,3 +376,19 @@ fn laravel_boost_and_openspec_write_their_own_parts() {
         found(&guide, "dead-command").info("build", "a program writes");
     }
 }
+
+#[test]
+fn a_kit_keeps_rules_for_its_installer() {
+    let rule = Case::new(".cursor/rules/go.md", "---\nalwaysApply: true\n---\nText\n").and("rules/go.md", "Text");
+    found(&rule, "unread-file").error("---", "wrong ending");
+    found(&rule.and(".claude-plugin/plugin.json", r#"{"name": "kit"}"#), "unread-file").info("---", "a kit");
+}
+
+#[test]
+fn another_vendors_plugin_has_servers_in_its_own_form() {
+    let servers = Case::new("kit/.mcp.json", r#"{"mcpServers": {"a": {"url": "https://a.test"}}}"#);
+    let for_codex = servers.and("kit/.codex-plugin/plugin.json", "{}");
+    found(&for_codex, "server-never-starts").info("a", "another runtime");
+    let for_both = for_codex.and("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
+    found(&for_both, "server-never-starts").warning("a", "needs a `type`");
+}
