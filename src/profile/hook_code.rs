@@ -38,7 +38,7 @@ pub fn exit_with_two(span: Span, text: &str) -> Option<Fix> {
 
 /// One that an inline command reads without setting it, and with no other source for the call.
 pub fn unset_variable(command: &str) -> Option<&str> {
-    if ["$(cat", "stdin", ".tool_input"].iter().any(|other_source| command.contains(other_source)) {
+    if ["$(cat", "stdin", ".tool_input", "read -r "].iter().any(|other_source| command.contains(other_source)) {
         return None;
     }
     let read = command.split('$').skip(1).map(variable_at_start);
@@ -53,15 +53,23 @@ fn variable_at_start(text: &str) -> &str {
 
 /// Whether status 1 follows words of refusal, and so is no report of the hook's own failure.
 pub fn refuses_with_one(code: &str) -> bool {
-    let code = code.to_ascii_lowercase();
+    let code = code.to_ascii_lowercase().replace("never block", "");
     let is_whole_status =
         |&(at, exit): &(usize, &str)| !code[at + exit.len()..].starts_with(|c: char| c.is_ascii_digit());
     let exits = code.match_indices("exit 1").filter(is_whole_status).chain(code.match_indices("exit(1)"));
     exits.take(64).any(|(at, _)| {
         let before = &code[prefix(&code, at.saturating_sub(ANNOUNCEMENT_BYTES)).len()..at];
+        if before.rsplit('\n').next().is_some_and(looks_for_a_program) {
+            return false;
+        }
         let before = before.replace("non-block", "").replace("not block", "").replace("n't block", "");
         REFUSALS.iter().any(|word| before.contains(word))
     })
+}
+
+/// `command -v jq || exit 1` is the hook's own failure.
+fn looks_for_a_program(line: &str) -> bool {
+    line.trim_start().starts_with("command -v ") && line.trim_end().ends_with("||")
 }
 
 #[cfg(test)]
@@ -79,5 +87,12 @@ mod tests {
         assert_eq!(unset_variable("lint $HOME ${TOOL_INPUT_FILE_PATH%.ts}"), Some("TOOL_INPUT_FILE_PATH"));
         assert_eq!(unset_variable("TOOL_INPUT_PATH=a; lint $TOOL_INPUT_PATH"), None);
         assert_eq!(unset_variable("TOOL_INPUT_A=a; lint $TOOL_INPUT_A $CLAUDE_FILE_PATH"), Some("CLAUDE_FILE_PATH"));
+    }
+
+    #[test]
+    fn a_missing_program_or_a_mere_warning_is_no_refusal() {
+        assert!(!refuses_with_one("# Block edits\ncommand -v jq >/dev/null || exit 1"));
+        assert!(!refuses_with_one("echo 'This never blocks'; exit 1"));
+        assert_eq!(unset_variable("read -r TOOL_INPUT; lint $TOOL_INPUT"), None);
     }
 }

@@ -219,3 +219,10 @@ fn a_misplaced_key_that_repeats_the_working_one_is_a_note() {
     beside("db").info("mcpServers", "reads servers from");
     beside("docs").warning("mcpServers", "never start");
 }
+
+#[test]
+fn a_matcher_may_name_a_part_of_a_servers_tools() {
+    let matching = |matcher| Case::new(SETTINGS, &hook("PreToolUse", matcher, r#""command": "true""#));
+    matching(".*browser.*").lacks(rule("hook-never-fires"));
+    assert_eq!(matching(".*bash.*").severities(rule("hook-never-fires")), [crate::finding::Severity::Error]);
+}

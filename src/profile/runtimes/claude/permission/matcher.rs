@@ -18,6 +18,9 @@ pub fn matcher_tools(matcher: &str) -> Vec<String> {
     };
     let built_in = VOCABULARY.names().filter(|name| expression.is_match(name)).filter_map(exact_tool);
     let mut tools: Vec<String> = built_in.chain(alternatives(matcher).iter().filter_map(|one| mcp_glob(one))).collect();
+    if tools.is_empty() {
+        tools.extend(alternatives(matcher).iter().filter_map(|one| part_of_an_mcp_name(one)));
+    }
     tools.sort();
     tools.dedup();
     tools
@@ -44,6 +47,14 @@ fn alternatives(matcher: &str) -> Vec<String> {
     };
     let opened = inside.trim_start_matches("?:").split('|').take(64).map(|choice| format!("{before}{choice}{after}"));
     opened.flat_map(|text| text.split('|').map(str::to_owned).collect::<Vec<_>>()).collect()
+}
+
+/// `.*browser.*` selects the tools of a server that is called so.
+fn part_of_an_mcp_name(alternative: &str) -> Option<String> {
+    let part = alternative.strip_prefix(".*")?.trim_end_matches('$').trim_end_matches(".*");
+    let is_name = !part.is_empty() && part.chars().all(|c| c.is_ascii_lowercase() || matches!(c, '_' | '-'));
+    let is_a_built_in_tools = VOCABULARY.names().any(|tool| tool.eq_ignore_ascii_case(part));
+    (is_name && !is_a_built_in_tools).then(|| format!("{MCP}*{part}*"))
 }
 
 /// The MCP tools that one alternative selects, with `*` in place of whatever is not plain text.
