@@ -397,6 +397,7 @@ fn an_agent_that_outlives_its_file_loses_the_rules_of_opencode_two() {
     const BUILT_IN: &str = ".opencode/agents/build.md";
     const OWN: &str = ".opencode/agents/a.md";
     Repo::new(&[(BUILT_IN, TEXT)]).remove(BUILT_IN).diff().widens("permissions");
+    Repo::new(&[(OWN, TEXT)]).write(OWN, format!("\n{TEXT}")).diff().widens("permissions");
     for elsewhere in [OWN, ".opencode/agents/old/build.md", ".opencode/commands/build.md", ".claude/agents/build.md"] {
         Repo::new(&[(BUILT_IN, TEXT)]).remove(BUILT_IN).write(elsewhere, TEXT).diff().widens("permissions");
     }

@@ -41,6 +41,10 @@ impl Widening {
 
 fn in_the_file(versions: Versions, trees: Sides<&Tree>) -> Option<Widening> {
     match (versions.after, versions.before) {
+        (Some(file), Some(before)) if is_broken(file) && !is_broken(before) => {
+            Widening::between(Sides { after: None, ..versions }, file, trees.after)
+                .or_else(|| Widening::between(versions, file, trees.after))
+        }
         (Some(file), _) => Widening::between(versions, file, trees.after),
         // Deleted settings take their rules along, and leave the agents.
         (None, Some(file)) if file.kind() == Kind::Settings => Widening::between(versions, file, trees.before),
@@ -68,6 +72,11 @@ fn agent_of(file: &File) -> Option<&str> {
     let is_in_a_group = file.effective().settings.placement.part_of(&file.path).contains('/');
     let is_qualified = is_in_a_group && file.head.meant.entry("name").is_none();
     file.name().filter(|_| file.kind() == Kind::Agent && !is_qualified)
+}
+
+/// Whether its keys may not apply as they were meant.
+fn is_broken(file: &File) -> bool {
+    file.effective().broken_at.is_some()
 }
 
 fn written(file: Option<&Arc<File>>) -> &[Entry] {
