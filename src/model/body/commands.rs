@@ -53,7 +53,7 @@ impl Reader<'_> {
         let is_labelled = !matches!(self.document.language(block), "" | "text" | "plaintext");
         let mut previous = "";
         for (start, line) in lines(block.span.of(self.document.text)) {
-            if is_continued(std::mem::replace(&mut previous, line)) {
+            if holds_only_arguments(line, std::mem::replace(&mut previous, line)) {
                 continue;
             }
             // Without a language, a block may hold sentences: "make sure that …".
@@ -111,6 +111,10 @@ impl Reader<'_> {
         let words = shell::words(source).skip_while(|word| word.text.contains('='));
         let words: Vec<Word> = words.map(|word| Word { span: word.span.shifted(command.start), ..word }).collect();
         let Some((program, arguments)) = words.split_first() else { return };
+        if program.text == "popd" {
+            self.place = RunsIn::Unsaid;
+            return;
+        }
         if changes_folder(&program.text) {
             if self.place != RunsIn::Elsewhere {
                 self.place = RunsIn::folder(arguments.first().map_or("~", |word| &word.text));
@@ -196,13 +200,16 @@ impl Reader<'_> {
     }
 }
 
-/// Whether the next line holds more arguments, and no command of its own.
-fn is_continued(line: &str) -> bool {
-    line.trim_end().strip_suffix('\\').is_some_and(|command| !command.trim_end().ends_with("&&"))
+/// Whether it goes on with the command of the line above.
+fn holds_only_arguments(line: &str, above: &str) -> bool {
+    let Some(command) = above.trim().strip_suffix('\\').map(str::trim_end) else { return false };
+    let only_assigns = command.split_ascii_whitespace().all(|word| word.contains('='));
+    let is_over = command.ends_with(['&', ';']) || command.starts_with('#') || line.trim_start().starts_with("&&");
+    !is_over && !only_assigns
 }
 
 fn changes_folder(program: &str) -> bool {
-    matches!(program, "cd" | "pushd")
+    matches!(program, "cd" | "pushd" | "popd")
 }
 
 /// After a `;` or a `&`, which are not read.

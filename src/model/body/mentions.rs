@@ -59,8 +59,9 @@ fn linked(document: &Document, link: &Link) -> Option<PendingReference> {
         || kind == ReferenceKind::ProjectLink;
     let mut mention = PendingReference::new(Span::at(link.destination.end - target.len(), len), path, kind, link.span);
     // `handlers[name](req.body)` is code.
-    let is_glued = document.text[..link.span.start].ends_with(|c: char| c.is_ascii_alphanumeric());
-    if !names_a_file || is_glued {
+    let follows_a_word = document.text[..link.span.start].ends_with(char::is_alphanumeric);
+    let is_call = follows_a_word && !written.contains('/') && !has_known_extension(written);
+    if !names_a_file || is_call {
         mention.written = None;
     }
     Some(mention)

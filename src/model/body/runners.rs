@@ -57,7 +57,8 @@ pub fn invocations(program: &str, arguments: &[Word], place: &RunsIn) -> Vec<Inv
 
 /// Up to where the line goes on in words: "make test or make check", or a remark behind a wide gap.
 fn targets<'a>(operands: &[&'a Word], arguments: &[Word]) -> impl Iterator<Item = &'a Word> {
-    let gap = arguments.windows(2).find(|pair| pair[1].span.start > pair[0].span.end + 1);
+    let first = operands.first().map_or(0, |target| target.span.end);
+    let gap = arguments.windows(2).find(|pair| pair[0].span.end >= first && pair[1].span.start > pair[0].span.end + 1);
     let end = gap.map_or(usize::MAX, |pair| pair[0].span.end);
     let is_target = move |word: &&Word| {
         word.span.end <= end && is_name(&word.text) && !matches!(word.text.as_str(), "or" | "and" | "then")

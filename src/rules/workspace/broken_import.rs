@@ -147,7 +147,7 @@ fn loads_by_itself(file: &File, runtime: &Runtime, tree: &Tree) -> bool {
 fn may_be_package(via: &Via, tree: &Tree) -> bool {
     let Some((scope, _)) = via.written.split_once('/') else { return false };
     let has_folder = ancestors(&via.path).filter_map(|base| join(base, scope)).any(|path| tree.listed().exists(&path));
-    via.written.ends_with(".js") && !has_folder
+    [".js", ".json", ".css"].iter().any(|ending| via.written.ends_with(ending)) && !has_folder
 }
 
 const PUNCTUATION: [char; 7] = ['.', ',', ';', ':', '!', '?', ')'];
@@ -260,6 +260,7 @@ mod tests {
     fn a_package_named_like_a_file_is_a_note() {
         let text = Case::new("CLAUDE.md", "We use @charts/plot.js here.\n");
         text.finds(&RULE).info("@charts/plot.js", "there is no");
+        Case::new("CLAUDE.md", "Extend @shop/config/base.json here.\n").finds(&RULE).info("@shop/config/base.json", "");
         text.and("charts/axis.js", "").finds(&RULE).warning("@charts/plot.js", "there is no");
     }
 

@@ -8,6 +8,7 @@ use crate::syntax::english::words::WordList;
 use crate::text::path::{ancestors, file_name, parent};
 use crate::text::spelling::{fold, near_miss, words};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::LazyCell;
 
 pub static RULE: Rule = Rule {
     id: "dead-command",
@@ -102,6 +103,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     // A skill's further pages are manuals, and may be about the project that it sets up.
     let is_manual = file.kind() != Kind::Skill && skill_folder(file.source(), paths).is_some();
     let runs_cmake = !missing.is_empty() && runs_cmake(file);
+    let to_add = LazyCell::new(|| keys_to_add(file.body_text()));
     for ((runner, name, place), missing) in &mut missing {
         let is_above = ancestors(&file.path).any(|folder| folder == parent(&missing.manifest));
         let is_far = **place == RunsIn::Unsaid && !is_above;
@@ -113,7 +115,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         let may_run_elsewhere = is_far && (is_mostly_missing || is_usual(name) || !file.describes_project());
         // A runtime writes that manifest for its plugins.
         let is_runtimes_own = missing.meant.is_none() && is_runtime_folder(file_name(parent(&missing.manifest)));
-        let is_to_be_added = *runner == Runner::Package && !is_respelling && shows_script(file, name);
+        let is_to_be_added = *runner == Runner::Package && !is_respelling && to_add.contains(name.as_str());
         if is_for_any_project || may_be_generated || may_run_elsewhere || is_runtimes_own || is_to_be_added {
             missing.severity = Severity::Info;
         }
@@ -123,14 +125,12 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     dead.map(|finding| finding.shifted(file.body_start)).collect()
 }
 
-/// Whether the text has the script's line of `package.json`, after telling the reader to add it.
-fn shows_script(file: &File, name: &str) -> bool {
-    const LEAD_BYTES: usize = 2000;
-    let text = file.body_text();
-    let Some(at) = text.find(&format!("\"{name}\": \"")) else { return false };
-    let lead = &text[crate::text::prefix(text, at.saturating_sub(LEAD_BYTES)).len()..at];
-    let label = lead.rsplit_once("```").and_then(|(above, _)| above.trim_end().lines().next_back());
-    label.is_some_and(|label| words(label).iter().any(|word| word == "add"))
+/// The keys in each block of code that the reader is told to add.
+fn keys_to_add(text: &str) -> FxHashSet<&str> {
+    let parts: Vec<&str> = text.split("```").collect();
+    let is_order = |above: &str| above.trim_end().lines().next_back().is_some_and(|it| it.contains("Add "));
+    let blocks = parts.chunks_exact(2).filter(|pair| is_order(pair[0])).map(|pair| pair[1]);
+    blocks.flat_map(str::lines).filter_map(|line| Some(line.trim().strip_prefix('"')?.split_once("\":")?.0)).collect()
 }
 
 /// CMake writes a Makefile of its own into the build folder, where the command may be meant to run.
@@ -365,6 +365,7 @@ mod tests {
             "cd apps && npm --prefix web run seed",
             "pnpm --filter web --filter root run seed",
             "pnpm dev --dir apps/web",
+            "pushd apps/web && npm run seed && popd && npm run dev",
             "pushd /opt/other\nmake lint",
         ] {
             assert_eq!(dead("AGENTS.md", &format!("```sh\n{command}\n```")), [""; 0], "{command}");
@@ -378,7 +379,10 @@ mod tests {
         {
             assert_eq!(dead("AGENTS.md", &format!("```sh\n{command}\n```")), [""; 0], "{command}");
         }
-        assert_eq!(dead("AGENTS.md", "```sh\nmake build && \\\n  make smoke deploy\n```"), ["deploy"]);
+        for lead in ["make build && \\\n", "make build \\\n &&", "CI=1 \\\n", "make -C .  "] {
+            let command = if lead.ends_with(' ') { format!("{lead}deploy") } else { format!("{lead} make deploy") };
+            assert_eq!(dead("AGENTS.md", &format!("```sh\n{command}\n```")), ["deploy"], "{command}");
+        }
     }
 
     #[test]

@@ -177,7 +177,8 @@ impl<'a> Sentence<'a> {
         let follows_a_name = self.lead.trim_end_matches('`').contains(['`', '/']);
         let own_lead = if follows_a_name { outside_brackets(self.lead) } else { self.lead.to_owned() };
         let about_the_next = self.rest[self.tail.len()..].split(['(', ',']).next().unwrap_or_default();
-        is_disowned(self.tail) || is_disowned(about_the_next) || is_disowned(&own_lead)
+        let is_past = own_lead.contains(" used to be ");
+        is_past || is_disowned(self.tail) || is_disowned(about_the_next) || is_disowned(&own_lead)
     }
 }
 
@@ -186,9 +187,7 @@ pub fn is_disowned(text: &str) -> bool {
     static OTHERS: WordList =
         WordList::new("that their other another target user's separate backend frontend server infra parent private");
     let text = fold(text);
-    if ["(future)", "not started)", "not implemented)", "coming soon", "used to be ", "🚧"]
-        .iter()
-        .any(|remark| text.contains(remark))
+    if ["(future)", "not started)", "not implemented)", "coming soon", "🚧"].iter().any(|remark| text.contains(remark))
     {
         return true;
     }
@@ -198,14 +197,14 @@ pub fn is_disowned(text: &str) -> bool {
         let disowns = match (previous, word) {
             ("no", "longer")
             | ("not", "yet")
+            | ("when" | "once", "created")
             | ("if", "any" | "there" | "needed")
             | ("or", "similar" | "equivalent") => true,
             ("not" | "doesn't" | "don't", "exist" | "committed" | "tracked") => true,
             (_, "repo" | "repository") => OTHERS.has(previous),
-            (
-                _,
-                "exists" | "exist" | "present" | "available" | "configured" | "implemented" | "applicable" | "created",
-            ) => is_conditional,
+            (_, "exists" | "exist" | "present" | "available" | "configured" | "implemented" | "applicable") => {
+                is_conditional
+            }
             _ => DISOWNING.has(word),
         };
         if disowns {
@@ -424,6 +423,7 @@ mod tests {
             &[
                 "The design is in X.",
                 "The store is in X.",
+                "X logs what used to be printed.",
                 "- Designs → X",
                 "Read the log to update X.",
                 "- A lasting cure for the slow start is this: X",

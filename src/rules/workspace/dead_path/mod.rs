@@ -452,6 +452,7 @@ mod tests {
         ] {
             assert_eq!(dead("AGENTS.md", text, &existing), [""; 0], "{text}");
         }
+        assert_eq!(dead("AGENTS.md", "详见API[指南](docs/gone.md)", &existing), ["docs/gone.md"]);
         assert_eq!(dead("AGENTS.md", "See documentación/índice.md.", &existing), ["documentación/índice.md"]);
     }
 }
