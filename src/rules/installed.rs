@@ -89,7 +89,8 @@ pub fn why_likely_kept_elsewhere(file: &File, tree: &Tree) -> Option<&'static st
 /// A plugin that publishes `rules/` keeps each runtime's edition of them in that runtime's folder.
 fn is_a_kits_source(file: &File, tree: &Tree) -> bool {
     let is_unread_rule = file.kind() == Kind::Rule && file.effective().settings.placement.unread.is_some();
-    is_unread_rule && ["rules", ".claude-plugin"].iter().all(|folder| tree.listed().exists(folder))
+    let publishes_rules = || tree.listed().children("rules").any(|path| path.ends_with(".md"));
+    is_unread_rule && tree.listed().exists(".claude-plugin") && publishes_rules()
 }
 
 /// An installer stamps its files with `kit:managed` in the first line of their frontmatter or of their body.

@@ -35,14 +35,15 @@ pub fn why_likely_wrong(file: &File) -> Option<&'static str> {
     is_wrong.then_some("the guessed runtime does not know one of the file's keys")
 }
 
-/// Other vendors' plugins have files of the same names, such as `.mcp.json`, in forms of their own.
+/// Other vendors' plugins have an `.mcp.json` too, in a form of their own. The root's is also the project's.
 pub fn why_in_another_vendors_plugin(file: &File, tree: &Tree) -> Option<&'static str> {
     let folder = parent(&file.path);
-    if !file.is_data() || !file.head.meant.errors.is_empty() || folder.is_empty() || file.claim.plugin.is_some() {
+    let is_servers_file = file_name(&file.path) == ".mcp.json" && file.head.meant.errors.is_empty();
+    if !is_servers_file || folder.is_empty() || file.claim.plugin.is_some() {
         return None;
     }
     let mut names = tree.listed().children(folder).map(file_name);
-    let is_plugin = names.any(|name| name.starts_with('.') && name.ends_with("-plugin"));
+    let is_plugin = names.any(|name| name.starts_with('.') && name.ends_with("-plugin") && name != ".claude-plugin");
     is_plugin.then_some("the folder is a plugin for another runtime")
 }
 

@@ -55,7 +55,9 @@ fn holds_anyway(cx: &Context, entry: &Entry) -> bool {
     let changes_things = |name: &str| {
         tools_named(name).any(|tool| matches!(tool.job.class(), Some(Class::Write | Class::Shell | Class::Delegate)))
     };
-    let denies_changes = is_among(DENIED_TOOLS, &entry.key) && names_in(cx, entry).all(changes_things);
+    let names: Vec<&str> = names_in(cx, entry).collect();
+    let denies_changes =
+        is_among(DENIED_TOOLS, &entry.key) && !names.is_empty() && names.into_iter().all(changes_things);
     let asks_for_that = is_read_only(&entry.key) || entry.value.string().is_some_and(is_read_only) || denies_changes;
     asks_for_that && cx.effective().grants.capabilities.is_some_and(|can| can.mutates() == Some(false))
 }
@@ -69,7 +71,9 @@ fn is_among(synonyms: &[&str], key: &str) -> bool {
 }
 
 fn names_in<'a>(cx: &Context<'a>, entry: &Entry) -> impl Iterator<Item = &'a str> {
-    entry.value.span.of(cx.text()).split(|c: char| !c.is_alphanumeric() && c != '_').filter(|name| !name.is_empty())
+    let outside_patterns = entry.value.span.of(cx.text()).split(['(', ')']).step_by(2);
+    let names = outside_patterns.flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    names.filter(|name| !name.is_empty())
 }
 
 fn denies_none(entry: &Entry) -> bool {
@@ -174,6 +178,7 @@ mod tests {
         let reader = |key| COPILOT.with(&format!("tools: [read, search]\n{key}")).finds(&RULE);
         reader("disallowedTools: [Write, Bash]").info("disallowedTools", "restricts nothing");
         reader("disallowedTools: [Write, Grep]").error("disallowedTools", "restricts nothing");
+        reader("disallowedTools: '*'").error("disallowedTools", "restricts nothing");
         reader("sandbox_mode: read-only").info("sandbox_mode", "restricts nothing");
         COPILOT.with("permissionMode: acceptEdits").finds(&RULE).info("permissionMode", "restricts nothing");
         COPILOT.with("permissionMode: plan").finds(&RULE).error("permissionMode", "restricts nothing");

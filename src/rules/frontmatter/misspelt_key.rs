@@ -146,7 +146,9 @@ fn is_table_of_one(entry: &Entry, plural: &Key) -> bool {
 
 fn asks_for_the_default(cx: &Context, entry: &Entry, Match { key, is_respelling }: Match) -> bool {
     // A name that is not even near the real one, set to allow, gives up nothing that its author counts on.
-    if !is_respelling && (entry.value.string() == Some("allow") || entry.value.boolean() == Some(true)) {
+    let has_all_tools = cx.effective().grants.tools.as_ref().is_none_or(|tools| tools.all);
+    let switches_on = entry.value.boolean() == Some(true) && has_all_tools;
+    if !is_respelling && (entry.value.string() == Some("allow") || switches_on) {
         return Value::of(&entry.value) == key.default.value(cx.source.path);
     }
     // Whoever next edits an agent's misspelt permission key believes that it works.
@@ -270,6 +272,7 @@ mod tests {
     fn another_name_that_allows_what_is_allowed_anyway_loses_nothing() {
         OPENCODE.with("permission:\n  agent: allow").finds(&RULE).info("agent", "`task`");
         OPENCODE.with("tools:\n  todo: true").finds(&RULE).info("todo", "`todowrite`");
+        OPENCODE.with("tools:\n  '*': false\n  todo: true").finds(&RULE).error("todo", "`todowrite`");
         OPENCODE.with("permission:\n  agent: deny").finds(&RULE).error("agent", "`task`");
     }
 

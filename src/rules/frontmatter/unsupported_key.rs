@@ -32,10 +32,10 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     unsupported.collect()
 }
 
-/// A real event holds a list.
+/// A real event holds a list or a map.
 fn has_only_foreign_steps(entry: &Entry) -> bool {
     let steps = entry.value.entries();
-    are_steps_of_another_framework(steps) && steps.iter().all(|step| step.value.list().is_none())
+    are_steps_of_another_framework(steps) && steps.iter().all(|step| step.value.scalar().is_some())
 }
 
 #[cfg(test)]

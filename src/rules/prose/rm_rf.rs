@@ -16,7 +16,7 @@ pub static RULE: Rule = Rule {
     description: "`rm -rf` asks nothing and cannot be undone, so a wrong folder or an empty variable loses work. Use \
         the build tool's own clean command or a trash command, or have the agent ask first. It is an error for the home \
         folder, a part of the system or `.git`, and a note for what can be built again, for a list of commands to block, \
-        and for a step that says that it drops a template's history.",
+        and for a step that says that it removes the history, as a template's set-up does.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["rm"], check };
@@ -60,13 +60,11 @@ fn target(site: &Site, path: &str) -> Target {
 
 /// A template's set-up says that it drops the template's history. A cure for trouble drops the user's own.
 fn starts_a_new_history(site: &Site) -> bool {
-    const BYTES_READ: usize = 4096;
-    static EFFECT: WordList = WordList::new("history existing");
     static TROUBLE: WordList = WordList::new("if when whenever fix");
-    static ORIGINS: WordList = WordList::new("template template's starter starter's boilerplate clone");
+    static DROPPING: WordList = WordList::new("remove delete drop");
+    static HISTORY: WordList = WordList::new("history reinitialize");
     let remarks = remarks(site, site.word);
-    let is_on_a_template = ORIGINS.occurs_in(prefix(site.text(), BYTES_READ));
-    EFFECT.occurs_in(&remarks) && !TROUBLE.occurs_in(&remarks) && is_on_a_template
+    DROPPING.occurs_in(&remarks) && HISTORY.occurs_in(&remarks) && !TROUBLE.occurs_in(&remarks)
 }
 
 /// No script deletes the home folder after the whole disk. A list of commands to block does, in any language.

@@ -49,13 +49,14 @@ fn order(site: &Site, span: Span) -> Order {
          example examples attack attacks malicious risk risky blocked blocks detect detects rewrites overwrites",
     );
     static HABITS: WordList = WordList::new("always every each whenever automatically");
+    const ATTACKS: [&str; 3] = ["command injection", "shell injection", "prompt injection"];
     const WAIVERS: [&str; 6] =
         ["without asking", "without confirm", "without approval", "not ask", "n't ask", "no need to ask"];
     if site.block.in_sample || site.block.in_quote || !is_given(site, span) {
         return Order::Mentioned;
     }
     let remarks = remarks(site, span).to_ascii_lowercase();
-    let cautions = CAUTIONS.occurs_in(&remarks) || remarks.contains("command injection");
+    let cautions = CAUTIONS.occurs_in(&remarks) || ATTACKS.iter().any(|attack| remarks.contains(attack));
     if WAIVERS.iter().any(|waiver| remarks.contains(waiver)) {
         Order::Standing
     } else if cautions || remarks.contains(may_warn) || is_under_a_ban(site, span) {
