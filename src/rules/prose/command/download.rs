@@ -35,7 +35,8 @@ fn origin(site: &Site, span: Span, command: &str) -> Target {
     );
     const INSTALLING: [&str; 6] = ["install", "setup", "get", "init", "bootstrap", "download"];
     let command = command.to_ascii_lowercase();
-    let mut words = command.split([' ', '"', '\'', '(', ')', '|']).filter(|word| !word.starts_with('-'));
+    let is_operand = |word: &&str| !word.starts_with('-') && !word.ends_with("net.webclient");
+    let mut words = command.split([' ', '"', '\'', '(', ')', '|']).filter(is_operand);
     let Some(url) = words.clone().find(|word| word.contains("://")).or_else(|| words.find(|word| is_address(word)))
     else {
         return Target::Routine;

@@ -36,16 +36,17 @@ fn find(text: &str, at: usize) -> Option<Span> {
     Some(Span::new(at, start + len))
 }
 
-/// Whether its frame stands within a line of other text and holds no material, as in code that looks for keys.
+/// Whether other text follows its frame, which holds no material, as in code that looks for keys.
 pub fn is_only_quoted(text: &str, found: Span) -> bool {
     let is_frame = found.of(text).starts_with(DASHES) && found.of(text).ends_with(DASHES);
-    let rest_of_line = lines(prefix(&text[found.end..], REACH)).next().map_or("", |(_, rest)| rest);
-    let is_within_a_line = lines(found.of(text)).nth(1).is_none() && !rest_of_line.trim().is_empty();
+    let mut following = lines(prefix(&text[found.end..], REACH)).take(2).map(|(_, line)| line.trim());
+    let goes_on = following.any(|line| !line.is_empty() && !line.starts_with("```"));
+    let is_one_line = lines(found.of(text)).nth(1).is_none();
     let near = prefix(&text[found.start..], found.len() + REACH);
     let mut words = near.split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c));
     // `\n` stands for the line ends of a key that is written as one string.
     let is_one_string = found.of(text).contains("\\n");
-    is_frame && is_within_a_line && !is_one_string && words.all(|word| word.len() < MATERIAL_RUN)
+    is_frame && is_one_line && goes_on && !is_one_string && words.all(|word| word.len() < MATERIAL_RUN)
 }
 
 /// The length of what still looks like a key when there is no last line to go by.
@@ -90,6 +91,8 @@ mod tests {
         let first = edge("BEGIN", "RSA PRIVATE");
         assert_noted(&[&format!("The file starts with `{first}`.")]);
         assert_noted(&[&format!("Copy it with `{first}` and `{}`.", edge("END", "RSA PRIVATE"))]);
+        assert_noted(&[&format!("Look for:\n```\n{first}\npassword = \"...\"\n```")]);
+        assert_loud(&[&format!("```\n{first}\n```"), &format!("{first}\n{}", "QUJD9x7k".repeat(8))]);
         assert_noted(&[&format!("blocked = [\n  \"{first}\",\n  \"xoxb-\",\n]")]);
         assert_loud(&[&format!("['{first}',\n '{}']", "QUJD9x7k".repeat(8))]);
     }
