@@ -48,34 +48,7 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     if is_a_subject {
         message += ". Its value is no runtime's tool, so it may only say what the file is about";
     }
-    let is_redundant = twin.is_some_and(|twin| Value::of(&twin.value) == Value::of(&entry.value));
-    let takes_names = matches!(key.shape, Shape::Words(Words { refers: Refers::Named { .. }, .. }));
-    let is_unforked_skill = cx.profile().kind == Kind::Skill && cx.source.meant.entry("context").is_none();
-    let fewest_names = if is_unforked_skill { 1 } else { 2 };
-    // A list under the plural of a key that takes one name is the author's own record.
-    let is_plural_list = is_plural_of(&entry.key, key.name) && entry.value.list().is_some();
-    let lists_names = takes_names && entry.value.items().len() >= fewest_names;
-    let is_own_list = is_plural_list && (lists_names || (twin.is_some() && key.permission.is_none()));
-    // A skill is chosen by its description, with or without a scope.
-    let only_offers_more = cx.profile().kind == Kind::Skill && key.role == Role::Scope && !meant.is_respelling;
-    // No slip turns one value into a map: that is another key, such as state that the runtime keeps there.
-    let is_free_table = key.permission.is_none() && !entry.value.entries().is_empty();
-    let is_one_setting = cx.profile().kind == Kind::Settings && is_table_of_one(entry, key);
-    let is_another_key = is_free_table && (key.shape.fit(&entry.value) == Fit::No || is_one_setting);
-    // A prompt's `agent`, beside an agent's own `agents`.
-    let is_extra = twin.is_some() && takes_names && is_plural_of(key.name, &entry.key);
-    let is_an_audience = key.role == Role::Scope && entry.key.starts_with("applies") && holds_only_words(entry);
-    let denies_nothing = key.name.starts_with("disabled") && entry.value.list().is_some_and(<[Node]>::is_empty);
-    let is_harmless = is_redundant
-        || denies_nothing
-        || only_offers_more
-        || is_an_audience
-        || is_a_subject
-        || twin.is_some_and(|twin| lists_the_same_words(entry, twin))
-        || is_extra
-        || is_own_list
-        || is_another_key
-        || (twin.is_none() && asks_for_the_default(cx, entry, meant));
+    let is_harmless = is_a_subject || is_the_authors_own(cx, entry, key, twin) || loses_nothing(cx, entry, meant, twin);
     let severity = if fault.outcome.value.stops_loading() {
         cx.severity(fault.outcome, Stake::Permission)
     } else if is_harmless || (key.pre_approves() && !(key.is_supported() && meant.is_respelling)) {
@@ -96,13 +69,51 @@ fn finding(cx: &Context, fault: &KeyFault, entry: &Entry, meant: Match, twin: Op
     let finding = Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(&entry.key));
     match twin {
         Some(twin) => {
-            let removal = if is_redundant { amend::remove_entry(cx.text(), entry) } else { None };
+            let removal = if has_same_value(entry, twin) { amend::remove_entry(cx.text(), entry) } else { None };
             let fix = removal.map(|edit| Fix::certain(format!("Remove {}", code(&entry.key)), edit));
             finding.related(None, twin.span(), "this is the one that counts").fixes(fix)
         }
         None if key.is_supported() => finding.fixes([rename(cx, entry, meant)]),
         None => finding,
     }
+}
+
+/// Whether its value shows that it was never meant as the key that it resembles.
+fn is_the_authors_own(cx: &Context, entry: &Entry, key: &Key, twin: Option<&Entry>) -> bool {
+    let takes_names = matches!(key.shape, Shape::Words(Words { refers: Refers::Named { .. }, .. }));
+    let is_unforked_skill = cx.profile().kind == Kind::Skill && cx.source.meant.entry("context").is_none();
+    let fewest_names = if is_unforked_skill { 1 } else { 2 };
+    // A list under the plural of a key that takes one name is the author's own record.
+    let is_plural_list = is_plural_of(&entry.key, key.name) && entry.value.list().is_some();
+    let lists_names = takes_names && entry.value.items().len() >= fewest_names;
+    let is_own_list = is_plural_list && (lists_names || (twin.is_some() && key.permission.is_none()));
+    // No slip turns one value into a map: that is another key, such as state that the runtime keeps there.
+    let is_free_table = key.permission.is_none() && !entry.value.entries().is_empty();
+    let is_one_setting = cx.profile().kind == Kind::Settings && is_table_of_one(entry, key);
+    let is_own_table = is_free_table && (key.shape.fit(&entry.value) == Fit::No || is_one_setting);
+    // A prompt's `agent`, beside an agent's own `agents`.
+    let is_extra = twin.is_some() && takes_names && is_plural_of(key.name, &entry.key);
+    let is_an_audience = key.role == Role::Scope && entry.key.starts_with("applies") && holds_only_words(entry);
+    is_own_list || is_own_table || is_extra || is_an_audience
+}
+
+/// Whether all is as its author wanted, although the key is ignored.
+fn loses_nothing(cx: &Context, entry: &Entry, meant: Match, twin: Option<&Entry>) -> bool {
+    let key = meant.key;
+    let denies_nothing = key.name.starts_with("disabled") && entry.value.list().is_some_and(<[Node]>::is_empty);
+    // A skill is chosen by its description, with or without a scope.
+    let only_offers_more = cx.profile().kind == Kind::Skill && key.role == Role::Scope && !meant.is_respelling;
+    if denies_nothing || only_offers_more {
+        return true;
+    }
+    match twin {
+        Some(twin) => has_same_value(entry, twin) || lists_the_same_words(entry, twin),
+        None => asks_for_the_default(cx, entry, meant),
+    }
+}
+
+fn has_same_value(one: &Entry, other: &Entry) -> bool {
+    Value::of(&one.value) == Value::of(&other.value)
 }
 
 /// `applies_to: [reviewers, testers]` names no files.
