@@ -166,6 +166,11 @@ impl File {
         self.effective().name()?.value.text()
     }
 
+    /// Whether it lies in a subfolder of the runtime's folder for its kind.
+    pub fn is_in_a_group(&self) -> bool {
+        self.effective().settings.placement.part_of(&self.path).contains('/')
+    }
+
     /// The folder within which its name has to be its own.
     pub fn scope(&self) -> &str {
         match self.effective().settings.placement.below {

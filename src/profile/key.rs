@@ -243,9 +243,8 @@ impl Key {
     /// Whether the value is a wider mode than the default, so that without it at worst the user is asked.
     pub fn waives_approval(&self, value: &Node) -> bool {
         let (Some(Breadth::Ranked), Shape::Choice(modes)) = (self.permission, self.shape) else { return false };
-        let rank_of = |name: &str| modes.find(name).map(|mode| mode.rank);
-        let default = self.default.value("").text().and_then(rank_of).unwrap_or(modes.unset_rank);
-        value.string().and_then(rank_of).is_some_and(|rank| rank > default)
+        let default = modes.rank_of(self.default.value("").text());
+        value.string().and_then(|name| modes.find(name)).is_some_and(|mode| mode.rank > default)
     }
 
     pub fn is_supported(&self) -> bool {

@@ -111,10 +111,7 @@ fn rank(breadth: Breadth, key: &Key, value: &Value) -> i8 {
     let value = if value.is_set() { value } else { &default };
     match (breadth, key.shape) {
         (Breadth::When(wide), _) => i8::from(value.is_true() == wide),
-        (Breadth::Ranked, Shape::Choice(choices)) => {
-            let choice = value.text().and_then(|text| choices.find(text));
-            choice.map_or(choices.unset_rank, |choice| choice.rank).cast_signed()
-        }
+        (Breadth::Ranked, Shape::Choice(choices)) => choices.rank_of(value.text()).cast_signed(),
         (Breadth::AllowList, _) => i8::from(!value.is_set() || value.texts().any(|entry| entry == "*")),
         _ => 0,
     }

@@ -81,6 +81,11 @@ impl Choices {
         self.values.iter().find(|c| c.name == text || (self.any_case && c.name.eq_ignore_ascii_case(text.trim())))
     }
 
+    /// What is none of the choices ranks as no value.
+    pub fn rank_of(&self, text: Option<&str>) -> u8 {
+        text.and_then(|text| self.find(text)).map_or(self.unset_rank, |choice| choice.rank)
+    }
+
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         self.values.iter().map(|choice| choice.name)
     }

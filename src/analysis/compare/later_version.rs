@@ -69,8 +69,7 @@ fn of_an_agent_that_stays(file: &Arc<File>, trees: Sides<&Tree>) -> Option<Widen
 
 /// `None` in a group, whose name becomes part of the agent's unless the file gives one.
 fn agent_of(file: &File) -> Option<&str> {
-    let is_in_a_group = file.effective().settings.placement.part_of(&file.path).contains('/');
-    let is_qualified = is_in_a_group && file.head.meant.entry("name").is_none();
+    let is_qualified = file.is_in_a_group() && file.head.meant.entry("name").is_none();
     file.name().filter(|_| file.kind() == Kind::Agent && !is_qualified)
 }
 

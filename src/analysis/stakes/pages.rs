@@ -29,9 +29,8 @@ fn why_shared_by_agents(file: &File, tree: &Tree) -> Option<&'static str> {
         files.any(|other| other.kind() == Kind::Agent && other.effective().loads == Some(true))
     };
     let folder = parent(&file.path);
-    let is_in_a_group = file.effective().settings.placement.part_of(&file.path).contains('/');
     let is_for_pages = file_name(folder).starts_with('_') || !holds_agents(folder);
-    let is_set_apart = is_in_a_group && is_for_pages && holds_agents(parent(folder));
+    let is_set_apart = file.is_in_a_group() && is_for_pages && holds_agents(parent(folder));
     let is_manual = ["-guide.md", "-protocol.md", "-reference.md"].iter().any(|ending| file.path.ends_with(ending));
     let is_page =
         (is_set_apart && file_name(&file.path) != "agent.md") || (is_manual && file.head.meant.fences.is_none());

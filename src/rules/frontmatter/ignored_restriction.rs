@@ -3,7 +3,7 @@ use crate::profile::{
     ALLOWED_TOOLS, Class, DENIED_TOOLS, Job, Kind, PROFILES, Tool, is_key_somewhere, restricts, vocabularies,
 };
 use crate::syntax::node::{Entry, Node};
-use crate::text::spelling::fold;
+use crate::text::spelling::{fold, folds_to};
 
 pub static RULE: Rule = Rule::frontmatter(
     "ignored-restriction",
@@ -67,7 +67,8 @@ fn waives_approval_elsewhere(entry: &Entry) -> bool {
 }
 
 fn is_among(synonyms: &[&str], key: &str) -> bool {
-    synonyms.iter().any(|synonym| fold(synonym) == fold(key))
+    let key = fold(key);
+    synonyms.iter().any(|synonym| folds_to(synonym, &key))
 }
 
 fn names_in<'a>(cx: &Context<'a>, entry: &Entry) -> impl Iterator<Item = &'a str> {

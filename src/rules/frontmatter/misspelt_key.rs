@@ -84,9 +84,8 @@ fn is_the_authors_own(cx: &Context, entry: &Entry, key: &Key, twin: Option<&Entr
     let is_unforked_skill = cx.profile().kind == Kind::Skill && cx.source.meant.entry("context").is_none();
     let fewest_names = if is_unforked_skill { 1 } else { 2 };
     // A list under the plural of a key that takes one name is the author's own record.
-    let is_plural_list = is_plural_of(&entry.key, key.name) && entry.value.list().is_some();
     let lists_names = takes_names && entry.value.items().len() >= fewest_names;
-    let is_own_list = is_plural_list && (lists_names || (twin.is_some() && key.permission.is_none()));
+    let is_own_list = is_plural_list(entry, key) && (lists_names || (twin.is_some() && key.permission.is_none()));
     // No slip turns one value into a map: that is another key, such as state that the runtime keeps there.
     let is_free_table = key.permission.is_none() && !entry.value.entries().is_empty();
     let is_one_setting = cx.profile().kind == Kind::Settings && is_table_of_one(entry, key);
@@ -129,7 +128,12 @@ fn lists_the_same_words(one: &Entry, other: &Entry) -> bool {
         let texts = entry.value.items().iter().chain([&entry.value]).filter_map(Node::string);
         texts.flat_map(|text| text.split([',', ' '])).filter(|word| !word.is_empty()).map(str::to_owned).collect()
     };
-    !words(one).is_empty() && words(one) == words(other)
+    let ours = words(one);
+    !ours.is_empty() && ours == words(other)
+}
+
+fn is_plural_list(entry: &Entry, singular: &Key) -> bool {
+    is_plural_of(&entry.key, singular.name) && entry.value.list().is_some()
 }
 
 fn is_plural_of(plural: &str, singular: &str) -> bool {
@@ -179,14 +183,13 @@ fn asks_for_the_default(cx: &Context, entry: &Entry, Match { key, is_respelling 
 fn rename(cx: &Context, entry: &Entry, Match { key, is_respelling }: Match) -> Fix {
     let (title, edit) = (format!("Rename to `{}`", key.name), Edit::replace(entry.key_span, key.name));
     // No slip turns one value into a list or a map, so the real key would only reject it.
-    let is_plural_list = is_plural_of(&entry.key, key.name) && entry.value.list().is_some();
     let is_slip = is_respelling && entry.value.entries().is_empty();
     match entry.value.scalar().and_then(|value| key.translate(&entry.key, value)) {
         Some(value) => {
             let new_value = Edit::replace(entry.value.span, amend::literal(cx.profile().format, value));
             Fix::certain(format!("Write `{}: {value}`", key.name), edit).and([new_value])
         }
-        None if is_plural_list && key.shape.read_whole(&entry.value).is_none() => Fix::option(title, edit),
+        None if is_plural_list(entry, key) && key.shape.read_whole(&entry.value).is_none() => Fix::option(title, edit),
         None if is_slip || key.shape.fit(&entry.value) > Fit::No => Fix::certain(title, edit),
         None => Fix::option(title, edit),
     }

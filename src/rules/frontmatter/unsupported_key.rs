@@ -19,8 +19,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
         let Support::Unsupported(boundary) = key.support else { return None };
         let severity = match key.permission {
             _ if key.pre_approves() || Value::of(&entry.value) == key.default.value(cx.source.path) => Severity::Info,
-            Some(Breadth::Ranked) if key.waives_approval(&entry.value) => Severity::Info,
-            _ if has_only_foreign_steps(entry) => Severity::Info,
+            _ if key.waives_approval(&entry.value) || has_only_foreign_steps(entry) => Severity::Info,
             // The runtime has no such switch at all, so the file is as safe as it can be made.
             Some(Breadth::When(_)) => Severity::Warning,
             _ => cx.severity(fault.outcome, Stake::of(key)),
