@@ -10,6 +10,8 @@ use crate::syntax::english::words::WordList;
 use crate::syntax::markdown::{Block, Document, Kind};
 use crate::syntax::shell::{self, Word};
 use crate::text::{Span, line_around, lines, path::join};
+use rustc_hash::FxHashSet;
+use std::cell::LazyCell;
 
 const LONGEST_LINE: usize = 400;
 /// They run the command that follows them.
@@ -37,8 +39,24 @@ pub fn read(document: &Document) -> Commands {
     for block in document.blocks.iter().filter(|block| block.is_code() && document.may_be_shell(block)) {
         reader.read_block(block);
     }
-    reader.found.invocations.sort_by_key(|invocation| invocation.span);
-    reader.found
+    let mut found = reader.found;
+    found.invocations.sort_by_key(|invocation| invocation.span);
+    let to_add = LazyCell::new(|| keys_to_add(document));
+    for invocation in found.invocations.iter_mut().filter(|invocation| invocation.runner == Runner::Package) {
+        invocation.is_narrated |= to_add.contains(invocation.name.as_str());
+    }
+    found
+}
+
+/// The keys of JSON in each block of code that the reader is told to add.
+fn keys_to_add<'a>(document: &Document<'a>) -> FxHashSet<&'a str> {
+    let is_to_be_added = |block: &&Block| {
+        let intro = document.intros(block).next().map(|intro| document.before(intro, intro.span.end, LONGEST_LINE));
+        intro.is_some_and(|intro| intro.of(document.text).contains("Add "))
+    };
+    let blocks = document.blocks.iter().filter(|block| block.is_code()).filter(is_to_be_added);
+    let lines = blocks.flat_map(|block| block.span.of(document.text).lines());
+    lines.filter_map(|line| Some(line.trim().strip_prefix('"')?.split_once("\":")?.0)).collect()
 }
 
 struct Reader<'a> {

@@ -69,7 +69,7 @@ pub struct Invocation {
     pub may_be_program: bool,
     pub place: RunsIn,
     pub expectation: Expectation,
-    /// As for a path.
+    /// As for a path, or the text tells its reader to add the task.
     pub is_narrated: bool,
 }
 

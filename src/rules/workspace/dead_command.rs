@@ -8,7 +8,6 @@ use crate::syntax::english::words::WordList;
 use crate::text::path::{ancestors, file_name, parent};
 use crate::text::spelling::{fold, near_miss, words};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::cell::LazyCell;
 
 pub static RULE: Rule = Rule {
     id: "dead-command",
@@ -103,7 +102,6 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     // A skill's further pages are manuals, and may be about the project that it sets up.
     let is_manual = file.kind() != Kind::Skill && skill_folder(file.source(), paths).is_some();
     let runs_cmake = !missing.is_empty() && runs_cmake(file);
-    let to_add = LazyCell::new(|| keys_to_add(file.body_text()));
     for ((runner, name, place), missing) in &mut missing {
         let is_above = ancestors(&file.path).any(|folder| folder == parent(&missing.manifest));
         let is_far = **place == RunsIn::Unsaid && !is_above;
@@ -115,22 +113,13 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         let may_run_elsewhere = is_far && (is_mostly_missing || is_usual(name) || !file.describes_project());
         // A runtime writes that manifest for its plugins.
         let is_runtimes_own = missing.meant.is_none() && is_runtime_folder(file_name(parent(&missing.manifest)));
-        let is_to_be_added = *runner == Runner::Package && !is_respelling && to_add.contains(name.as_str());
-        if is_for_any_project || may_be_generated || may_run_elsewhere || is_runtimes_own || is_to_be_added {
+        if is_for_any_project || may_be_generated || may_run_elsewhere || is_runtimes_own {
             missing.severity = Severity::Info;
         }
     }
     let expected = file.body.invocations.iter().filter(|it| it.expectation.should_exist() && must_be_task(it));
     let dead = expected.filter_map(|it| Some(missing.get(&(it.runner, &it.name, &it.place))?.finding(it)));
     dead.map(|finding| finding.shifted(file.body_start)).collect()
-}
-
-/// The keys in each block of code that the reader is told to add.
-fn keys_to_add(text: &str) -> FxHashSet<&str> {
-    let parts: Vec<&str> = text.split("```").collect();
-    let is_order = |above: &str| above.trim_end().lines().next_back().is_some_and(|it| it.contains("Add "));
-    let blocks = parts.chunks_exact(2).filter(|pair| is_order(pair[0])).map(|pair| pair[1]);
-    blocks.flat_map(str::lines).filter_map(|line| Some(line.trim().strip_prefix('"')?.split_once("\":")?.0)).collect()
 }
 
 /// CMake writes a Makefile of its own into the build folder, where the command may be meant to run.
