@@ -44,7 +44,8 @@ pub fn manifests_above(path: &str, paths: &Paths) -> Vec<String> {
 
 fn manifest_names(runner: Runner) -> &'static [&'static str] {
     match runner {
-        Runner::Package => &["package.json"],
+        // pnpm also reads the last two.
+        Runner::Package => &["package.json", "package.json5", "package.yaml"],
         Runner::Make => &["GNUmakefile", "makefile", "Makefile"],
         Runner::Just => &["justfile", "Justfile", ".justfile"],
     }
@@ -123,6 +124,7 @@ impl<'a> Tasks<'a> {
                 return Lookup::Found(task.clone());
             }
             may_be_computed |= list.patterns.iter().any(|pattern| pattern.matches(&invocation.name));
+            may_be_computed |= invocation.runner == Runner::Make && self.needs_no_rule(path, &invocation.name);
             unread.extend(list.unread.iter().cloned());
         }
         match manifests.first() {
@@ -131,6 +133,13 @@ impl<'a> Tasks<'a> {
             Some(likeliest) => Lookup::Missing(likeliest.clone()),
             None => Lookup::Unknown,
         }
+    }
+
+    /// Make builds `a` from `a.c` by itself.
+    fn needs_no_rule(&self, makefile: &str, target: &str) -> bool {
+        let Some(stem) = join(parent(makefile), target) else { return false };
+        let mut sources = ["c", "cc", "cpp", "s", "f"].iter().map(|ending| format!("{stem}.{ending}"));
+        sources.any(|source| self.paths.is_file(&source))
     }
 
     pub fn of(&self, manifest: &str, runner: Runner) -> Arc<TaskList> {

@@ -386,5 +386,15 @@ mod tests {
         let told = |label| format!("{label}\n\n```json\n\"fuzz\": \"x\"\n```\n\nRun `npm run dev` and `npm run fuzz`.");
         workspace("AGENTS.md", &told("Add this script:")).finds(&RULE).info("fuzz", "has no script");
         workspace("AGENTS.md", &told("Our scripts:")).finds(&RULE).warning("fuzz", "has no script");
+        let with_tildes = told("Add this script:").replace("```", "~~~");
+        workspace("AGENTS.md", &with_tildes).finds(&RULE).info("fuzz", "has no script");
+    }
+
+    #[test]
+    fn a_built_in_rule_or_another_form_of_manifest_may_provide_the_name() {
+        let built = |source| workspace("AGENTS.md", "`make build` `make parser`").and(source, "");
+        built("parser.c").lacks(&RULE);
+        built("parser.go").finds(&RULE).warning("parser", "has no target");
+        workspace("AGENTS.md", "`pnpm run fuzz`").and("tools/package.yaml", "scripts:\n  fuzz: x\n").lacks(&RULE);
     }
 }
