@@ -3,6 +3,7 @@
 use super::glob_search::GlobSearch;
 use super::landmarks::Landmarks;
 use crate::text::path::{ancestors, file_name, parent};
+use icu_normalizer::{ComposingNormalizerBorrowed, DecomposingNormalizerBorrowed};
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
 use std::sync::OnceLock;
@@ -208,9 +209,20 @@ impl Paths {
     /// A path through a link to a folder exists too, even where discovery does not go that way.
     fn entry(&self, path: &str) -> Option<&(String, bool)> {
         let position = |path: &str| self.entries.binary_search_by(|(entry, _)| entry.as_str().cmp(path)).ok();
-        let at = position(path).or_else(|| position(&self.landmarks.follow(path)?))?;
+        let with_other_accents = || other_spelling(path).and_then(|other| position(&other));
+        let at = position(path).or_else(|| position(&self.landmarks.follow(path)?)).or_else(with_other_accents)?;
         Some(&self.entries[at])
     }
+}
+
+/// macOS may store `é` as `e` and an accent, and finds the file under either spelling.
+fn other_spelling(path: &str) -> Option<String> {
+    if path.is_ascii() {
+        return None;
+    }
+    let composed = ComposingNormalizerBorrowed::new_nfc().normalize(path);
+    let other = if composed == path { DecomposingNormalizerBorrowed::new_nfd().normalize(path) } else { composed };
+    Some(other.into_owned())
 }
 
 /// Whether two names differ only in case, in their extension or by a slip.

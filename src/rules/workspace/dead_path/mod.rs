@@ -455,4 +455,13 @@ mod tests {
         assert_eq!(dead("AGENTS.md", "详见API[指南](docs/gone.md)", &existing), ["docs/gone.md"]);
         assert_eq!(dead("AGENTS.md", "See documentación/índice.md.", &existing), ["documentación/índice.md"]);
     }
+
+    #[test]
+    fn an_accent_may_be_stored_apart_from_its_letter() {
+        let (composed, decomposed) = ("docs/caf\u{e9}.md", "docs/cafe\u{301}.md");
+        let link = |written, stored| Case::new("AGENTS.md", &format!("See [the menu]({written}).")).and(stored, "");
+        link(composed, decomposed).lacks(&RULE);
+        link(decomposed, composed).lacks(&RULE);
+        link(composed, "docs/bar.md").finds(&RULE).warning(composed, "does not exist");
+    }
 }
