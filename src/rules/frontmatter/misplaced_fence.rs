@@ -1,5 +1,6 @@
 use super::prelude::*;
 use crate::effective::SyntaxFault;
+use crate::profile::Outcome;
 use crate::syntax::fence::Fences;
 use crate::text::newline_of;
 
@@ -8,7 +9,8 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Error,
     "The runtime sees the frontmatter start or end somewhere else, or not at all.",
     "The block has to open with `---` on the file's first line and close with `---`. Claude Code ends it at the \
-     next three dashes anywhere, even inside a value or a comment, and later keys become text.",
+     next three dashes anywhere, even inside a value or a comment, and later keys become text. A closing fence that is \
+     too long is a note for a runtime whose way with it is unknown.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
@@ -46,7 +48,11 @@ fn finding(cx: &Context, fences: Fences, fault: &SyntaxFault) -> Option<Finding>
     // Without a key below them, the dashes are only a line across the page.
     let has_key = |line: &str| line.split_once(':').is_some_and(|(key, _)| cx.profile().key(key).is_some());
     let loses_nothing = fences.close.is_none() && cx.source.meant.entries.is_empty() && !text.lines().any(has_key);
-    let severity = if loses_nothing && severity == Severity::Warning { Severity::Info } else { severity };
+    // Several runtimes take any line that starts with three dashes, so an unobserved one may too.
+    let is_unobserved = fault.outcome.is_some_and(|outcome| outcome.value == Outcome::Unknown);
+    let is_long_closer = matches!(fault.kind, SyntaxFaultKind::Closer) && fault.span.of(text).starts_with("---");
+    let is_harmless = loses_nothing || (is_unobserved && is_long_closer);
+    let severity = if is_harmless && severity == Severity::Warning { Severity::Info } else { severity };
     Some(
         Finding::new(&RULE, fault.span, format!("{problem}. {consequence}"))
             .severity(severity)
@@ -58,9 +64,7 @@ fn finding(cx: &Context, fences: Fences, fault: &SyntaxFault) -> Option<Finding>
 fn cut(cx: &Context) -> (String, Severity) {
     let lost = cx.resolved.altered.iter().filter_map(|(entry, _)| cx.profile().key(&entry.key));
     match cx.losses(lost) {
-        _ if cx.effective().loads == Some(false) => {
-            cx.failure(cx.profile().evidence.shows(crate::profile::Outcome::Dropped))
-        }
+        _ if cx.effective().loads == Some(false) => cx.failure(cx.profile().evidence.shows(Outcome::Dropped)),
         (instead, Some(severity)) => (format!("{} reads the rest as text, so {instead}", cx.runtime()), severity),
         _ => (format!("{} reads the rest as text", cx.runtime()), Severity::Warning),
     }
@@ -133,5 +137,13 @@ mod tests {
     #[test]
     fn a_line_across_the_top_of_a_command_loses_nothing() {
         Case::new(".claude/commands/a.md", "---\nMake a page.\n").finds(&RULE).info("---", "never closed");
+    }
+
+    #[test]
+    fn a_long_closing_fence_is_a_note_where_its_effect_is_unknown() {
+        let rule =
+            |end| Case::new(".github/instructions/a.instructions.md", &format!("---\napplyTo: '**'\n{end}\nText\n"));
+        rule("-----").finds(&RULE).info("-----", "unknown");
+        rule("").finds(&RULE).warning("---", "never closed");
     }
 }
