@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::profile::{Booleans, Class, Key, Outcome, Shape, Words};
-use crate::syntax::node::{Node, Style};
+use crate::syntax::node::{Data, Node, Style};
 use crate::syntax::words::Split;
 use crate::text::spelling::near_miss;
 
@@ -23,7 +23,10 @@ fn finding(cx: &Context, fault: &KeyFault) -> Option<Finding> {
         Some(text) if node.style == Style::Quoted => format!("the string {}", code(text)),
         Some(text) if !node.is_null() => code(text),
         _ if node.is_null() => "an empty value".to_owned(),
-        _ => node.type_name().to_owned(),
+        _ => match unfit_item(shape, node) {
+            Some(item) => format!("a list with {}", code(item)),
+            None => node.type_name().to_owned(),
+        },
     };
     let subject = format!("{}`{}`", if is_part { "An entry of " } else { "" }, fault.name(key.name));
     let consequence = match fault.outcome.value {
@@ -46,6 +49,15 @@ fn finding(cx: &Context, fault: &KeyFault) -> Option<Finding> {
     let severity = if is_harmless { Severity::Info } else { cx.severity(fault.outcome, Stake::of(owner)) };
     let finding = Finding::new(&RULE, fault.span, message).severity(severity).about(fault.name(key.name));
     Some(finding.fixes(fixes(cx, key, shape.for_node(node), node)))
+}
+
+/// What spoils a list where one value or a list of them may stand.
+fn unfit_item<'a>(shape: &Shape, node: &'a Node) -> Option<&'a str> {
+    let takes_lists = shape.read_whole(&Node { data: Data::List(Vec::new()), ..*node }).is_some();
+    if !matches!(shape, Shape::Custom(..)) || !takes_lists {
+        return None;
+    }
+    node.items().iter().find(|item| shape.read_whole(item).is_none())?.scalar()
 }
 
 fn fixes(cx: &Context, key: &Key, shape: &Shape, node: &Node) -> Vec<Fix> {
@@ -91,8 +103,7 @@ fn fixes(cx: &Context, key: &Key, shape: &Shape, node: &Node) -> Vec<Fix> {
             if node.string().is_none() && node.style != Style::Block && !node.is_null() =>
         {
             let source = node.span.of(cx.text());
-            let quoted =
-                Node { style: Style::Quoted, data: crate::syntax::node::Data::Scalar(source.to_owned()), ..*node };
+            let quoted = Node { style: Style::Quoted, data: Data::Scalar(source.to_owned()), ..*node };
             let fix = Fix::certain("Quote the value", amend::quote_span(cx.text(), node.span));
             Vec::from_iter(shape.read_whole(&quoted).map(|_| fix))
         }
@@ -168,5 +179,12 @@ mod tests {
     #[test]
     fn a_mode_that_asks_for_the_parents_is_a_note() {
         CLAUDE.with("permissionMode: inherit").finds(&RULE).info("inherit", "the parent's mode");
+    }
+
+    #[test]
+    fn the_entry_that_spoils_a_list_is_named() {
+        let manifest = r#"{"name": "a", "skills": ["./one", "two"]}"#;
+        let plugin = crate::testing::Case::new(".claude-plugin/plugin.json", manifest);
+        plugin.finds(&RULE).error(r#"["./one", "two"]"#, "not a list with `two`");
     }
 }
