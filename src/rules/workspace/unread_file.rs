@@ -100,7 +100,9 @@ fn without_copy_number(name: &str) -> Option<String> {
 /// Whether the project's instructions send the agent to it, so that it is read on demand.
 fn is_pointed_to(file: &File, tree: &Tree) -> bool {
     match file.kind() {
-        Kind::Settings | Kind::Instructions => false,
+        Kind::Settings => false,
+        // A page about the project's agents has this name by chance.
+        Kind::Instructions => file_name(&file.path) == "agents.md" && tree.is_named_by_another(file),
         Kind::Skill => tree.is_named_by_another(file) || tree.is_named_by_pattern(file),
         _ => tree.is_named_by_another(file),
     }
@@ -264,5 +266,12 @@ mod tests {
         let servers = |table| Case::new(".claude/mcp.json", &format!(r#"{{"mcpServers": {table}}}"#)).severities(&RULE);
         assert_eq!(servers("{}"), [crate::finding::Severity::Info]);
         assert_eq!(servers(r#"{"db": {"command": "serve"}}"#), [crate::finding::Severity::Warning]);
+    }
+
+    #[test]
+    fn a_page_about_agents_may_be_read_on_demand() {
+        let page = |guide| Case::new("agents.md", "# Our agents\n").and("CLAUDE.md", guide).finds(&RULE);
+        page("See `agents.md` for the list.").info("# Our agents", "case");
+        page("Use tabs.").warning("# Our agents", "case");
     }
 }
