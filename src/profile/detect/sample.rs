@@ -26,7 +26,7 @@ impl Contents {
         let name = folder.trim_matches(['_', '.']).to_ascii_lowercase();
         match name.as_str() {
             "testdata" | "test-data" | "test_data" | "evals" | "snapshots" | "mocks" => Some(Self::Fixtures),
-            "template" | "templates" | "assets" => Some(Self::Templates),
+            "template" | "templates" | "tpl" | "tmpl" | "assets" => Some(Self::Templates),
             "archive" | "archives" | "archived" | "backups" | "deprecated" => Some(Self::Archive),
             "test" | "tests" | "e2e" | "benchmarks" => Some(Self::Tests),
             "example" | "examples" | "sample" | "samples" | "demos" => Some(Self::Examples),

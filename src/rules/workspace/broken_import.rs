@@ -1,4 +1,4 @@
-use super::dead_path::untracked;
+use super::dead_path::{lies_apart_from_the_work, untracked};
 use super::prelude::*;
 use crate::model::{Paths, is_disowned};
 use crate::profile::Runtime;
@@ -16,7 +16,8 @@ pub static RULE: Rule = Rule::unscored(
      Gemini CLI takes every `@word` outside code for an import and reports an error at start-up: put such a word \
      in backticks. The first such word of a file is a warning, and the others are notes. So is a package such as \
      `@scope/library.js`, a picture, a file that the text calls optional, a pointer to a file that loads anyway, \
-     and a path from the root whose line says when to read it.",
+     a path from the root whose line says when to read it, and an `@` inside a longer path or a comment. The brief of \
+     one feature, such as `specs/012-cart/CLAUDE.md`, gets notes, and so does `.claude/global/CLAUDE.md`.",
 );
 
 /// The `.gitignore` files that can excuse a missing import.
@@ -48,11 +49,23 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         }
     }
     let mut findings: Vec<Finding> = findings.into_values().collect();
+    for finding in &mut findings {
+        if lies_apart_from_the_work(file) || finding.span.is_some_and(|span| is_by_accident(&file.text, span)) {
+            finding.severity = Severity::Info;
+        }
+    }
     // Words that are taken for imports lose no file, and one warning tells their author of the habit.
-    for word in findings.iter_mut().filter(|finding| is_word(&finding.subject)).skip(1) {
+    for word in findings.iter_mut().filter(|it| it.severity != Severity::Info && is_word(&it.subject)).skip(1) {
         word.severity = Severity::Info;
     }
     findings
+}
+
+/// Nobody means to import from inside a longer path, as in `node_modules/@scope/a.md`, or from a tool's marker.
+fn is_by_accident(text: &str, import: Span) -> bool {
+    let lead = &text[line_around(text, import.start).start..import.start];
+    let is_in_comment = lead.rsplit_once("<!--").is_some_and(|(_, comment)| !comment.contains("-->"));
+    lead.ends_with(['/', '\\']) || is_in_comment
 }
 
 /// An import is judged by the runtime that its file was written for, if that one has imports.
@@ -282,5 +295,21 @@ mod tests {
     fn a_picture_is_only_pointed_to() {
         let memory = Case::new(".claude/CLAUDE.md", "Match @docs/home.PNG\n").and("docs/home.PNG", "");
         memory.finds(&RULE).info("@docs/home.PNG", "loads nothing");
+    }
+
+    #[test]
+    fn an_at_sign_inside_a_path_or_a_comment_was_not_meant_as_an_import() {
+        let copilot = |text| Case::new(".github/copilot-instructions.md", text).finds(&RULE);
+        copilot("See node_modules/@kit/guide.md\n").info("@kit/guide.md", "loads nothing");
+        copilot("See node_modules\\@kit\\guide.md\n").info("@kit\\guide.md", "loads nothing");
+        copilot("<!-- a --> See @kit/guide.md\n").warning("@kit/guide.md", "loads nothing");
+        Case::new("GEMINI.md", "<!-- kit:start @kit/notes -->\n").finds(&RULE).info("@kit/notes", "does not exist");
+    }
+
+    #[test]
+    fn a_file_that_waits_to_be_installed_gets_notes() {
+        let import = |path| Case::new(path, "@./rules/git.md\n").finds(&RULE);
+        import(".claude/config/global/CLAUDE.md").info("@./rules/git.md", "loads nothing");
+        import(".claude/CLAUDE.md").warning("@./rules/git.md", "loads nothing");
     }
 }

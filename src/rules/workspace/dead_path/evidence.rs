@@ -34,10 +34,10 @@ fn is_working_note(reference: &Reference) -> bool {
 /// Whether it is a folder that layouts provide for, whether or not anything has been put there yet.
 pub fn is_conventional(path: &str) -> bool {
     static NAMES: WordList = WordList::new(
-        "actions active adr archive assets backlog common completed components config constants data decorators docs
+        "actions active adr archive assets backlog common completed components config constants data decisions decorators docs
          done drafts e2e entities examples features fixtures forms guards helpers hooks inbox layout layouts lib license logs
-         middleware mock mocks models pending pkg plans plugins prompts public references reports resources scripts services
-         shared static styles test tests types ui utils validators",
+         middleware mock mocks models pending pkg plans plugins prompts public references reports resources reviews scripts
+         services shared src static styles test tests types ui utils validators",
     );
     NAMES.has(&file_name(path.trim_end_matches('/')).to_ascii_lowercase())
 }
@@ -53,8 +53,9 @@ impl Referrer<'_> {
             return false;
         }
         if self.standpoint != Standpoint::Project && (reference.kind.is_link() || self.is_bundled(reference)) {
-            // What a published text links to outside itself may be installed beside it.
-            let is_from_outside = self.standpoint == Standpoint::Published && reference.path.starts_with("../../");
+            // What a general text links to outside itself belongs to the pack that it comes from.
+            let is_general = self.standpoint == Standpoint::Published || !self.names_project;
+            let is_from_outside = is_general && reference.path.starts_with("../../");
             return has_moved || (self.is_whole() && !is_from_outside && !self.came_without_its_files(reference));
         }
         // Packs of rules link to each other, and to the sources of the project that they come from.
@@ -144,7 +145,7 @@ impl Referrer<'_> {
     }
 
     fn is_sample(&self, reference: &Reference) -> bool {
-        self.is_sample_script(reference) || self.is_page_of_any_skill(reference)
+        self.is_in_a_manual(reference) || self.is_page_of_any_skill(reference)
     }
 
     /// A guide to writing skills makes up their pages.
@@ -154,10 +155,11 @@ impl Referrer<'_> {
         is_guide && !reference.kind.is_link() && reference.path.starts_with("references/")
     }
 
-    /// A skill runs its scripts from its entry page. Its pages of reference show how such a command looks.
-    fn is_sample_script(&self, reference: &Reference) -> bool {
-        let is_for_reference = file_name(parent(self.from)) == "references";
-        reference.kind == ReferenceKind::Script && is_for_reference && self.is_bundled(reference)
+    /// A skill runs its scripts from its entry page. Its pages of reference show how a command or a citation looks.
+    fn is_in_a_manual(&self, reference: &Reference) -> bool {
+        let is_own_script = reference.kind == ReferenceKind::Script && self.is_bundled(reference);
+        let cites_a_source = reference.kind == ReferenceKind::Link && reference.path.starts_with("src/");
+        file_name(parent(self.from)) == "references" && (is_own_script || cites_a_source)
     }
 
     /// Runtimes keep a `memory` folder for each project, outside it.

@@ -8,7 +8,10 @@ pub(super) mod untracked;
 
 pub use resolve::{exists, targets, top_of};
 pub use source::{is_in_own_skill, is_state};
-pub use standpoint::{Standpoint, is_in_another_repository, is_kept_up, is_third_party, is_vendored, skill_folder};
+pub use standpoint::{
+    Standpoint, is_in_another_repository, is_kept_up, is_third_party, is_vendored, lies_apart_from_the_work,
+    skill_folder,
+};
 
 use super::prelude::*;
 use crate::finding::Category;
@@ -47,8 +50,8 @@ pub static RULE: Rule = Rule {
         the tree. What falls short gets a note.\n\n\
         In another language than English, a path without a link gets a note if it stands in a sentence, if a \
         remark in brackets follows it, or if the file has many gaps.\n\n\
-        Generated files and parts of files, a `legacy` folder, plans that no runtime loads, and skills that were \
-        installed from elsewhere or without any of their files get notes. A file whose paths are mostly dead gets \
+        Generated files and parts of files, a `legacy` folder, the brief of one feature, plans that no runtime \
+        loads, and skills that were installed from elsewhere or without any of their files get notes. A file whose paths are mostly dead gets \
         five warnings, and notes for the rest.",
 };
 
@@ -463,5 +466,32 @@ mod tests {
         link(composed, decomposed).lacks(&RULE);
         link(decomposed, composed).lacks(&RULE);
         link(composed, "docs/bar.md").finds(&RULE).warning(composed, "does not exist");
+    }
+
+    #[test]
+    fn the_brief_of_one_feature_is_a_record() {
+        let brief = |path| Case::new(path, "See [the cart](cart.ts).").finds(&RULE);
+        brief("specs/012-cart/CLAUDE.md").info("cart.ts", "does not exist");
+        brief("specs/CLAUDE.md").warning("cart.ts", "does not exist");
+    }
+
+    #[test]
+    fn a_general_skill_links_to_the_rest_of_its_pack() {
+        let skill = |text: &str| {
+            let text = format!("---\nname: a\ndescription: d\n---\nSee [the tools](../../tools/all.md). {text}\n");
+            Case::new(".claude/skills/a/SKILL.md", &text).and("src/cart.ts", "").finds(&RULE)
+        };
+        skill("").info("../../tools/all.md", "does not exist");
+        skill("Read `src/cart.ts`.").warning("../../tools/all.md", "does not exist");
+    }
+
+    #[test]
+    fn a_skills_manual_cites_made_up_sources() {
+        let page = |link: &str| {
+            let page = Case::new(".claude/skills/a/references/citing.md", &format!("Sources: [it]({link})"));
+            page.and(".claude/skills/a/SKILL.md", "Read [it](references/citing.md).").finds(&RULE)
+        };
+        page("src/auth.ts").info("src/auth.ts", "does not exist");
+        page("style.md").warning("style.md", "does not exist");
     }
 }

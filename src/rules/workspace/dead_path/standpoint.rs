@@ -1,6 +1,7 @@
 //! Whether a file speaks of the tree that it lies in.
 
 use crate::model::{File, Paths, Tree};
+use crate::profile::Kind;
 use crate::profile::detect::is_runtime_folder;
 use crate::text::path::{ancestors, file_name, join, parent};
 use crate::text::prefix;
@@ -42,7 +43,7 @@ pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
     {
         return false;
     }
-    if ancestors(&file.path).any(|folder| file_name(folder) == "legacy") {
+    if ancestors(&file.path).any(|folder| file_name(folder) == "legacy") || lies_apart_from_the_work(file) {
         return false;
     }
     // Anywhere else, it waits to be copied into another repository.
@@ -54,6 +55,15 @@ pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
         None if file.claim.is_material => !tree.loadings(file).is_empty(),
         None => true,
     }
+}
+
+/// The brief of one feature, as in `specs/012-cart/`, or a source for the home folder, as in `.claude/global/`.
+pub fn lies_apart_from_the_work(file: &File) -> bool {
+    let folder = parent(&file.path);
+    let is_numbered = file_name(folder).starts_with(|c: char| c.is_ascii_digit());
+    let is_brief = is_numbered && matches!(file_name(parent(folder)), "specs" | "plans" | "changes" | "tasks");
+    let is_for_the_home = matches!(file_name(folder), "global" | "home") && folder.split('/').any(is_runtime_folder);
+    file.kind() == Kind::Instructions && (is_brief || is_for_the_home)
 }
 
 pub fn is_third_party(path: &str) -> bool {
