@@ -143,6 +143,11 @@ pub enum Supplied {
 }
 
 impl Placement {
+    /// Whether the plugin's manifest lists other files in place of its folder.
+    pub fn is_left_out_of_plugin(&self) -> bool {
+        self.in_plugin && self.unread.is_some_and(|unread| unread.deliberate)
+    }
+
     /// The part of the file's path below `folder`.
     pub fn part_of<'a>(&self, path: &'a str) -> &'a str {
         path.get(path.len().saturating_sub(self.below)..).unwrap_or_default()

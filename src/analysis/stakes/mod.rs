@@ -48,6 +48,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     lower(findings, is_warning_for_the_original, || readers::why_for_its_own_loader(file));
     lower(findings, is_warning_for_the_original, || guess::why_likely_wrong(file));
     lower(findings, is_about_frontmatter, || guess::why_in_another_vendors_plugin(file, tree));
+    lower(findings, is_about_frontmatter, || readers::why_left_out_of_its_plugin(file));
     lower_in_generated_parts(findings, file);
     lower(findings, is_dangerous, || readers::why_only_a_record(file, tree));
     lower(findings, is_about_frontmatter, || readers::why_a_placeholder(file));

@@ -29,6 +29,12 @@ pub fn why_read_on_demand(file: &File, tree: &Tree) -> Option<&'static str> {
     if tree.is_named_by_another(file) { Some("another file sends the agent to this one") } else { None }
 }
 
+/// It may be a draft, or an agent for another runtime.
+pub fn why_left_out_of_its_plugin(file: &File) -> Option<&'static str> {
+    let is_left_out = file.effective().settings.placement.is_left_out_of_plugin();
+    is_left_out.then_some("the plugin's manifest does not list the file")
+}
+
 /// An empty agent that loads has every tool, so that one is no mere placeholder.
 pub fn why_a_placeholder(file: &File) -> Option<&'static str> {
     let is_live_agent = file.kind() == Kind::Agent && file.effective().loads == Some(true);

@@ -392,3 +392,15 @@ fn another_vendors_plugin_has_servers_in_its_own_form() {
     let for_both = for_codex.and("kit/.claude-plugin/plugin.json", r#"{"name": "kit"}"#);
     found(&for_both, "server-never-starts").warning("a", "needs a `type`");
 }
+
+#[test]
+fn an_agent_that_its_plugin_leaves_out_gets_notes() {
+    use crate::rules::frontmatter::unknown_tool::RULE;
+    let listing = |listed: &str| {
+        let manifest = format!(r#"{{"name": "kit", "agents": ["./agents/{listed}"]}}"#);
+        let agent = Case::new("agents/a.md", "---\nname: a\ndescription: d\ntools: Read, edit\n---\nText\n");
+        agent.and(".claude-plugin/plugin.json", &manifest).and("agents/b.md", "Text").finds(&RULE)
+    };
+    listing("a.md").error("edit", "typo");
+    listing("b.md").info("edit", "does not list the file");
+}

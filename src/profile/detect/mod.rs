@@ -77,6 +77,8 @@ impl Claim {
         }
         keep_nearest(&mut homes);
         apply_manifests(layout, &full, &mut homes);
+        // A plugin for two runtimes lists its own agents, and has Copilot's beside them.
+        homes.retain(|home| !(name.ends_with(".agent.md") && home.placement.is_left_out_of_plugin()));
         if homes.is_empty() && name == "SKILL.md" {
             homes.push(stray_skill(path));
         }

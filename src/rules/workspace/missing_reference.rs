@@ -105,4 +105,12 @@ mod tests {
     fn a_skill_without_a_trace_may_be_the_users_own() {
         CLAUDE.with("skills: [brainstorming]").finds(&RULE).info("brainstorming", "the user's own folder");
     }
+
+    #[test]
+    fn a_plugin_for_two_runtimes_has_agents_that_its_manifest_leaves_out() {
+        crate::testing::Case::new(".github/prompts/a.prompt.md", "---\nagent: Lead\n---\nText\n")
+            .and("agents/Lead.agent.md", "---\nname: Lead\ndescription: d\ntools: [read]\n---\nText\n")
+            .and(".claude-plugin/plugin.json", r#"{"name": "kit", "agents": ["./agents/other.md"]}"#)
+            .lacks(&RULE);
+    }
 }
