@@ -15,7 +15,7 @@ pub static RULE: Rule = Rule::frontmatter(
      note. List it under `extra_tools` in `.agentmd.yaml`.",
 );
 
-/// This many names from another runtime are one mistake: the list was copied.
+/// This many names in another spelling are one mistake: the list was copied.
 const COPIED_LIST: usize = 3;
 
 pub fn check(cx: &Context) -> Vec<Finding> {
@@ -25,7 +25,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     entries.sort_by_key(|entry| (entry.item.key.name, entry.verdict));
     let groups = entries.chunk_by(|a, b| (a.item.key.name, a.verdict) == (b.item.key.name, b.verdict));
     let together = |group: &[Unknown]| match group[0].verdict {
-        Verdict::Foreign if group.len() >= COPIED_LIST => group.len(),
+        Verdict::Foreign | Verdict::NearMiss if group.len() >= COPIED_LIST => group.len(),
         Verdict::Retired => group.len(),
         Verdict::Unfamiliar if vocabulary.on_unknown.value.stops_loading() => group.len(),
         _ => 1,
@@ -141,6 +141,7 @@ fn finding(cx: &Context, vocabulary: &Vocabulary, group: &[Unknown]) -> Finding 
         Verdict::Fatal => ("cannot be listed".to_owned(), true),
         Verdict::Retired => (format!("{} retired", if is_one { "is" } else { "are" }), false),
         Verdict::Withheld => ("is never given to a subagent".to_owned(), false),
+        Verdict::NearMiss if !is_one => (format!("are typos for {meant}"), true),
         Verdict::NearMiss if first.name.contains(['[', ']']) => {
             ("is read with its bracket, because the list is quoted or not closed".to_owned(), true)
         }
@@ -261,5 +262,14 @@ mod tests {
     #[test]
     fn a_slip_in_the_name_of_a_retired_tool_costs_nothing() {
         CLAUDE.with("tools: Read, ls").finds(&RULE).info("ls", "`LS`");
+    }
+
+    #[test]
+    fn a_list_in_another_spelling_is_one_mistake() {
+        let copied = CLAUDE.with("tools: read, grep, glob, Bash");
+        copied
+            .finds(&RULE)
+            .error("read", "are typos for `Read`, `Grep` and `Glob`")
+            .fixed_unsafely("Read, Grep, Glob, Bash");
     }
 }
