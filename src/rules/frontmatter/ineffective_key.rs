@@ -42,4 +42,11 @@ mod tests {
     fn both_halves_are_silent() {
         SKILL.with("agent: Explore\ncontext: fork").lacks(&RULE);
     }
+
+    #[test]
+    fn a_skill_that_asks_the_user_is_meant_to_run_inline() {
+        let skill = |tools| crate::testing::SKILL.with(&format!("agent: lead\nallowed-tools: {tools}")).finds(&RULE);
+        skill("Read, AskUserQuestion").info("agent", "runs inline");
+        skill("Read").warning("agent", "runs inline");
+    }
 }

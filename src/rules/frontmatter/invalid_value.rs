@@ -187,4 +187,10 @@ mod tests {
         let plugin = crate::testing::Case::new(".claude-plugin/plugin.json", manifest);
         plugin.finds(&RULE).error(r#"["./one", "two"]"#, "not a list with `two`");
     }
+
+    #[test]
+    fn an_inherited_effort_is_what_applies() {
+        CLAUDE.with("effort: inherit").finds(&RULE).info("inherit", "the parent's");
+        CLAUDE.with("effort: huge").finds(&RULE).warning("huge", "the parent's");
+    }
 }

@@ -146,6 +146,7 @@ const EFFORT: Key =
     Key::new("effort", Shape::Either(&Shape::Count, &Shape::Choice(&EFFORTS)), "How hard the model thinks.")
         .advisory()
         .default(Fallback::Unset("the parent's"))
+        .off(&["inherit", "default", "auto"])
         .mistaken_as(synonyms::EFFORT);
 
 const PATHS: Key = Key::new(

@@ -112,7 +112,9 @@ fn grants(settings: &mut Settings, path: &str) -> Grants {
         NoEffect.on("agent", "it counts only with `context: fork`, so this runs inline with the caller's tools");
     // These are the runtimes' names for an agent with the caller's tools, and a list is a mere record.
     let is_all_purpose = |agent| matches!(agent, "general-purpose" | "agent" | "general");
-    let loses_nothing = agent.is_some_and(|agent| is_all_purpose(agent) || agent.contains(','));
+    // A subagent cannot ask the user, so a skill that does is meant to run inline.
+    let asks_the_user = settings.value("allowed-tools").texts().any(|tool| tool == "AskUserQuestion");
+    let loses_nothing = asks_the_user || agent.is_some_and(|agent| is_all_purpose(agent) || agent.contains(','));
     let unforked = if loses_nothing { unforked.info() } else { unforked };
     grants
         .with(unreachable.when(is_manual && !settings.value("user-invocable").is_true()))
