@@ -168,7 +168,12 @@ impl Paths {
             && file_name(parent(found)) != file_name(parent(missing))
             && depth(missing) > 2
             && self.exists(parent(missing));
-        is_unrelated || depth(found).abs_diff(depth(missing)) > 2 || (is_common && parent(found) != parent(missing))
+        let is_for_tests = |path: &str| path.split('/').any(|folder| matches!(folder, "fixtures" | "mocks"));
+        let stands_in_for_it = is_for_tests(found) != is_for_tests(missing);
+        is_unrelated
+            || stands_in_for_it
+            || depth(found).abs_diff(depth(missing)) > 2
+            || (is_common && parent(found) != parent(missing))
     }
 
     /// A source that has grown becomes a folder: `server.rs` is now `server/mod.rs`.
@@ -298,5 +303,12 @@ mod tests {
         assert_eq!(paths.likely_meant("old/x/index.ts"), Some("a/x/index.ts"));
         assert_eq!(paths.likely_meant("c/index.ts"), None);
         assert_eq!(paths.likely_meant("a/z.md"), None);
+    }
+
+    #[test]
+    fn a_fixture_is_not_the_source_that_it_is_named_after() {
+        let paths = Paths::new(vec![("lib/rules/prices.ts".to_owned(), false)]);
+        assert_eq!(paths.likely_meant("tests/fixtures/prices.ts"), None);
+        assert_eq!(paths.likely_meant("src/shop/prices.ts"), Some("lib/rules/prices.ts"));
     }
 }

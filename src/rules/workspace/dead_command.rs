@@ -2,10 +2,10 @@ use super::dead_path::{Standpoint, skill_folder};
 use super::prelude::*;
 use crate::finding::Category;
 use crate::model::tasks::{Lookup, Task, Tasks};
-use crate::model::{Expectation, Invocation, Paths, Runner, RunsIn};
+use crate::model::{Expectation, Invocation, Paths, Runner, RunsIn, project_of};
 use crate::profile::detect::is_runtime_folder;
 use crate::syntax::english::words::WordList;
-use crate::text::path::{ancestors, file_name, parent};
+use crate::text::path::{ancestors, file_name, join, parent};
 use crate::text::spelling::{fold, near_miss, words};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -23,7 +23,8 @@ pub static RULE: Rule = Rule {
         mostly tasks that any project has. So it is beside words in another language than English, which may deny \
         it. A paragraph of more than sixty words, a section on future work, a skill's further pages and a `make` \
         target in a file that runs `cmake` get notes too, unless the task is there with another separator or case. \
-        So does a script that the text tells its reader to add. Files that `dead-path` gives notes get notes here too.",
+        So does a script that the text tells its reader to add, or that it also runs in another checkout. \
+        Files that `dead-path` gives notes get notes here too.",
 };
 
 /// pnpm, Yarn and Bun have no commands of these names, and no common program has.
@@ -113,13 +114,23 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         let may_run_elsewhere = is_far && (is_mostly_missing || is_usual(name) || !file.describes_project());
         // A runtime writes that manifest for its plugins.
         let is_runtimes_own = missing.meant.is_none() && is_runtime_folder(file_name(parent(&missing.manifest)));
-        if is_for_any_project || may_be_generated || may_run_elsewhere || is_runtimes_own {
+        let is_a_neighbours = **place == RunsIn::Unsaid && !is_respelling && runs_in_a_neighbour(file, name);
+        if is_for_any_project || may_be_generated || may_run_elsewhere || is_runtimes_own || is_a_neighbours {
             missing.severity = Severity::Info;
         }
     }
     let expected = file.body.invocations.iter().filter(|it| it.expectation.should_exist() && must_be_task(it));
     let dead = expected.filter_map(|it| Some(missing.get(&(it.runner, &it.name, &it.place))?.finding(it)));
     dead.map(|finding| finding.shifted(file.body_start)).collect()
+}
+
+/// Whether the file also runs the task in a folder outside the tree, as in `cd ../shop && npm run serve`.
+fn runs_in_a_neighbour(file: &File, name: &str) -> bool {
+    let mut namesakes = file.body.invocations.iter().filter(|other| other.name == name);
+    namesakes.any(|other| match &other.place {
+        RunsIn::Folder(folder) | RunsIn::After(folder) => join(project_of(file), folder).is_none(),
+        _ => false,
+    })
 }
 
 /// CMake writes a Makefile of its own into the build folder, where the command may be meant to run.
@@ -396,5 +407,12 @@ mod tests {
         built("parser.c").lacks(&RULE);
         built("parser.go").finds(&RULE).warning("parser", "has no target");
         workspace("AGENTS.md", "`pnpm run fuzz`").and("tools/package.yaml", "scripts:\n  fuzz: x\n").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_task_that_also_runs_in_another_checkout_is_a_note() {
+        let guide = |folder| format!("Start it with `npm run serve`.\n\n```sh\ncd {folder} && npm run serve\n```\n");
+        workspace("AGENTS.md", &guide("../shop")).finds(&RULE).info("serve", "has no script");
+        workspace("AGENTS.md", &guide("gone")).finds(&RULE).warning("serve", "has no script");
     }
 }

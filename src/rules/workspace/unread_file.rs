@@ -27,7 +27,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let severity = match file.head.meant.fences {
         _ if unread.deliberate || is_leftover(file, tree) || is_loaded_otherwise(file, tree) => Severity::Info,
         _ if is_stray_copy(file, tree) || is_for_no_file(file, tree) || is_pointed_to(file, tree) => Severity::Info,
-        _ if is_a_stub(file) || has_loaded_twin(file, tree) => Severity::Info,
+        _ if is_a_stub(file) || has_loaded_twin(file, tree) || is_of_its_own_kind(file) => Severity::Info,
         _ if file.claim.plugin.is_none() && has_namesake(file, tree) => Severity::Info,
         None if file.kind() == Kind::Rule && is_page_for_people(&file.path) => Severity::Info,
         None => Severity::Warning,
@@ -73,6 +73,13 @@ fn is_leftover(file: &File, tree: &Tree) -> bool {
             members.all(|member| theirs.is_some_and(|theirs| theirs.value.get(&member.key).is_some()))
         })
     })
+}
+
+/// `collections/web.collection.md` among the rules has an ending that was chosen.
+fn is_of_its_own_kind(file: &File) -> bool {
+    let Some((_, ending)) = file_name(&file.path).trim_end_matches(".md").rsplit_once('.') else { return false };
+    let group = file_name(parent(&file.path));
+    file.kind() == Kind::Rule && file.is_in_a_group() && group.strip_suffix('s') == Some(ending)
 }
 
 /// `{"mcpServers": {}}`.
@@ -273,5 +280,12 @@ mod tests {
         let page = |guide| Case::new("agents.md", "# Our agents\n").and("CLAUDE.md", guide).finds(&RULE);
         page("See `agents.md` for the list.").info("# Our agents", "case");
         page("Use tabs.").warning("# Our agents", "case");
+    }
+
+    #[test]
+    fn a_group_of_files_with_an_ending_of_their_own_holds_no_rules() {
+        let rule = |path| Case::new(path, "---\napplyTo: '**'\n---\nText\n").finds(&RULE);
+        rule(".github/instructions/collections/web.collection.md").info("---", "wrong ending");
+        rule(".github/instructions/web.instruction.md").error("---", "wrong ending");
     }
 }

@@ -24,7 +24,7 @@ static POINTING: WordList = WordList::new(
 static CREATING: WordList = WordList::new(
     "add added adds append appends auto-generated bundled capture compiled copy crear créer criar create created creates
      creating create/update emit emits generate generated generates generating maintain make new output outputs
-     overwrite overwrites produce produced produces put record regenerated rename save saved saves scaffold store stored
+     overwrite overwrites produce produced produces put record refresh regenerate regenerated rename save saved saves scaffold store stored
      write writes writing written",
 );
 static ILLUSTRATING: WordList = WordList::new(
@@ -442,6 +442,7 @@ mod tests {
                 "X を生成",
                 "Generate a guide (X).",
                 "Move the rare cases to X.",
+                "Run it to refresh X.",
             ],
         );
         assert_all(

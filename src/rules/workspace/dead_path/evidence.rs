@@ -5,7 +5,7 @@ use super::source::{Referrer, is_document, is_state};
 use super::standpoint::Standpoint;
 use crate::model::{Expectation, Reference, ReferenceKind, is_usual};
 use crate::profile::Kind;
-use crate::profile::detect::is_runtime_folder;
+use crate::profile::detect::{is_archive, is_runtime_folder};
 use crate::syntax::english::words::WordList;
 use crate::text::path::{file_name, name_by_place, parent};
 
@@ -76,8 +76,9 @@ impl Referrer<'_> {
             let is_own_document = is_pointed && self.is_anchored(reference) && is_document(&reference.path);
             return is_own_document && self.standpoint != Standpoint::Published;
         }
-        if has_moved {
-            return true;
+        if let Some(moved_to) = moved_to {
+            // Documents are archived with their folder, and the next one makes it again.
+            return reference.kind != ReferenceKind::Folder || !moved_to.split('/').any(is_archive);
         }
         if reference.kind == ReferenceKind::Name
             && (self.is_kind_of_page(&reference.path) || !self.has_file_like(&reference.path))
