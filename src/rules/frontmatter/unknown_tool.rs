@@ -27,6 +27,8 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     let together = |group: &[Unknown]| match group[0].verdict {
         Verdict::Foreign | Verdict::NearMiss if group.len() >= COPIED_LIST => group.len(),
         Verdict::Retired => group.len(),
+        // The one thing to know is that the agent cannot start.
+        Verdict::Foreign | Verdict::NearMiss | Verdict::Unfamiliar if leaves_no_tool(cx, group[0].list) => group.len(),
         Verdict::Unfamiliar if vocabulary.on_unknown.value.stops_loading() => group.len(),
         _ => 1,
     };
@@ -156,7 +158,8 @@ fn finding(cx: &Context, vocabulary: &Vocabulary, group: &[Unknown]) -> Finding 
         }
         Verdict::RunTogether => ("is several entries run together".to_owned(), true),
         Verdict::Unfamiliar => {
-            let breaks = outcome.value.stops_loading() || (is_no_name(first.name) && leaves_no_tool(cx, first.list));
+            let has_no_name = group.iter().any(|entry| is_no_name(entry.name));
+            let breaks = outcome.value.stops_loading() || (has_no_name && leaves_no_tool(cx, first.list));
             (format!("{} that agentmd knows of", if is_one { "is no tool" } else { "are no tools" }), breaks)
         }
     };
@@ -271,5 +274,12 @@ mod tests {
             .finds(&RULE)
             .error("read", "are typos for `Read`, `Grep` and `Glob`")
             .fixed_unsafely("Read, Grep, Glob, Bash");
+    }
+
+    #[test]
+    fn a_list_that_leaves_no_tool_is_one_mistake() {
+        let unfamiliar = CLAUDE.with("tools: [frobnicate, twiddle]");
+        unfamiliar.finds(&RULE).warning("frobnicate", "`frobnicate` and `twiddle` are no tools");
+        CLAUDE.with("tools: [frobnicate, all]").finds(&RULE).error("frobnicate", "refuses to start");
     }
 }
