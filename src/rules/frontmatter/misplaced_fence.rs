@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule::frontmatter(
     Severity::Error,
     "The runtime sees the frontmatter start or end somewhere else, or not at all.",
     "The block has to open with `---` on the file's first line and close with `---`. Claude Code ends it at the \
-     next three dashes anywhere, even inside a value or a comment, and later keys become text. A closing fence that is \
-     too long is a note for a runtime whose way with it is unknown.",
+     next three dashes anywhere, even inside a value or a comment, and later keys become text. That is a note if \
+     the runtime reads none of them. So is a closing fence that is too long, for a runtime whose way with it is unknown.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
@@ -66,6 +66,9 @@ fn cut(cx: &Context) -> (String, Severity) {
     match cx.losses(lost) {
         _ if cx.effective().loads == Some(false) => cx.failure(cx.profile().evidence.shows(Outcome::Dropped)),
         (instead, Some(severity)) => (format!("{} reads the rest as text, so {instead}", cx.runtime()), severity),
+        _ if cx.resolved.altered.is_empty() => {
+            (format!("{} reads the rest as text, but none of its keys is there", cx.runtime()), Severity::Info)
+        }
         _ => (format!("{} reads the rest as text", cx.runtime()), Severity::Warning),
     }
 }
@@ -145,5 +148,10 @@ mod tests {
             |end| Case::new(".github/instructions/a.instructions.md", &format!("---\napplyTo: '**'\n{end}\nText\n"));
         rule("-----").finds(&RULE).info("-----", "unknown");
         rule("").finds(&RULE).warning("---", "never closed");
+    }
+
+    #[test]
+    fn dashes_below_the_last_key_that_counts_lose_nothing() {
+        CLAUDE.with("tools: Read\n# --- ours ---\nowner: me").finds(&RULE).info("---", "none of its keys");
     }
 }
