@@ -42,17 +42,19 @@ pub fn manifests_above(path: &str, paths: &Paths) -> Vec<String> {
     ancestors(path).flat_map(|folder| runners.map(|runner| manifest_in(folder, runner, paths))).flatten().collect()
 }
 
-fn manifest_names(runner: Runner) -> &'static [&'static str] {
+fn manifest_names(runner: Runner, paths: &Paths) -> &'static [&'static str] {
+    let uses_pnpm = || paths.is_file("pnpm-lock.yaml") || paths.is_file("pnpm-workspace.yaml");
     match runner {
-        // pnpm also reads the last two.
-        Runner::Package => &["package.json", "package.json5", "package.yaml"],
+        // Without pnpm, a `package.yaml` is likely Haskell's.
+        Runner::Package if uses_pnpm() => &["package.json", "package.json5", "package.yaml"],
+        Runner::Package => &["package.json"],
         Runner::Make => &["GNUmakefile", "makefile", "Makefile"],
         Runner::Just => &["justfile", "Justfile", ".justfile"],
     }
 }
 
 fn manifest_in(folder: &str, runner: Runner, paths: &Paths) -> Option<String> {
-    manifest_names(runner).iter().filter_map(|name| join(folder, name)).find(|path| paths.is_file(path))
+    manifest_names(runner, paths).iter().filter_map(|name| join(folder, name)).find(|path| paths.is_file(path))
 }
 
 /// Looks tasks up.
@@ -98,7 +100,7 @@ impl<'a> Tasks<'a> {
     }
 
     fn all_manifests(&self, runner: Runner) -> Option<Vec<String>> {
-        let all = manifest_names(runner).iter().flat_map(|name| self.paths.ending_with(name));
+        let all = manifest_names(runner, self.paths).iter().flat_map(|name| self.paths.ending_with(name));
         let mut all: Vec<String> = all.take(MOST_MANIFESTS + 1).map(str::to_owned).collect();
         all.sort_by_key(|path| (path.matches('/').count(), path.len()));
         if all.len() > MOST_MANIFESTS { None } else { Some(all) }
@@ -124,11 +126,13 @@ impl<'a> Tasks<'a> {
                 return Lookup::Found(task.clone());
             }
             may_be_computed |= list.patterns.iter().any(|pattern| pattern.matches(&invocation.name));
-            may_be_computed |= invocation.runner == Runner::Make && self.needs_no_rule(path, &invocation.name);
             unread.extend(list.unread.iter().cloned());
         }
         match manifests.first() {
             Some(_) if may_be_computed => Lookup::Unknown,
+            Some(likeliest) if invocation.runner == Runner::Make && self.needs_no_rule(likeliest, &invocation.name) => {
+                Lookup::Unknown
+            }
             Some(_) if !unread.is_empty() => Lookup::Needs(unread),
             Some(likeliest) => Lookup::Missing(likeliest.clone()),
             None => Lookup::Unknown,

@@ -103,6 +103,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     // A skill's further pages are manuals, and may be about the project that it sets up.
     let is_manual = file.kind() != Kind::Skill && skill_folder(file.source(), paths).is_some();
     let runs_cmake = !missing.is_empty() && runs_cmake(file);
+    let neighbours_tasks = run_in_a_neighbour(file, paths);
     for ((runner, name, place), missing) in &mut missing {
         let is_above = ancestors(&file.path).any(|folder| folder == parent(&missing.manifest));
         let is_far = **place == RunsIn::Unsaid && !is_above;
@@ -114,7 +115,8 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         let may_run_elsewhere = is_far && (is_mostly_missing || is_usual(name) || !file.describes_project());
         // A runtime writes that manifest for its plugins.
         let is_runtimes_own = missing.meant.is_none() && is_runtime_folder(file_name(parent(&missing.manifest)));
-        let is_a_neighbours = **place == RunsIn::Unsaid && !is_respelling && runs_in_a_neighbour(file, name);
+        let is_a_neighbours =
+            **place == RunsIn::Unsaid && !is_respelling && neighbours_tasks.contains(&(*runner, name.as_str()));
         if is_for_any_project || may_be_generated || may_run_elsewhere || is_runtimes_own || is_a_neighbours {
             missing.severity = Severity::Info;
         }
@@ -124,13 +126,14 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     dead.map(|finding| finding.shifted(file.body_start)).collect()
 }
 
-/// Whether the file also runs the task in a folder outside the tree, as in `cd ../shop && npm run serve`.
-fn runs_in_a_neighbour(file: &File, name: &str) -> bool {
-    let mut namesakes = file.body.invocations.iter().filter(|other| other.name == name);
-    namesakes.any(|other| match &other.place {
-        RunsIn::Folder(folder) | RunsIn::After(folder) => join(project_of(file), folder).is_none(),
-        _ => false,
-    })
+/// The tasks that the file runs in a folder outside the tree, as in `cd ../shop && npm run serve`.
+fn run_in_a_neighbour<'a>(file: &'a File, paths: &Paths) -> FxHashSet<(Runner, &'a str)> {
+    let is_outside = |invocation: &&Invocation| {
+        let (RunsIn::Folder(folder) | RunsIn::After(folder)) = &invocation.place else { return false };
+        // An earlier `cd` may have led down from the root.
+        join(project_of(file), folder).is_none() && !paths.exists(folder.trim_start_matches("../"))
+    };
+    file.body.invocations.iter().filter(is_outside).map(|it| (it.runner, it.name.as_str())).collect()
 }
 
 /// CMake writes a Makefile of its own into the build folder, where the command may be meant to run.
@@ -406,13 +409,17 @@ mod tests {
         let built = |source| workspace("AGENTS.md", "`make build` `make parser`").and(source, "");
         built("parser.c").lacks(&RULE);
         built("parser.go").finds(&RULE).warning("parser", "has no target");
-        workspace("AGENTS.md", "`pnpm run fuzz`").and("tools/package.yaml", "scripts:\n  fuzz: x\n").lacks(&RULE);
+        let in_yaml = workspace("AGENTS.md", "`pnpm run fuzz`").and("tools/package.yaml", "scripts:\n  fuzz: x\n");
+        in_yaml.finds(&RULE).warning("fuzz", "has no script");
+        in_yaml.and("pnpm-lock.yaml", "").lacks(&RULE);
     }
 
     #[test]
     fn a_task_that_also_runs_in_another_checkout_is_a_note() {
         let guide = |folder| format!("Start it with `npm run serve`.\n\n```sh\ncd {folder} && npm run serve\n```\n");
         workspace("AGENTS.md", &guide("../shop")).finds(&RULE).info("serve", "has no script");
+        let with_make = guide("../shop").replace("&& npm run", "&& make");
+        workspace("AGENTS.md", &with_make).finds(&RULE).warning("serve", "has no script");
         workspace("AGENTS.md", &guide("gone")).finds(&RULE).warning("serve", "has no script");
     }
 }
