@@ -42,6 +42,7 @@ enum Verdict {
     Retired,
     Withheld,
     NearMiss,
+    Bracketed,
     Foreign,
     RunTogether,
     Unfamiliar,
@@ -93,6 +94,7 @@ impl<'a> Unknown<'a> {
             (Some(meant), Some(_)) if vocabulary.on_unknown.value != Outcome::Ignored || is_for_another_reader => {
                 found(Verdict::Foreign, Some(meant))
             }
+            (Some(meant), _) if name.contains(['[', ']']) => found(Verdict::Bracketed, Some(meant)),
             (Some(meant), _) => found(Verdict::NearMiss, Some(meant)),
             (None, Some(tool)) => found(Verdict::Foreign, own_for(tool.job)),
             _ if name.contains(['(', '\n']) || name.split(' ').filter(|word| vocabulary.knows(word)).count() > 1 => {
@@ -137,16 +139,16 @@ impl<'a> Unknown<'a> {
 fn finding(cx: &Context, vocabulary: &Vocabulary, group: &[Unknown]) -> Finding {
     let (first, outcome) = (&group[0], vocabulary.on_unknown);
     let purpose = first.list.purpose;
-    let meant = code_list(group.iter().filter_map(|entry| entry.meant), "and");
-    let is_one = group.len() == 1;
+    let mut seen = BTreeSet::new();
+    let distinct: Vec<&Unknown> = group.iter().filter(|entry| seen.insert(entry.name)).collect();
+    let meant = code_list(distinct.iter().filter_map(|entry| entry.meant), "and");
+    let is_one = distinct.len() == 1;
     let (problem, is_grave) = match first.verdict {
         Verdict::Fatal => ("cannot be listed".to_owned(), true),
         Verdict::Retired => (format!("{} retired", if is_one { "is" } else { "are" }), false),
         Verdict::Withheld => ("is never given to a subagent".to_owned(), false),
+        Verdict::Bracketed => ("is read with its bracket, because the list is quoted or not closed".to_owned(), true),
         Verdict::NearMiss if !is_one => (format!("are typos for {meant}"), true),
-        Verdict::NearMiss if first.name.contains(['[', ']']) => {
-            ("is read with its bracket, because the list is quoted or not closed".to_owned(), true)
-        }
         Verdict::NearMiss => (format!("is a typo for {meant}"), true),
         Verdict::Foreign => {
             let own = if meant.is_empty() { String::new() } else { format!("; write {meant}") };
@@ -185,8 +187,8 @@ fn finding(cx: &Context, vocabulary: &Vocabulary, group: &[Unknown]) -> Finding 
     let outcome = if is_idle { Outcome::Ignored } else { outcome.value };
     let message = format!(
         "{} {problem}. {}",
-        code_list(group.iter().map(|entry| entry.name), "and"),
-        cx.consequence_for(group.len(), outcome, instead)
+        code_list(distinct.iter().map(|entry| entry.name), "and"),
+        cx.consequence_for(distinct.len(), outcome, instead)
     );
     let subject = format!("{} {}", first.item.key.name, first.name);
     let mut finding = Finding::new(&RULE, first.span(), message).severity(severity).about(subject);
@@ -281,5 +283,13 @@ mod tests {
         let unfamiliar = CLAUDE.with("tools: [frobnicate, twiddle]");
         unfamiliar.finds(&RULE).warning("frobnicate", "`frobnicate` and `twiddle` are no tools");
         CLAUDE.with("tools: [frobnicate, all]").finds(&RULE).error("frobnicate", "refuses to start");
+    }
+
+    #[test]
+    fn a_name_that_is_repeated_is_said_once() {
+        CLAUDE
+            .with("tools: Read, bash(a), bash(b), bash(c)")
+            .finds(&RULE)
+            .error("bash", "`bash` is a typo for `Bash`.");
     }
 }
