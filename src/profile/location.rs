@@ -71,6 +71,8 @@ impl Unread {
     pub const SUBFOLDER: Self = Self::because("files in subfolders are not read");
     pub const EXTENSION: Self = Self::because("its name has the wrong ending");
     pub const SKILL_CASE: Self = Self::because("on a case-sensitive disk the name has to be `SKILL.md`");
+    pub const NOT_LISTED: Self =
+        Self { why: "the plugin's manifest lists other paths in place of this folder", deliberate: true };
 
     pub const fn because(why: &'static str) -> Self {
         Self { why, deliberate: false }
@@ -145,7 +147,7 @@ pub enum Supplied {
 impl Placement {
     /// Whether the plugin's manifest lists other files in place of its folder.
     pub fn is_left_out_of_plugin(&self) -> bool {
-        self.in_plugin && self.unread.is_some_and(|unread| unread.deliberate)
+        self.unread == Some(Unread::NOT_LISTED)
     }
 
     /// The part of the file's path below `folder`.

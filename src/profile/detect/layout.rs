@@ -202,7 +202,7 @@ impl Layout {
         if !is_replaced || self.listing(full).is_some() {
             return None;
         }
-        Some(Unread { why: "the plugin's manifest lists other paths in place of this folder", deliberate: true })
+        Some(Unread::NOT_LISTED)
     }
 }
 
