@@ -69,6 +69,16 @@ impl Paths {
         self.entry(path).is_some_and(|(_, is_folder)| !is_folder)
     }
 
+    /// macOS may store `é` as `e` and an accent, and finds the file under either spelling.
+    pub fn with_other_accents(&self, path: &str) -> Option<&str> {
+        if path.is_ascii() {
+            return None;
+        }
+        let composed = ComposingNormalizerBorrowed::new_nfc().normalize(path);
+        let other = if composed == path { DecomposingNormalizerBorrowed::new_nfd().normalize(path) } else { composed };
+        self.entry(&other).map(|(stored, _)| stored.as_str())
+    }
+
     pub fn search(&self) -> &GlobSearch {
         self.search.get_or_init(|| GlobSearch::new(self.files()))
     }
@@ -164,12 +174,13 @@ impl Paths {
         let is_common = has_common_stem || COMMON_NAMES.iter().any(|common| common.eq_ignore_ascii_case(name));
         // Its folder is still there, deep in another part of the tree, and the two share only their name.
         let top = |path| parent(path).split('/').next().filter(|top| !top.is_empty());
-        let is_unrelated = top(found).zip(top(missing)).is_some_and(|(theirs, ours)| theirs != ours)
+        let is_in_another_part = top(found).zip(top(missing)).is_some_and(|(theirs, ours)| theirs != ours);
+        let is_unrelated = is_in_another_part
             && file_name(parent(found)) != file_name(parent(missing))
             && depth(missing) > 2
             && self.exists(parent(missing));
         let is_for_tests = |path: &str| path.split('/').any(|folder| matches!(folder, "fixtures" | "mocks"));
-        let stands_in_for_it = is_for_tests(found) != is_for_tests(missing);
+        let stands_in_for_it = is_in_another_part && is_for_tests(found) != is_for_tests(missing);
         is_unrelated
             || stands_in_for_it
             || depth(found).abs_diff(depth(missing)) > 2
@@ -214,20 +225,9 @@ impl Paths {
     /// A path through a link to a folder exists too, even where discovery does not go that way.
     fn entry(&self, path: &str) -> Option<&(String, bool)> {
         let position = |path: &str| self.entries.binary_search_by(|(entry, _)| entry.as_str().cmp(path)).ok();
-        let with_other_accents = || other_spelling(path).and_then(|other| position(&other));
-        let at = position(path).or_else(|| position(&self.landmarks.follow(path)?)).or_else(with_other_accents)?;
+        let at = position(path).or_else(|| position(&self.landmarks.follow(path)?))?;
         Some(&self.entries[at])
     }
-}
-
-/// macOS may store `é` as `e` and an accent, and finds the file under either spelling.
-fn other_spelling(path: &str) -> Option<String> {
-    if path.is_ascii() {
-        return None;
-    }
-    let composed = ComposingNormalizerBorrowed::new_nfc().normalize(path);
-    let other = if composed == path { DecomposingNormalizerBorrowed::new_nfd().normalize(path) } else { composed };
-    Some(other.into_owned())
 }
 
 /// Whether two names differ only in case, in their extension or by a slip.
@@ -310,5 +310,7 @@ mod tests {
         let paths = Paths::new(vec![("lib/rules/prices.ts".to_owned(), false)]);
         assert_eq!(paths.likely_meant("tests/fixtures/prices.ts"), None);
         assert_eq!(paths.likely_meant("src/shop/prices.ts"), Some("lib/rules/prices.ts"));
+        let paths = Paths::new(vec![("tests/fixtures/users.json".to_owned(), false)]);
+        assert_eq!(paths.likely_meant("tests/users.json"), Some("tests/fixtures/users.json"));
     }
 }

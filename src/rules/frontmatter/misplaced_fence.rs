@@ -50,7 +50,8 @@ fn finding(cx: &Context, fences: Fences, fault: &SyntaxFault) -> Option<Finding>
     let loses_nothing = fences.close.is_none() && cx.source.meant.entries.is_empty() && !text.lines().any(has_key);
     // Several runtimes take any line that starts with three dashes, so an unobserved one may too.
     let is_unobserved = fault.outcome.is_some_and(|outcome| outcome.value == Outcome::Unknown);
-    let is_long_closer = matches!(fault.kind, SyntaxFaultKind::Closer) && fault.span.of(text).starts_with("---");
+    let is_long_closer = matches!(fault.kind, SyntaxFaultKind::Closer)
+        && fault.span.of(text).trim_end().bytes().all(|byte| byte == b'-');
     let is_harmless = loses_nothing || (is_unobserved && is_long_closer);
     let severity = if is_harmless && severity == Severity::Warning { Severity::Info } else { severity };
     Some(

@@ -4,6 +4,7 @@ use crate::model::{Paths, is_disowned};
 use crate::profile::Runtime;
 use crate::profile::loading::{Skipped, Via, Why};
 use crate::syntax::english::words::WordList;
+use crate::syntax::fence::BOM;
 use crate::text::line_around;
 use crate::text::path::{ancestors, file_name, join, parent, relative_to};
 use std::collections::BTreeMap;
@@ -16,7 +17,7 @@ pub static RULE: Rule = Rule::unscored(
      Gemini CLI takes every `@word` outside code for an import and reports an error at start-up: put such a word \
      in backticks. The first such word of a file is a warning, and the others are notes. So is a package such as \
      `@scope/library.js`, a picture, a file that the text calls optional, a pointer to a file that loads anyway, \
-     a path from the root whose line says when to read it, and an `@` inside a longer path or a comment. The brief of \
+     a path from the root whose line says when to read it, and an `@` inside a longer path or a one-line comment. The brief of \
      one feature, such as `specs/012-cart/CLAUDE.md`, gets notes, and so does `.claude/global/CLAUDE.md`.",
 );
 
@@ -50,8 +51,10 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     }
     let mut findings: Vec<Finding> = findings.into_values().collect();
     for finding in &mut findings {
-        if lies_apart_from_the_work(file) || finding.span.is_some_and(|span| is_by_accident(&file.text, span)) {
+        if finding.span.is_some_and(|span| is_by_accident(&file.text, span)) {
             finding.severity = Severity::Info;
+        } else if finding.severity != Severity::Info && lies_apart_from_the_work(file, tree) {
+            finding.make_note("no session works in the file's folder");
         }
     }
     // Words that are taken for imports lose no file, and one warning tells their author of the habit.
@@ -64,8 +67,8 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
 /// Nobody means to import from inside a longer path, as in `node_modules/@scope/a.md`, or from a tool's marker.
 fn is_by_accident(text: &str, import: Span) -> bool {
     let lead = &text[line_around(text, import.start).start..import.start];
-    let is_in_comment = lead.rsplit_once("<!--").is_some_and(|(_, comment)| !comment.contains("-->"));
-    lead.ends_with(['/', '\\']) || is_in_comment
+    let is_in_a_marker = lead.trim_start_matches(BOM).trim_start().starts_with("<!--") && !lead.contains("-->");
+    lead.ends_with(['/', '\\']) || is_in_a_marker
 }
 
 /// An import is judged by the runtime that its file was written for, if that one has imports.
@@ -96,6 +99,9 @@ fn failed(via: &Via, skipped: &Skipped, runtime: &Runtime, tree: &Tree) -> Optio
                 found(&format!("loads nothing for {written}: the punctuation counts as part of the path")).fixes([fix]),
             )
         }
+        Why::Missing if tree.listed().with_other_accents(&skipped.path).is_some() => Some(found(&format!(
+            "loads nothing for {written} outside macOS: the file's name stores its accents in another Unicode form"
+        ))),
         Why::Missing if is_path(&via.written) => {
             let finding = found(&format!("loads nothing for {written}: there is no {}", code(&skipped.path)));
             if is_picture(&via.written) {
@@ -310,6 +316,15 @@ mod tests {
     fn a_file_that_waits_to_be_installed_gets_notes() {
         let import = |path| Case::new(path, "@./rules/git.md\n").finds(&RULE);
         import(".claude/config/global/CLAUDE.md").info("@./rules/git.md", "loads nothing");
+        let in_use =
+            Case::new(".claude/global/CLAUDE.md", "@./rules/git.md\n").and("CLAUDE.md", "@.claude/global/CLAUDE.md");
+        in_use.finds(&RULE).warning("@./rules/git.md", "loads nothing");
         import(".claude/CLAUDE.md").warning("@./rules/git.md", "loads nothing");
+    }
+
+    #[test]
+    fn an_accent_in_the_other_form_is_named_as_the_cause() {
+        let import = Case::new("CLAUDE.md", "@docs/caf\u{e9}.md\n").and("docs/cafe\u{301}.md", "Text");
+        import.finds(&RULE).warning("@docs/caf\u{e9}.md", "another Unicode form");
     }
 }

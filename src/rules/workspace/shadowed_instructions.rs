@@ -73,9 +73,8 @@ fn is_deliberate(file: &File, winner: &File, runtime: &Runtime) -> bool {
     let names = |text: &str, runtime: &Runtime| runtime.name.split(' ').next().is_some_and(|name| text.contains(name));
     let names_another =
         |text: &str| plain::readers(&file.path).any(|other| other.id != runtime.id && names(text, other));
-    // An opening sentence that names this runtime among others says whom the file is for.
-    let mut opening = lines(&file.text).take(OPENING_LINES).flat_map(|(_, line)| line.split(". "));
-    if opening.any(|sentence| names(sentence, runtime) && names_another(sentence)) {
+    // An opening line that names this runtime among others says whom the file is for.
+    if lines(&file.text).take(OPENING_LINES).any(|(_, line)| names(line, runtime) && names_another(line)) {
         return false;
     }
     winner.body.tokens > STUB_TOKENS || names_another(&file.text)
@@ -120,7 +119,6 @@ mod tests {
         let beside_guide = |text| Case::new("AGENTS.md", text).and("CLAUDE.md", &"abc\n".repeat(300)).finds(&RULE);
         beside_guide("Use tabs.").info("Use tabs.", "Claude");
         beside_guide("For Claude and Codex").warning("For Claude and Codex", "Claude");
-        beside_guide("A Claude plugin. Codex starts here").info("A Claude plugin. Codex starts here", "Claude");
     }
 
     #[test]

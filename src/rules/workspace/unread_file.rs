@@ -27,7 +27,9 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let severity = match file.head.meant.fences {
         _ if unread.deliberate || is_leftover(file, tree) || is_loaded_otherwise(file, tree) => Severity::Info,
         _ if is_stray_copy(file, tree) || is_for_no_file(file, tree) || is_pointed_to(file, tree) => Severity::Info,
-        _ if is_a_stub(file) || has_loaded_twin(file, tree) || is_of_its_own_kind(file) => Severity::Info,
+        _ if is_a_stub(file) || has_loaded_twin(file, tree) => Severity::Info,
+        // Packs of Copilot's rules come with such lists of their parts.
+        _ if file.path.ends_with(".collection.md") => Severity::Info,
         _ if file.claim.plugin.is_none() && has_namesake(file, tree) => Severity::Info,
         None if file.kind() == Kind::Rule && is_page_for_people(&file.path) => Severity::Info,
         None => Severity::Warning,
@@ -75,13 +77,6 @@ fn is_leftover(file: &File, tree: &Tree) -> bool {
     })
 }
 
-/// `collections/web.collection.md` among the rules has an ending that was chosen.
-fn is_of_its_own_kind(file: &File) -> bool {
-    let Some((_, ending)) = file_name(&file.path).trim_end_matches(".md").rsplit_once('.') else { return false };
-    let group = file_name(parent(&file.path));
-    file.kind() == Kind::Rule && file.is_in_a_group() && group.strip_suffix('s') == Some(ending)
-}
-
 /// `{"mcpServers": {}}`.
 fn is_a_stub(file: &File) -> bool {
     let head = &file.head.meant;
@@ -109,10 +104,18 @@ fn is_pointed_to(file: &File, tree: &Tree) -> bool {
     match file.kind() {
         Kind::Settings => false,
         // A page about the project's agents has this name by chance.
-        Kind::Instructions => file_name(&file.path) == "agents.md" && tree.is_named_by_another(file),
+        Kind::Instructions => {
+            file_name(&file.path) == "agents.md" && tree.is_named_by_another(file) && !stands_for_the_guide(file, tree)
+        }
         Kind::Skill => tree.is_named_by_another(file) || tree.is_named_by_pattern(file),
         _ => tree.is_named_by_another(file),
     }
+}
+
+/// Whether the `CLAUDE.md` beside it does little but point to it.
+fn stands_for_the_guide(file: &File, tree: &Tree) -> bool {
+    let guide = join(parent(&file.path), "CLAUDE.md").and_then(|path| tree.get(&path));
+    guide.is_some_and(|guide| !guide.fills_a_page())
 }
 
 /// Whether an agent or skill of its name does load, so that this one was left behind or tried first.
@@ -278,14 +281,16 @@ mod tests {
     #[test]
     fn a_page_about_agents_may_be_read_on_demand() {
         let page = |guide| Case::new("agents.md", "# Our agents\n").and("CLAUDE.md", guide).finds(&RULE);
-        page("See `agents.md` for the list.").info("# Our agents", "case");
+        let guide = format!("See `agents.md` for the list.\n{}", "Use tabs.\n".repeat(30));
+        page(&guide).info("# Our agents", "case");
+        page("All instructions are in `agents.md`.").warning("# Our agents", "case");
         page("Use tabs.").warning("# Our agents", "case");
     }
 
     #[test]
-    fn a_group_of_files_with_an_ending_of_their_own_holds_no_rules() {
+    fn a_list_of_a_packs_parts_is_no_rule() {
         let rule = |path| Case::new(path, "---\napplyTo: '**'\n---\nText\n").finds(&RULE);
         rule(".github/instructions/collections/web.collection.md").info("---", "wrong ending");
-        rule(".github/instructions/web.instruction.md").error("---", "wrong ending");
+        rule(".github/instructions/rules/web.rule.md").error("---", "wrong ending");
     }
 }

@@ -24,7 +24,7 @@ static POINTING: WordList = WordList::new(
 static CREATING: WordList = WordList::new(
     "add added adds append appends auto-generated bundled capture compiled copy crear créer criar create created creates
      creating create/update emit emits generate generated generates generating maintain make new output outputs
-     overwrite overwrites produce produced produces put record refresh regenerate regenerated rename save saved saves scaffold store stored
+     overwrite overwrites produce produced produces put record regenerated rename save saved saves scaffold store stored
      write writes writing written",
 );
 static ILLUSTRATING: WordList = WordList::new(
@@ -280,6 +280,10 @@ fn of_lead(lead: &str) -> Expectation {
             expectation = Expectation::Plain;
         }
         last = word;
+    }
+    // Further from the path, these name what the file does: "The token refresh is in …".
+    if matches!(last, "refresh" | "regenerate") && !lead.trim_end_matches([' ', '`', '*']).ends_with(':') {
+        return Expectation::Created;
     }
     // "Cite designs as …" and "Name files after …" show a form.
     let shows_form = matches!(last, "as" | "format" | "pattern" | "named");

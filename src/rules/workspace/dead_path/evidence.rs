@@ -54,7 +54,8 @@ impl Referrer<'_> {
         }
         if self.standpoint != Standpoint::Project && (reference.kind.is_link() || self.is_bundled(reference)) {
             // What a general text links to outside itself belongs to the pack that it comes from.
-            let is_general = self.standpoint == Standpoint::Published || !self.names_project;
+            let is_general =
+                self.standpoint == Standpoint::Published || !(self.names_project || self.has_parent(reference));
             let is_from_outside = is_general && reference.path.starts_with("../../");
             return has_moved || (self.is_whole() && !is_from_outside && !self.came_without_its_files(reference));
         }
@@ -78,7 +79,10 @@ impl Referrer<'_> {
         }
         if let Some(moved_to) = moved_to {
             // Documents are archived with their folder, and the next one makes it again.
-            return reference.kind != ReferenceKind::Folder || !moved_to.split('/').any(is_archive);
+            let holds_documents = || self.paths.children(moved_to.trim_end_matches('/')).any(is_document);
+            return !(reference.kind == ReferenceKind::Folder
+                && moved_to.split('/').any(is_archive)
+                && holds_documents());
         }
         if reference.kind == ReferenceKind::Name
             && (self.is_kind_of_page(&reference.path) || !self.has_file_like(&reference.path))

@@ -472,6 +472,7 @@ mod tests {
     fn the_brief_of_one_feature_is_a_record() {
         let brief = |path| Case::new(path, "See [the cart](cart.ts).").finds(&RULE);
         brief("specs/012-cart/CLAUDE.md").info("cart.ts", "does not exist");
+        brief("src/tasks/2fa/CLAUDE.md").warning("cart.ts", "does not exist");
         brief("specs/CLAUDE.md").warning("cart.ts", "does not exist");
     }
 
@@ -483,6 +484,8 @@ mod tests {
         };
         skill("").info("../../tools/all.md", "does not exist");
         skill("Read `src/cart.ts`.").warning("../../tools/all.md", "does not exist");
+        let agent = Case::new(".claude/agents/a.md", "---\nname: a\ndescription: d\n---\nSee [it](../../docs/run.md).");
+        agent.and("docs/other.md", "").finds(&RULE).warning("../../docs/run.md", "does not exist");
     }
 
     #[test]
@@ -493,5 +496,12 @@ mod tests {
         };
         page("src/auth.ts").info("src/auth.ts", "does not exist");
         page("style.md").warning("style.md", "does not exist");
+    }
+
+    #[test]
+    fn a_file_that_refreshes_is_not_one_that_is_refreshed() {
+        for text in ["The token refresh logic is in `src/token.ts`.", "- Token refresh: `src/token.ts`"] {
+            Case::new("AGENTS.md", text).and("src/a.ts", "").finds(&RULE).warning("src/token.ts", "does not exist");
+        }
     }
 }

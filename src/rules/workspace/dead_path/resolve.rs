@@ -26,6 +26,11 @@ fn resolve(reference: &Reference, from: &str, paths: &Paths) -> Option<String> {
     if let Some(found) = candidates(reference, from).find(|path| paths.exists(path)) {
         return Some(found);
     }
+    if !reference.path.is_ascii()
+        && let Some(stored) = candidates(reference, from).find_map(|path| paths.with_other_accents(&path))
+    {
+        return Some(stored.to_owned());
+    }
     if reference.kind.is_link() {
         return None;
     }
