@@ -49,6 +49,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     lower(findings, is_warning_for_the_original, || guess::why_likely_wrong(file));
     lower(findings, is_about_frontmatter, || guess::why_in_another_vendors_plugin(file, tree));
     lower(findings, is_about_frontmatter, || readers::why_left_out_of_its_plugin(file));
+    lower(findings, readers::is_about_own_servers, || readers::why_inherited_anyway(file, tree));
     lower_in_generated_parts(findings, file);
     lower(findings, is_dangerous, || readers::why_only_a_record(file, tree));
     lower(findings, is_about_frontmatter, || readers::why_a_placeholder(file));

@@ -11,7 +11,10 @@ use crate::rules::frontmatter::{
 use crate::rules::settings::invalid_syntax;
 use crate::syntax::english::words::WordList;
 use crate::text::line_around;
-use crate::text::path::{file_name, join};
+use crate::text::path::{file_name, join, parent};
+
+/// Codex's key, in its agents and its settings.
+const SERVERS: &str = "mcp_servers";
 
 /// Whether it says that a rule, or a text without frontmatter, does not load by itself.
 pub fn is_about_attaching(finding: &Finding, file: &File) -> bool {
@@ -33,6 +36,18 @@ pub fn why_read_on_demand(file: &File, tree: &Tree) -> Option<&'static str> {
 pub fn why_left_out_of_its_plugin(file: &File) -> Option<&'static str> {
     let is_left_out = file.effective().settings.placement.is_left_out_of_plugin();
     is_left_out.then_some("the plugin's manifest does not list the file")
+}
+
+/// An agent's own table of servers is ignored, and it inherits those of the project's settings.
+pub fn why_inherited_anyway(file: &File, tree: &Tree) -> Option<&'static str> {
+    let own = file.head.meant.entry(SERVERS)?.value.entries();
+    let settings = tree.get(&join(parent(parent(&file.path)), "config.toml")?)?;
+    let shared = &settings.head.meant.entry(SERVERS)?.value;
+    own.iter().all(|server| shared.get(&server.key).is_some()).then_some("the project's settings have the same servers")
+}
+
+pub fn is_about_own_servers(finding: &Finding) -> bool {
+    finding.rule.id == unsupported_key::RULE.id && finding.subject == SERVERS
 }
 
 /// An empty agent that loads has every tool, so that one is no mere placeholder.

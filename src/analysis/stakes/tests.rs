@@ -404,3 +404,13 @@ fn an_agent_that_its_plugin_leaves_out_gets_notes() {
     listing("a.md").error("edit", "typo");
     listing("b.md").info("edit", "does not list the file");
 }
+
+#[test]
+fn an_agents_ignored_servers_are_no_loss_if_it_inherits_them() {
+    use crate::rules::frontmatter::unsupported_key::RULE;
+    let server = |name| format!("[mcp_servers.{name}]\nurl = 'https://docs.test'\n");
+    let agent = format!("name = 'a'\ndescription = 'd'\ndeveloper_instructions = 'x'\n{}", server("docs"));
+    let beside = |name| Case::new(".codex/agents/a.toml", &agent).and(".codex/config.toml", &server(name)).finds(&RULE);
+    beside("docs").info("mcp_servers", "the same servers");
+    beside("db").warning("mcp_servers", "parent's servers");
+}
