@@ -226,3 +226,10 @@ fn a_matcher_may_name_a_part_of_a_servers_tools() {
     matching(".*browser.*").lacks(rule("hook-never-fires"));
     assert_eq!(matching(".*bash.*").severities(rule("hook-never-fires")), [crate::finding::Severity::Error]);
 }
+
+#[test]
+fn a_long_timeout_matters_only_for_a_hook_that_can_hang() {
+    let slow = |command| guard(&format!(r#""command": "{command}", "timeout": 5000"#));
+    slow("echo Saved").lacks(rule("ineffective-value"));
+    slow("echo Saved && make").finds(rule("ineffective-value")).warning("5000", "counts seconds");
+}

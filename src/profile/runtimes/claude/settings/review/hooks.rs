@@ -51,7 +51,7 @@ pub fn check(file: &Applied, scene: &Scene) -> Vec<Mistake> {
                 own.extend(handler.entry("if").and_then(|condition| dead_condition(event, condition)));
                 own.extend(missing_script(event, handler, file, scene));
                 mistakes.extend(blocking::check(&event.key, handler, file, scene));
-                timeouts.extend(handler.get("timeout").filter(|timeout| is_in_milliseconds(timeout)));
+                timeouts.extend(handler.get("timeout").filter(|it| is_in_milliseconds(it) && !only_prints(handler)));
             }
         }
         let severity = if is_guard(event) { Severity::Error } else { Severity::Warning };
@@ -172,6 +172,12 @@ fn missing_script(event: &Entry, handler: &Node, file: &Applied, scene: &Scene) 
 /// A round number of thousands that is no whole number of hours.
 fn is_in_milliseconds(timeout: &Node) -> bool {
     timeout.number().is_some_and(|seconds| seconds >= 1000.0 && seconds % 1000.0 == 0.0 && seconds % 3600.0 != 0.0)
+}
+
+/// Such a hook cannot hang.
+fn only_prints(handler: &Node) -> bool {
+    let command = handler.get("command").and_then(Node::string).unwrap_or_default();
+    command.starts_with("echo ") && !command.contains(['|', '&', ';', '(', '`', '\n'])
 }
 
 /// One mistake for the file, since its author counted the same way throughout.
