@@ -171,7 +171,9 @@ fn asks_for_the_default(cx: &Context, entry: &Entry, Match { key, is_respelling 
         return false;
     }
     let is_always_on = cx.effective().grants.activation == Some(Activation::Always);
-    if key.role == Role::Scope && is_always_on {
+    // Whatever keeps the rule from loading has a finding of its own.
+    let is_dropped_rule = cx.profile().kind == Kind::Rule && cx.effective().loads == Some(false);
+    if key.role == Role::Scope && (is_always_on || is_dropped_rule) {
         let is_meant_to_be = cx.source.meant.entry("alwaysApply").and_then(|always| always.value.boolean());
         let matches_all = |glob: &Node| matches!(glob.string(), Some("**" | "**/*" | ""));
         let is_everything = entry.value.list().map_or(matches_all(&entry.value), |globs| globs.iter().all(matches_all));
@@ -341,5 +343,11 @@ mod tests {
             .finds(&RULE)
             .info("allowed-tools", "only `tools`");
         CLAUDE.with("tools: Read, Bash\nallowed-tools: [Read]").finds(&RULE).error("allowed-tools", "only `tools`");
+    }
+
+    #[test]
+    fn a_scope_of_everything_is_no_loss_in_a_broken_rule_either() {
+        let rule = crate::testing::Case::new(".clinerules/a.md", "---\nglobs: **/*\nalwaysApply: true\n---\nText\n");
+        rule.finds(&RULE).info("globs", "`paths`");
     }
 }

@@ -70,7 +70,7 @@ fn misread(cx: &Context, item: &Item, list: ToolList) -> Option<Finding> {
         (Patterns::Honoured { .. }, _) => return None,
         // As a regular expression, this group also matches nothing at all.
         (_, Purpose::Match) if pattern == ".*" => return None,
-        (Patterns::WholeTool { .. }, _) if pattern == "*" || is_listed_whole() => return None,
+        (Patterns::WholeTool { .. }, _) if matches!(pattern, "*" | "domain:*") || is_listed_whole() => return None,
         (Patterns::WholeTool { .. }, Purpose::Deny) => {
             (format!("{entry} removes all of {tool}: {runtime} ignores the pattern here"), Severity::Warning)
         }
@@ -124,5 +124,10 @@ mod tests {
     #[test]
     fn a_skill_may_use_patterns() {
         SKILL.with("allowed-tools: Read, Bash(git *), Bash(npm test:*)").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_pattern_for_every_domain_asks_for_the_whole_tool() {
+        CLAUDE.with("tools: Read, WebFetch(domain:*)").lacks(&RULE);
     }
 }
