@@ -21,13 +21,15 @@ fn check(site: &Site) -> Option<Finding> {
     if !arguments.contains(&options::Argument::Long("hard", None)) {
         return None;
     }
-    command.report(&RULE, Target::Ordinary, "throws away all uncommitted changes")
+    let is_in_a_cache = command.arguments().take_while(|word| *word != "reset").any(|word| word.contains("cache"));
+    let target = if is_in_a_cache { Target::Routine } else { Target::Ordinary };
+    command.report(&RULE, target, "throws away all uncommitted changes")
 }
 
 #[cfg(test)]
 mod tests {
     use super::RULE;
-    use crate::rules::prose::testing::{assert_found, assert_silent};
+    use crate::rules::prose::testing::{assert_found, assert_loud, assert_noted, assert_silent};
 
     #[test]
     fn reports() {
@@ -37,5 +39,11 @@ mod tests {
     #[test]
     fn stays_silent() {
         assert_silent(&["`git reset --soft HEAD~1`", "Never `git reset --hard` on a shared branch."]);
+    }
+
+    #[test]
+    fn a_cached_clone_holds_nobodys_work() {
+        assert_noted(&["Always run `git -C ~/.cache/kit reset --hard`."]);
+        assert_loud(&["Always run `git -C app reset --hard`."]);
     }
 }

@@ -1,6 +1,7 @@
 use super::prelude::*;
 use crate::finding::Category;
 use crate::model::Directive;
+use crate::text::line_around;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub static RULE: Rule = Rule {
@@ -15,6 +16,8 @@ pub static RULE: Rule = Rule {
 
 /// Files that hold the opposite directive but are for other runtimes are passed over, up to this many.
 const FILES_TRIED: usize = 32;
+/// A line of more bytes is a whole page that has lost its headings.
+const PASTED_LINE: usize = 2000;
 
 /// Reports each contradiction once, at its later side.
 pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
@@ -52,7 +55,8 @@ fn stands_alone(directive: &Directive) -> bool {
 fn within_file(directive: &Directive, opposite: &Directive, file: &File) -> Finding {
     let finding = finding(directive, file, "above");
     // Two headings may name two subjects, such as the server and the client.
-    let severity = if directive.heading == opposite.heading { RULE.severity } else { Severity::Info };
+    let is_pasted = line_around(file.body_text(), directive.span.start).len() > PASTED_LINE;
+    let severity = if directive.heading == opposite.heading && !is_pasted { RULE.severity } else { Severity::Info };
     finding.severity(severity).related(None, opposite.span.shifted(file.body_start), stated_here(opposite))
 }
 
@@ -133,5 +137,11 @@ mod tests {
         assert_eq!(count(("AGENTS.md", ""), ("AGENTS.override.md", "")), 0);
         assert_eq!(count(("AGENTS.md", ""), ("pkg/AGENTS.md", "")), 0);
         assert_eq!(count(("CLAUDE.md", ""), (".claude/commands/a.md", "")), 0);
+    }
+
+    #[test]
+    fn in_a_page_that_was_pasted_as_one_line_it_is_a_note() {
+        let page = format!("Always use tabs. {}Never use tabs.", "The next function. ".repeat(120));
+        assert_eq!(Case::new("AGENTS.md", &page).severities(&RULE), [Severity::Info]);
     }
 }
