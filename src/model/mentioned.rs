@@ -27,9 +27,11 @@ impl Tree {
             .is_some_and(|by| by.iter().any(|path| path != file.source()))
     }
 
-    /// Whether a loaded file gives the pattern of this one's path, as in `skills/<name>.md`.
+    /// Whether a loaded file gives the pattern of this one's path, as in `skills/<name>.md` or `stacks/<name>/SKILL.md`.
     pub fn is_named_by_pattern(&self, file: &File) -> bool {
-        self.named_documents().contains_key(&pattern_in(parent(&file.path)))
+        let varying = file.path.strip_suffix("/SKILL.md").unwrap_or(&file.path);
+        let is_folder = varying != file.path;
+        self.named_documents().contains_key(&pattern_in(parent(varying), is_folder))
     }
 
     fn named_documents(&self) -> &FxHashMap<String, Vec<String>> {
@@ -82,8 +84,9 @@ fn index_documents(tree: &Tree) -> FxHashMap<String, Vec<String>> {
     let mut documents: FxHashMap<String, Vec<String>> = FxHashMap::default();
     for file in tree.files().filter(|file| is_loaded(file)) {
         for dot in ending.find_iter(file.text.as_bytes()) {
-            let name = match folder_of_pattern(&file.text[..dot]) {
-                Some(folder) => pattern_in(folder),
+            let skills_folder = file.text[..dot].strip_suffix("/SKILL");
+            let name = match folder_of_pattern(skills_folder.unwrap_or(&file.text[..dot])) {
+                Some(folder) => pattern_in(folder, skills_folder.is_some()),
                 None => telling_name(path_around(&file.text, dot)).to_owned(),
             };
             let by = documents.entry(name).or_default();
@@ -95,8 +98,8 @@ fn index_documents(tree: &Tree) -> FxHashMap<String, Vec<String>> {
     documents
 }
 
-fn pattern_in(folder: &str) -> String {
-    format!("{}/*", file_name(folder))
+fn pattern_in(folder: &str, of_folders: bool) -> String {
+    format!("{}/*{}", file_name(folder), if of_folders { "/" } else { "" })
 }
 
 /// The folder, if the text ends in a path whose last name is a placeholder.
@@ -105,7 +108,8 @@ fn folder_of_pattern(text: &str) -> Option<&str> {
         return None;
     }
     let slash = text.len() - 1 - text.bytes().rev().take(LONGEST_NAME).position(|byte| byte == b'/')?;
-    let length = text[..slash].bytes().rev().take(LONGEST_NAME).take_while(u8::is_ascii_alphanumeric).count();
+    let is_part = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'-';
+    let length = text[..slash].bytes().rev().take(LONGEST_NAME).take_while(is_part).count();
     if text[slash + 1..].starts_with(['<', '{', '[']) { Some(&text[slash - length..slash]) } else { None }
 }
 

@@ -107,9 +107,19 @@ fn is_pointed_to(file: &File, tree: &Tree) -> bool {
         Kind::Instructions => {
             file_name(&file.path) == "agents.md" && tree.is_named_by_another(file) && !stands_for_the_guide(file, tree)
         }
-        Kind::Skill => tree.is_named_by_another(file) || tree.is_named_by_pattern(file),
+        Kind::Skill => {
+            tree.is_named_by_another(file) || tree.is_named_by_pattern(file) || is_in_a_form_read_by_path(file, tree)
+        }
         _ => tree.is_named_by_another(file),
     }
+}
+
+/// A project that sends its agent to one `a.skill.md` has chosen that form for all.
+fn is_in_a_form_read_by_path(file: &File, tree: &Tree) -> bool {
+    const FILES_TRIED: usize = 64;
+    let has_the_form = |file: &File| file.path.ends_with(".skill.md");
+    let mut beside = tree.files_below(parent(&file.path)).take(FILES_TRIED);
+    has_the_form(file) && beside.any(|other| has_the_form(other) && tree.is_named_by_another(other))
 }
 
 /// Whether the `CLAUDE.md` beside it does little but point to it.
@@ -292,5 +302,20 @@ mod tests {
         let rule = |path| Case::new(path, "---\napplyTo: '**'\n---\nText\n").finds(&RULE);
         rule(".github/instructions/collections/web.collection.md").info("---", "wrong ending");
         rule(".github/instructions/rules/web.rule.md").error("---", "wrong ending");
+    }
+
+    #[test]
+    fn skills_that_are_read_by_their_paths_need_not_load() {
+        let text = "---\nname: a\ndescription: d\n---\nText\n";
+        let nested =
+            |guide| Case::new(".claude/skills/by-stack/go/SKILL.md", text).and("CLAUDE.md", guide).finds(&RULE);
+        nested("Read `skills/by-stack/<stack>/SKILL.md`.").info("---", "does not read");
+        nested("Skills lie in `skills/<name>/SKILL.md`.").error("---", "does not read");
+        let flat = |guide| {
+            let pair = Case::new(".claude/skills/a.skill.md", text).and(".claude/skills/b.skill.md", text);
+            pair.and("CLAUDE.md", guide).finds(&RULE)
+        };
+        flat("Read `.claude/skills/b.skill.md`.").info("---", "does not read");
+        flat("Use tabs.").error("---", "does not read");
     }
 }
