@@ -422,4 +422,12 @@ mod tests {
         workspace("AGENTS.md", &with_make).finds(&RULE).warning("serve", "has no script");
         workspace("AGENTS.md", &guide("gone")).finds(&RULE).warning("serve", "has no script");
     }
+
+    #[test]
+    fn a_command_that_is_labelled_as_past_need_not_exist() {
+        workspace("AGENTS.md", "- Legacy syntax: `npm run fuzz`").lacks(&RULE);
+        workspace("AGENTS.md", "- Test the legacy parser: `npm run fuzz`")
+            .finds(&RULE)
+            .warning("fuzz", "has no script");
+    }
 }

@@ -34,6 +34,7 @@ pub fn of_command(document: &Document, command: Span) -> Expectation {
         || doubts_command(sentence.lead)
         || is_supposed(sentence.lead)
         || is_indefinite(&sentence)
+        || is_labelled_as_past(sentence.lead)
         || is_the_roots(sentence.lead)
         || is_another_projects(sentence.lead)
         || offers_a_choice(&sentence);
@@ -55,6 +56,13 @@ fn is_indefinite(sentence: &Sentence) -> bool {
     let before = sentence.lead.trim_end_matches(['`', ' ', '*']);
     let names_its_kind = [" script", " target", " recipe"].iter().any(|noun| sentence.tail.starts_with(noun));
     names_its_kind && [" a", " an", " add"].iter().any(|word| before.ends_with(word))
+}
+
+/// "Legacy syntax: `node old.js`".
+fn is_labelled_as_past(lead: &str) -> bool {
+    let lead = fold(lead);
+    let is_label = lead.trim_end_matches(['`', ' ', '*']).ends_with(':');
+    is_label && words(&lead).next().is_some_and(|first| matches!(first.text, "legacy" | "old"))
 }
 
 /// "Root `pnpm test`" is another package's, while "from the repo root" only says where to stand.

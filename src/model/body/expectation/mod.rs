@@ -52,8 +52,8 @@ const CJK_CREATING: [&str; 15] = [
     "生成", "作成", "创建", "建立", "写入", "寫入", "保存", "出力", "输出", "新增", "新建", "新規", "追加", "생성",
     "작성",
 ];
-const CJK_DOUBTING: [&str; 11] =
-    ["향후", "例", "存在", "あれば", "可选", "可選", "任意", "待添加", "待实现", "予定", "예정"];
+const CJK_DOUBTING: [&str; 12] =
+    ["향후", "例", "悪", "存在", "あれば", "可选", "可選", "任意", "待添加", "待实现", "予定", "예정"];
 
 /// `written` is the whole link, code span or command that holds the reference.
 pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Expectation {

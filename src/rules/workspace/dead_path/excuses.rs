@@ -7,6 +7,7 @@ use super::standpoint::{Standpoint, is_third_party};
 use super::untracked::{has_untracked_name, is_ignored};
 use crate::model::{Expectation, File, Reference, ReferenceKind, Tree, telling_name};
 use crate::profile::Kind;
+use crate::profile::detect::is_runtime_folder;
 use crate::syntax::english::language::is_another_language;
 use crate::syntax::english::words::WordList;
 use crate::text::path::{ancestors, file_name, join, parent};
@@ -58,7 +59,7 @@ impl<'a> Excuses<'a> {
         if self.is_in_a_folder_above(reference) || self.is_produced(reference) || self.holds_in_a_copy(reference) {
             return true;
         }
-        if self.may_be_explained_abroad(reference, meant) {
+        if self.may_be_explained_abroad(reference, meant) || self.is_in_the_base_skill(reference) {
             return true;
         }
         match meant {
@@ -106,6 +107,16 @@ impl<'a> Excuses<'a> {
         }
         let mut copies = self.tree.named(Kind::Skill, file_name(parent(self.source.from))).take(COPIES_TRIED);
         reference.path.starts_with("../") && copies.any(|copy| exists(reference, copy.source(), self.source.paths))
+    }
+
+    /// A variant that no runtime loads may hold only the pages in which it differs from the skill of its name.
+    fn is_in_the_base_skill(&self, reference: &Reference) -> bool {
+        let Some((above, inside)) = self.source.from.rsplit_once("/skills/") else { return false };
+        if reference.kind != ReferenceKind::Link || is_runtime_folder(file_name(above)) {
+            return false;
+        }
+        let mut bases = ancestors(above).filter(|base| is_runtime_folder(file_name(base)));
+        bases.any(|base| exists(reference, &format!("{base}/skills/{inside}"), self.source.paths))
     }
 
     fn is_produced(&self, reference: &Reference) -> bool {

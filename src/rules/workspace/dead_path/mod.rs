@@ -504,4 +504,12 @@ mod tests {
             Case::new("AGENTS.md", text).and("src/a.ts", "").finds(&RULE).warning("src/token.ts", "does not exist");
         }
     }
+
+    #[test]
+    fn a_variant_of_a_skill_may_link_to_the_pages_of_its_base() {
+        let page = Case::new(".claude/variants/py/skills/a/nodes.md", "See [the forms](forms.md).\n");
+        let variant = page.and(".claude/variants/py/skills/a/SKILL.md", "Read [it](nodes.md).");
+        variant.finds(&RULE).warning("forms.md", "does not exist");
+        variant.and(".claude/skills/a/forms.md", "").finds(&RULE).info("forms.md", "does not exist");
+    }
 }
