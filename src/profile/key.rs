@@ -33,6 +33,8 @@ pub struct Key {
     pub no_shell: Option<&'static str>,
     /// Invalid values by which people mean just what the default does.
     pub off: &'static [&'static str],
+    /// Values that could not narrow what applies without the key.
+    pub lax: &'static [&'static str],
 }
 
 /// An entry that people write, and the value of a key that means the same.
@@ -135,6 +137,7 @@ impl Key {
             caveat: None,
             no_shell: None,
             off: &[],
+            lax: &[],
         }
     }
 
@@ -207,6 +210,10 @@ impl Key {
         Self { off, ..self }
     }
 
+    pub const fn lax(self, lax: &'static [&'static str]) -> Self {
+        Self { lax, ..self }
+    }
+
     pub const fn no_shell(self, value: &'static str) -> Self {
         Self { no_shell: Some(value), ..self }
     }
@@ -240,8 +247,11 @@ impl Key {
         matches!(self.shape, Shape::Words(Words { refers: Refers::Tools(list), .. }) if list.purpose == Purpose::PreApprove)
     }
 
-    /// Whether the value is a wider mode than the default, so that without it at worst the user is asked.
-    pub fn waives_approval(&self, value: &Node) -> bool {
+    /// Whether the value is lax or a wider mode than the default, so that without it at worst the user is asked.
+    pub fn asks_for_no_limit(&self, value: &Node) -> bool {
+        if value.string().is_some_and(|name| self.lax.contains(&name)) {
+            return true;
+        }
         let (Some(Breadth::Ranked), Shape::Choice(modes)) = (self.permission, self.shape) else { return false };
         let default = modes.rank_of(self.default.value("").text());
         value.string().and_then(|name| modes.find(name)).is_some_and(|mode| mode.rank > default)

@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "A key that restricts agents in another runtime restricts nothing here.",
     "Copilot has no `disallowedTools`, Cursor has no `tools`, and Claude Code has no `readonly`. The key is \
      ignored, so the file looks safer than it is. Use this runtime's own permission keys, which the message \
-     names. It is a note for an empty list, a table that only allows, a mode that waives approval, a ban on \
+     names. It is a note for an empty list, a table that only allows, a mode that sets no limit, a ban on \
      changes for an agent that can only read, and \
      for a list of duties that names no tool. \
      In a runtime that has no lists of tools, so is a list with a writing tool, or beside `readonly: true`.",
@@ -45,7 +45,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
 
 fn is_harmless(cx: &Context, fault: &KeyFault) -> bool {
     let KeyFaultKind::UnknownKey { entry, .. } = fault.kind else { return false };
-    let asks_for_no_limit = only_allows(entry) || denies_none(entry) || waives_approval_elsewhere(entry);
+    let asks_for_no_limit = only_allows(entry) || denies_none(entry) || is_no_limit_elsewhere(entry);
     asks_for_no_limit || holds_anyway(cx, entry) || has_no_equivalent(cx, entry) || lists_duties(entry)
 }
 
@@ -62,8 +62,8 @@ fn holds_anyway(cx: &Context, entry: &Entry) -> bool {
     asks_for_that && cx.effective().grants.capabilities.is_some_and(|can| can.mutates() == Some(false))
 }
 
-fn waives_approval_elsewhere(entry: &Entry) -> bool {
-    PROFILES.iter().filter_map(|profile| profile.key(&entry.key)).any(|key| key.waives_approval(&entry.value))
+fn is_no_limit_elsewhere(entry: &Entry) -> bool {
+    PROFILES.iter().filter_map(|profile| profile.key(&entry.key)).any(|key| key.asks_for_no_limit(&entry.value))
 }
 
 fn is_among(synonyms: &[&str], key: &str) -> bool {
@@ -182,6 +182,7 @@ mod tests {
         reader("disallowedTools: '*'").error("disallowedTools", "restricts nothing");
         reader("sandbox_mode: read-only").info("sandbox_mode", "restricts nothing");
         COPILOT.with("permissionMode: acceptEdits").finds(&RULE).info("permissionMode", "restricts nothing");
+        COPILOT.with("permissionMode: default").finds(&RULE).info("permissionMode", "restricts nothing");
         COPILOT.with("permissionMode: plan").finds(&RULE).error("permissionMode", "restricts nothing");
         let writer = Case::new(".cursor/agents/a.md", "---\nallowed-tools: Read, Write\n---\nText\n");
         writer.finds(&RULE).info("allowed-tools", "restricts nothing");

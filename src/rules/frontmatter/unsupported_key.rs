@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "Claude Code ignores `hooks`, `mcpServers`, `permissionMode` and `initialPrompt` in a plugin's agent, so a \
      guard hook there never runs. Some runtimes ignore `disable-model-invocation` in a skill. The message says \
      where the real boundary lies. Remove the key, or copy the agent to `.claude/agents/`, where it works. \
-     It is a note for a value that would only have spared the user a question, and for another framework's hooks.",
+     It is a note for a value that would have set no limit, and for another framework's hooks.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
@@ -19,7 +19,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
         let Support::Unsupported(boundary) = key.support else { return None };
         let severity = match key.permission {
             _ if key.pre_approves() || Value::of(&entry.value) == key.default.value(cx.source.path) => Severity::Info,
-            _ if key.waives_approval(&entry.value) || has_only_foreign_steps(entry) => Severity::Info,
+            _ if key.asks_for_no_limit(&entry.value) || has_only_foreign_steps(entry) => Severity::Info,
             // The runtime has no such switch at all, so the file is as safe as it can be made.
             Some(Breadth::When(_)) => Severity::Warning,
             _ => cx.severity(fault.outcome, Stake::of(key)),
@@ -58,5 +58,16 @@ mod tests {
     fn a_key_that_would_guard_nothing_is_a_note() {
         PLUGIN.with("permissionMode: acceptEdits").finds(&RULE).info("permissionMode", "ignores");
         PLUGIN.with("hooks: {pre: echo a, post: echo b}").finds(&RULE).info("hooks", "ignores");
+    }
+
+    #[test]
+    fn the_widest_sandbox_loses_no_limit() {
+        let agent = |mode| {
+            let text =
+                format!("name = 'a'\ndescription = 'd'\ndeveloper_instructions = 'i'\nsandbox_mode = '{mode}'\n");
+            crate::testing::Case::new(".codex/agents/a.toml", &text).finds(&RULE)
+        };
+        agent("danger-full-access").info("sandbox_mode", "keeps its parent's");
+        agent("read-only").warning("sandbox_mode", "keeps its parent's");
     }
 }

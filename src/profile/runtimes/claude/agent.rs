@@ -72,6 +72,7 @@ const PERMISSION_MODE: Key = Key::new(
 )
 .default(Fallback::Unset("the parent's mode"))
 .off(&["inherit"])
+.lax(&["default", "manual"])
 .permission(Breadth::Ranked)
 .mistaken_as(synonyms::APPROVAL);
 

@@ -30,7 +30,10 @@ const OPTIONAL: &[Key] = &[
         .mistaken_as(synonyms::EFFORT),
     Key::new("features", Shape::Record(&FEATURES), "Switches. `shell_tool = false` takes its shell away.")
         .permission(Breadth::Granted),
-    text("sandbox_mode", "What commands may write.").default(Fallback::Text("workspace-write")).unsupported(INHERITED),
+    text("sandbox_mode", "What commands may write.")
+        .default(Fallback::Text("workspace-write"))
+        .lax(&["danger-full-access"])
+        .unsupported(INHERITED),
     Key::new("approval_policy", Shape::Any, "When the user is asked.")
         .default(Fallback::Text("on-request"))
         .unsupported(INHERITED),
