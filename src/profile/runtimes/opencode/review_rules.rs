@@ -2,7 +2,7 @@
 
 use super::calls;
 use super::describe::{Step, path_to};
-use super::rules::{Rule, below_home};
+use super::rules::{Rule, below_home, expand_home};
 use super::ruleset::Ruleset;
 use crate::finding::{Fix, Related, Severity};
 use crate::permission::Decision;
@@ -117,14 +117,22 @@ impl Review<'_> {
         if let (Some(sample), Some(now)) = (&dead.sample, now.filter(|now| *now != self.rule.decision)) {
             message += &format!(", so {} gets `{}`", code(sample), now.name());
         }
+        let is_on_files = matches!(self.rule.name.as_ref(), "read" | "edit");
         let severity = match dead.matches_some {
             true if is_for_compiled_files(pattern) => Severity::Info,
+            false if is_on_files && self.is_shut_out(pattern) => Severity::Info,
             true => self.severity(now).max(Severity::Warning),
             false => self.severity(now),
         };
         let key = path_to(self.file.entries, self.span).last()?.entry.key_span;
         let fix = dead.meant.and_then(|meant| self.respell(key, pattern, &meant));
         Some(MistakeKind::DeadRule.at(key, message).severity(severity).fixes(fix))
+    }
+
+    /// Whether it is a path in the home folder, which `external_directory` denies anyway.
+    fn is_shut_out(&self, pattern: &str) -> bool {
+        let outside = || self.all.deciding("external_directory", &expand_home(pattern)).decision;
+        self.rule.decision == Decision::Deny && below_home(pattern).is_some() && outside() == Decision::Deny
     }
 
     /// `now` is what the calls that were meant get instead, if that is known.

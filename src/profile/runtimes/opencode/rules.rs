@@ -80,7 +80,7 @@ pub fn below_home(pattern: &str) -> Option<&str> {
     if rest.is_empty() || rest.starts_with('/') { Some(rest) } else { None }
 }
 
-fn expand_home(pattern: &str) -> Cow<'_, str> {
+pub fn expand_home(pattern: &str) -> Cow<'_, str> {
     match below_home(pattern) {
         Some(rest) => format!("{HOME}{rest}").into(),
         None => pattern.into(),

@@ -106,3 +106,14 @@ fn rules_in_the_wrong_place_are_moved() {
 fn a_pattern_is_described() {
     assert!(described(&with_rules("bash", r#""git *": "allow""#), "git").starts_with("Matches `git`, alone or"));
 }
+
+#[test]
+fn a_dead_denial_in_the_home_folder_may_hold_anyway() {
+    let outside = |action| {
+        let rules =
+            format!(r#"{{"permission": {{"read": {{"~/.ssh/**": "deny"}}, "external_directory": "{action}"}}}}"#);
+        config(&rules).finds(rule("dead-rule"))
+    };
+    outside("deny").info("~/.ssh/**", "never matches");
+    outside("ask").warning("~/.ssh/**", "never matches");
+}
