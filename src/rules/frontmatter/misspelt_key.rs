@@ -93,7 +93,8 @@ fn is_the_authors_own(cx: &Context, entry: &Entry, key: &Key, twin: Option<&Entr
     // A prompt's `agent`, beside an agent's own `agents`.
     let is_extra = twin.is_some() && takes_names && is_plural_of(key.name, &entry.key);
     let is_an_audience = key.role == Role::Scope && entry.key.starts_with("applies") && holds_only_words(entry);
-    is_own_list || is_own_table || is_extra || is_an_audience
+    let is_commented_out = entry.key.starts_with("<!--") || entry.key.starts_with("// ");
+    is_own_list || is_own_table || is_extra || is_an_audience || is_commented_out
 }
 
 /// Whether all is as its author wanted, although the key is ignored.
@@ -102,7 +103,10 @@ fn loses_nothing(cx: &Context, entry: &Entry, meant: Match, twin: Option<&Entry>
     let denies_nothing = key.name.starts_with("disabled") && entry.value.list().is_some_and(<[Node]>::is_empty);
     // A skill is chosen by its description, with or without a scope.
     let only_offers_more = cx.profile().kind == Kind::Skill && key.role == Role::Scope && !meant.is_respelling;
-    if denies_nothing || only_offers_more {
+    // `mode: subagent` for `subagent: true`.
+    let switches_it_on = entry.value.string() == Some(key.name) && cx.effective().settings.value(key.name).is_true();
+    let asks_for_any_agent = key.name == "agent" && entry.value.string() == Some("general-purpose") && twin.is_none();
+    if denies_nothing || only_offers_more || switches_it_on || asks_for_any_agent {
         return true;
     }
     match twin {
@@ -220,7 +224,7 @@ mod tests {
             .finds(&RULE)
             .error("allowedTools", "every tool")
             .fixed_safely("\ntools: Read");
-        ANTIGRAVITY.with("mode: subagent").finds(&RULE).warning("mode", "`subagent`").fixed_safely("subagent: true");
+        ANTIGRAVITY.with("mode: subagent").finds(&RULE).info("mode", "`subagent`").fixed_safely("subagent: true");
     }
 
     #[test]
@@ -349,5 +353,14 @@ mod tests {
     fn a_scope_of_everything_is_no_loss_in_a_broken_rule_either() {
         let rule = crate::testing::Case::new(".clinerules/a.md", "---\nglobs: **/*\nalwaysApply: true\n---\nText\n");
         rule.finds(&RULE).info("globs", "`paths`");
+    }
+
+    #[test]
+    fn a_key_that_asks_for_what_applies_or_is_commented_out_is_a_note() {
+        use crate::testing::SKILL;
+        SKILL.with("subagent_type: general-purpose").finds(&RULE).info("subagent_type", "`agent`");
+        SKILL.with("subagent_type: Explore").finds(&RULE).error("subagent_type", "`agent`");
+        let switched_off = SKILL.with("<!-- disable-model-invocation: true -->");
+        switched_off.finds(&RULE).info("<!-- disable-model-invocation", "ignores it");
     }
 }

@@ -118,8 +118,13 @@ impl<'a> Unknown<'a> {
             Purpose::PreApprove => matches!(self.verdict, Verdict::Unfamiliar | Verdict::Foreign),
             // `Bash|exec_command` serves two runtimes.
             Purpose::Match => matches!(self.verdict, Verdict::Unfamiliar | Verdict::Foreign) && self.has_known_twin(cx),
-            Purpose::Deny => false,
+            // Cursor has this tool. Where there is none, it cannot be called.
+            Purpose::Deny => self.verdict == Verdict::Unfamiliar && self.name == "Delete" && self.denies_writing(cx),
         }
+    }
+
+    fn denies_writing(&self, cx: &Context) -> bool {
+        cx.effective().settings.value(self.item.key.name).texts().any(|name| name == "Write")
     }
 
     /// Whether its matcher also names a tool that the runtime has.
@@ -291,5 +296,11 @@ mod tests {
             .with("tools: Read, bash(a), bash(b), bash(c)")
             .finds(&RULE)
             .error("bash", "`bash` is a typo for `Bash`.");
+    }
+
+    #[test]
+    fn a_ban_on_every_runtimes_file_tools_holds() {
+        CLAUDE.with("disallowedTools: [Write, Edit, Delete]").finds(&RULE).info("Delete", "denies nothing");
+        CLAUDE.with("disallowedTools: [Delete]").finds(&RULE).warning("Delete", "denies nothing");
     }
 }
