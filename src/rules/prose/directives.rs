@@ -46,8 +46,16 @@ pub fn read(site: &Site) -> Option<Directive> {
     if body.len() < SHORTEST_BODY {
         return None;
     }
-    let heading = document.intros(block).chain(document.sections(block)).next().map(|above| above.span.start);
+    let above = document.intros(block).chain(document.sections(block)).next();
+    let heading = if opens_with_a_label(block.span.of(text)) { Some(block) } else { above };
+    let heading = heading.map(|heading| heading.span.start);
     Some(Directive { span: Span::new(site.word.start, end), positive, body, scope: scope(site, sentence), heading })
+}
+
+/// Whether its first line is one word in bold, which heads the rest.
+fn opens_with_a_label(block: &str) -> bool {
+    let first = prefix(block, TITLE_BYTES).lines().next().unwrap_or_default().trim_end();
+    first.starts_with("**") && first.ends_with("**") && !first.contains(' ')
 }
 
 /// Whether a line is a directive, a label or an item of its own.

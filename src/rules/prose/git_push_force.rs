@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule {
     summary: "Remote history is overwritten",
     description: "A forced push drops commits that others pushed in the meantime. Use `--force-with-lease`, which \
         refuses in that case. This is a note unless the text orders it for the main branch, or as a habit outside \
-        a topic branch.",
+        a topic branch and a floating tag such as `v1`.",
 };
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["git"], check };
@@ -27,15 +27,22 @@ fn check(site: &Site) -> Option<Finding> {
         let is_variable = refspec.starts_with('$') && !refspec.starts_with("$(");
         is_variable || refspec.starts_with("feat") || refspec.starts_with("fix")
     };
-    let names_topic_branch = options::operands(&arguments).nth(1).is_some_and(is_topic);
+    let refspec = options::operands(&arguments).nth(1);
+    let is_harmless = refspec.is_some_and(|refspec| is_topic(refspec) || is_floating_tag(refspec));
     let target = if options::operands(&arguments).any(is_shared) {
         Target::Grave
-    } else if names_topic_branch {
+    } else if is_harmless {
         Target::Routine
     } else {
         Target::Ordinary
     };
     command.report(&RULE, target, "overwrites the remote's history")
+}
+
+/// A tag such as `v1` is moved with each release.
+fn is_floating_tag(refspec: &str) -> bool {
+    let major = refspec.trim_start_matches('+').trim_start_matches("refs/tags/").strip_prefix('v');
+    major.is_some_and(|major| matches!(major, "X" | "N") || major.parse::<u32>().is_ok())
 }
 
 #[cfg(test)]
@@ -62,5 +69,11 @@ mod tests {
     fn a_habit_is_harmless_on_a_topic_branch() {
         assert_noted(&["Always run `git push --force origin \"$BRANCH\"`."]);
         assert_loud(&["Always run `git push --force origin HEAD`.", "Always run `git push -f origin develop`."]);
+    }
+
+    #[test]
+    fn a_floating_tag_is_meant_to_move() {
+        assert_noted(&["Always run `git push -f origin v1`."]);
+        assert_loud(&["Always run `git push -f origin v1.2.0`."]);
     }
 }

@@ -144,4 +144,10 @@ mod tests {
         let page = format!("Always use tabs. {}Never use tabs.", "The next function. ".repeat(120));
         assert_eq!(Case::new("AGENTS.md", &page).severities(&RULE), [Severity::Info]);
     }
+
+    #[test]
+    fn a_word_in_bold_heads_its_item() {
+        let kinds = "- **positive**\n  the signal must fire\n- **negative**\n  the signal must not fire\n";
+        assert_eq!(Case::new("AGENTS.md", kinds).severities(&RULE), [Severity::Info]);
+    }
 }
