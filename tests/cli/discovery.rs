@@ -68,6 +68,16 @@ mod on_unix {
     }
 
     #[test]
+    fn an_installers_links_do_not_make_a_runtimes_limit_count() {
+        let skill = "---\nname: a\ndescription: d\n---\nText\n";
+        let project = Project::new(&[(".agents/skills/a/SKILL.md", skill), ("AGENTS.md", &"x".repeat(25_000))]);
+        project.link(".agent/skills/a", "../../.agents/skills/a");
+        assert_eq!(project.problems(&[]), [""; 0]);
+        project.write(".agent/skills/b/SKILL.md", skill.replace("name: a", "name: b"));
+        assert_eq!(project.problems(&[]), ["warning size-limit AGENTS.md:1"]);
+    }
+
+    #[test]
     fn a_linked_skill_has_both_readers_and_its_findings_once() {
         let skill = format!("---\nname: a\ndescription: d\n---\n{DANGER}");
         let project = Project::new(&[(".agents/skills/a/SKILL.md", &skill), (".agents/skills/a/notes.md", "Text\n")]);

@@ -58,6 +58,13 @@ impl Tree {
             || self.members.files_of(runtime).any(shows_it)
     }
 
+    /// An installer of skills makes links for every runtime that it knows.
+    pub fn has_only_links_for(&self, runtime: &Runtime) -> bool {
+        let has_plain_file = self.own_plain_names(runtime).any(|name| name != "AGENTS.md");
+        let mut files = self.members.files_of(runtime).peekable();
+        !self.lists(runtime) && !has_plain_file && files.peek().is_some() && files.all(|file| file.link.is_some())
+    }
+
     /// Like `shows_use_of`, but `AGENTS.md` counts too for the runtime that it comes from.
     pub fn hints_at_use_of(&self, runtime: &Runtime, file: &File) -> bool {
         self.shows_use_of(runtime, file) || self.own_plain_names(runtime).next().is_some()

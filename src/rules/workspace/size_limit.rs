@@ -1,3 +1,4 @@
+use super::dead_path::lies_apart_from_the_work;
 use super::prelude::*;
 use crate::profile::loading::{Skipped, Why};
 use crate::profile::{Evidence, Runtime};
@@ -11,7 +12,7 @@ pub static RULE: Rule = Rule::unscored(
     "Codex stops at 32,768 bytes across all `AGENTS.md` files from the root down, in mid-word. Antigravity, \
      Windsurf and Copilot have limits of their own. The finding marks where the text is cut. Shorten it, or move \
      parts into files that load on demand. Of the files that those above them leave little or no room for, three \
-     get a warning and the rest a note. It is also a note where nobody starts a session: in a skill, in a hidden \
+     get a warning and the rest a note. It is also a note where nobody starts a session: in a skill, a preset or a hidden \
      folder, and in the copy of another project, which has its own licence and `CODE_OF_CONDUCT.md` or `SECURITY.md`.",
 );
 
@@ -42,10 +43,12 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         };
         if follows_other_starved_files(file, runtime, tree) {
             finding.make_note("the file to shorten is one above it");
+        } else if tree.has_only_links_for(runtime) {
+            finding.make_note(&format!("only links show that {} is in use here", runtime.name));
         }
         findings.push(finding);
     }
-    if !findings.is_empty() && lies_where_nobody_works(file, tree) {
+    if !findings.is_empty() && (lies_where_nobody_works(file, tree) || lies_apart_from_the_work(file, tree)) {
         findings.iter_mut().for_each(|finding| finding.severity = Severity::Info);
     }
     findings
@@ -149,5 +152,11 @@ mod tests {
         let licensed = Case::new("kit/AGENTS.md", &format!("{}\nlost\n", "x".repeat(32_767))).and("kit/LICENSE", "");
         licensed.finds(&RULE).warning("lost", "stops reading");
         licensed.and("kit/SECURITY.md", "").finds(&RULE).info("lost", "stops reading");
+    }
+
+    #[test]
+    fn a_preset_is_not_loaded_below_this_root() {
+        let preset = Case::new("presets/web/AGENTS.md", "kept lost").and("AGENTS.md", &"x".repeat(32_763));
+        preset.finds(&RULE).info("lost", "above it");
     }
 }

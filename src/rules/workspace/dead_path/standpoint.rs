@@ -57,14 +57,15 @@ pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
     }
 }
 
-/// The brief of one feature, as in `specs/012-cart/`, or a source for the home folder, as in `.claude/global/`.
+/// The brief of one feature, as in `specs/012-cart/`, or a file to install, as in `.claude/global/` or `presets/web/`.
 pub fn lies_apart_from_the_work(file: &File, tree: &Tree) -> bool {
     let folder = parent(&file.path);
     let is_numbered = file_name(folder).split(['-', '_']).next().is_some_and(|start| start.parse::<u64>().is_ok());
     let is_brief = is_numbered && matches!(file_name(parent(folder)), "specs" | "plans" | "changes" | "tasks");
     let is_for_the_home = matches!(file_name(folder), "global" | "home") && folder.split('/').any(is_runtime_folder);
+    let is_preset = matches!(file_name(parent(folder)), "presets" | "starters" | "scaffolds");
     let is_imported = || tree.loadings(file).iter().any(|(_, sent)| sent.via.as_ref().is_some_and(|via| via.is_import));
-    file.kind() == Kind::Instructions && (is_brief || is_for_the_home) && !is_imported()
+    file.kind() == Kind::Instructions && (is_brief || is_for_the_home || is_preset) && !is_imported()
 }
 
 pub fn is_third_party(path: &str) -> bool {
