@@ -2,6 +2,7 @@
 
 mod generated;
 mod guess;
+mod intent;
 mod pages;
 mod readers;
 #[cfg(test)]
@@ -49,7 +50,8 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
     lower(findings, is_warning_for_the_original, || guess::why_likely_wrong(file));
     lower(findings, is_about_frontmatter, || guess::why_in_another_vendors_plugin(file, tree));
     lower(findings, is_about_frontmatter, || readers::why_left_out_of_its_plugin(file));
-    lower(findings, readers::is_about_own_servers, || readers::why_inherited_anyway(file, tree));
+    lower(findings, intent::is_about_own_servers, || intent::why_inherited_anyway(file, tree));
+    lower(findings, |finding| intent::is_about_a_skills_agent(finding, file), || intent::why_started_by_hand(file));
     lower_in_generated_parts(findings, file);
     lower(findings, is_dangerous, || readers::why_only_a_record(file, tree));
     lower(findings, is_about_frontmatter, || readers::why_a_placeholder(file));
@@ -63,7 +65,7 @@ pub fn weigh(findings: &mut [Finding], file: &File, tree: &Tree, policy: &Policy
         |finding| [missing_frontmatter::RULE.id, missing_key::RULE.id].contains(&finding.rule.id),
         || pages::why_not_meant_to_load(file, tree),
     );
-    lower(findings, |finding| finding.rule.id == implied_tools::RULE.id, || readers::why_meant_to_write(file, tree));
+    lower(findings, |finding| finding.rule.id == implied_tools::RULE.id, || intent::why_meant_to_write(file, tree));
     for entry in &file.head.meant.entries {
         let Some(why) = (file.profile().why_for_later_version)(entry) else { continue };
         lower(findings, |finding| is_about_entry(finding, entry), || Some(why));

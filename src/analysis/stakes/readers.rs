@@ -2,19 +2,15 @@
 
 use crate::analysis::policy::Policy;
 use crate::finding::{Category, Finding, Rule, Severity};
-use crate::model::{File, Tree, project_of};
+use crate::model::{File, Tree};
 use crate::profile::{Kind, Runtime, is_annotation, is_key_somewhere, plain};
 use crate::rules::frontmatter::{
-    always_applies, ignored_restriction, ineffective_key, invalid_yaml, missing_frontmatter, missing_key, misspelt_key,
-    portability, tool_wildcard, unknown_key, unknown_tool, unsupported_key,
+    always_applies, ignored_restriction, ineffective_key, invalid_value, invalid_yaml, missing_frontmatter,
+    missing_key, misspelt_key, portability, tool_wildcard, unknown_key, unknown_tool, unsupported_key,
 };
 use crate::rules::settings::invalid_syntax;
-use crate::syntax::english::words::WordList;
 use crate::text::line_around;
-use crate::text::path::{file_name, join, parent};
-
-/// Codex's key, in its agents and its settings.
-const SERVERS: &str = "mcp_servers";
+use crate::text::path::file_name;
 
 /// Whether it says that a rule, or a text without frontmatter, does not load by itself.
 pub fn is_about_attaching(finding: &Finding, file: &File) -> bool {
@@ -38,18 +34,6 @@ pub fn why_left_out_of_its_plugin(file: &File) -> Option<&'static str> {
     is_left_out.then_some("the plugin's manifest does not list the file")
 }
 
-/// An agent's own table of servers is ignored, and it inherits those of the project's settings.
-pub fn why_inherited_anyway(file: &File, tree: &Tree) -> Option<&'static str> {
-    let own = file.head.meant.entry(SERVERS)?.value.entries();
-    let settings = tree.get(&join(parent(parent(&file.path)), "config.toml")?)?;
-    let shared = &settings.head.meant.entry(SERVERS)?.value;
-    own.iter().all(|server| shared.get(&server.key).is_some()).then_some("the project's settings have the same servers")
-}
-
-pub fn is_about_own_servers(finding: &Finding) -> bool {
-    finding.rule.id == unsupported_key::RULE.id && finding.subject == SERVERS
-}
-
 /// An empty agent that loads has every tool, so that one is no mere placeholder.
 pub fn why_a_placeholder(file: &File) -> Option<&'static str> {
     let is_live_agent = file.kind() == Kind::Agent && file.effective().loads == Some(true);
@@ -62,12 +46,15 @@ pub fn is_about_a_slot(finding: &Finding, file: &File) -> bool {
     let is_of = |rules: [&Rule; 2]| rules.iter().any(|rule| rule.id == finding.rule.id);
     let is_on_syntax = is_of([&invalid_syntax::RULE, &invalid_yaml::RULE]);
     let is_on_list = is_of([&tool_wildcard::RULE, &unknown_tool::RULE]);
-    let Some(span) = finding.span.filter(|_| is_on_syntax || is_on_list) else { return false };
+    let is_on_value = is_of([&ineffective_key::RULE, &invalid_value::RULE]);
+    let Some(span) = finding.span.filter(|_| is_on_syntax || is_on_list || is_on_value) else { return false };
     let line = line_around(&file.text, span.start).of(&file.text);
     // Between quotes a slot breaks nothing, so the fault there is another.
     let breaks_syntax = is_on_syntax && !line.contains(['"', '\'']);
     let breaks_list = is_on_list && span.of(&file.text).contains(['[', '{']);
-    if !breaks_syntax && !breaks_list {
+    let value = line.split_once(':').map_or("", |(_, value)| value.trim_matches([' ', '"', '\'', ',']));
+    let is_the_value = is_on_value && value.starts_with("{{") && value.ends_with("}}");
+    if !breaks_syntax && !breaks_list && !is_the_value {
         return false;
     }
     let mut names = line.split("{{").skip(1).filter_map(|rest| Some(rest.split_once("}}")?.0));
@@ -159,21 +146,4 @@ pub fn why_only_a_record(file: &File, tree: &Tree) -> Option<&'static str> {
     let is_unloaded =
         file.claim.is_material && is_record && tree.loadings(file).is_empty() && !tree.is_named_by_another(file);
     if is_unloaded { Some("no runtime loads the file") } else { None }
-}
-
-/// An agent that is told to keep a memory is meant to have the tools for it.
-pub fn why_meant_to_write(file: &File, tree: &Tree) -> Option<&'static str> {
-    let folder = file.effective().grants.memory_folder.as_ref().and_then(|folder| join(project_of(file), folder));
-    if folder.is_some_and(|folder| tree.listed().children(&folder).any(|page| page.ends_with(".md"))) {
-        return Some("the tree holds the memory that the agent writes");
-    }
-    // The word alone is as often about a program's memory.
-    const NAMES: [&str; 5] = ["memory.md", "your memory", "agent memory", "persistent memory", "project memory"];
-    static WRITING: WordList = WordList::new("update save write keep record store");
-    static DENYING: WordList = WordList::new("not never don't");
-    let prompt = file.body_text().to_ascii_lowercase();
-    let mut about_memory = prompt.lines().filter(|line| NAMES.iter().any(|name| line.contains(name)));
-    let is_told = about_memory.any(|line| WRITING.occurs_in(line) && !DENYING.occurs_in(line));
-    let names_its_files = ["agent-memory", "memory.md"].iter().all(|name| prompt.contains(name));
-    (is_told || names_its_files).then_some("the prompt tells the agent to write its memory")
 }

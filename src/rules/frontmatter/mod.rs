@@ -8,7 +8,7 @@ pub mod duplicate_key;
 pub mod ignored_restriction;
 pub mod implied_tools;
 pub mod ineffective_key;
-mod invalid_value;
+pub mod invalid_value;
 pub mod invalid_yaml;
 pub mod limit_exceeded;
 pub mod misplaced_fence;
