@@ -62,10 +62,9 @@ pub fn refuses_with_one(code: &str) -> bool {
         if before.rsplit('\n').next().is_some_and(looks_for_a_program) {
             return false;
         }
-        let lets_it_pass = |line: &str| has_any(line, &["continue:true", "\"continue\":true"]);
-        if before.rsplit('\n').take(2).any(lets_it_pass) {
-            return false;
-        }
+        // After an answer that lets the call pass, only what follows that can announce a refusal.
+        let passes = ["continue: true", "\"continue\": true", "\"continue\":true"];
+        let before = passes.iter().fold(before, |text, answer| text.rsplit(answer).next().unwrap_or(text));
         let before = before.replace("non-block", "").replace("not block", "").replace("n't block", "");
         REFUSALS.iter().any(|word| before.contains(word))
     })
@@ -97,6 +96,7 @@ mod tests {
     fn a_missing_program_or_a_mere_warning_is_no_refusal() {
         assert!(!refuses_with_one("# Block edits\ncommand -v jq >/dev/null || exit 1"));
         assert!(!refuses_with_one("echo 'This never blocks'; exit 1"));
+        assert!(refuses_with_one("echo '{\"continue\":true}'; exit 0\necho Blocked; exit 1"));
         assert!(!refuses_with_one("// Blocks writes\nanswer({ continue: true });\nprocess.exit(1);"));
         assert_eq!(unset_variable("read -r TOOL_INPUT; lint $TOOL_INPUT"), None);
     }
