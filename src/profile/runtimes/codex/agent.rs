@@ -108,7 +108,7 @@ const CONFIG_NAMES: &[&str] = &[
     "windows",
 ];
 
-const FROM_CONFIG: [Key; CONFIG_NAMES.len()] = {
+const fn from_config() -> [Key; CONFIG_NAMES.len()] {
     let key = note("", "As in `config.toml`. Whether it affects an agent is unknown.").evidence(SOURCE);
     let mut keys = [key; CONFIG_NAMES.len()];
     let mut index = 0;
@@ -117,12 +117,12 @@ const FROM_CONFIG: [Key; CONFIG_NAMES.len()] = {
         index += 1;
     }
     keys
-};
+}
 
-const KEY_COUNT: usize = 3 + OPTIONAL.len() + FROM_CONFIG.len();
+const KEY_COUNT: usize = 3 + OPTIONAL.len() + CONFIG_NAMES.len();
 
 const fn keys(name: Key, description: Key, instructions: Key) -> [Key; KEY_COUNT] {
-    Key::joined(&[&[name, description, instructions], OPTIONAL, &FROM_CONFIG])
+    Key::joined(&[&[name, description, instructions], OPTIONAL, &from_config()])
 }
 
 const UNDECLARED: Profile = Profile {

@@ -49,7 +49,7 @@ pub fn review(file: &Applied, scene: &Scene) -> Vec<Mistake> {
         if TABLES.contains(&entry.key.as_str()) {
             mistakes.extend(entry.value.entries().iter().filter_map(|inner| slid(file, &entry.key, inner)));
         }
-        mistakes.extend(belongs_in_a_table(entry));
+        mistakes.extend(belongs_in_a_table(file, entry));
     }
     for server in file.get("mcp_servers").map(Node::entries).unwrap_or_default() {
         let table = format!("mcp_servers.{}", server.key);
@@ -124,14 +124,17 @@ fn move_to_the_top(file: &Applied, key: &Key, entry: &Entry) -> Option<Fix> {
     Some(Fix::certain("Move it above the first table", removal).and([Edit::insert(top, line)]))
 }
 
-fn belongs_in_a_table(entry: &Entry) -> Option<Mistake> {
+fn belongs_in_a_table(file: &Applied, entry: &Entry) -> Option<Mistake> {
     let table = match entry.key.as_str() {
         "network_access" | "writable_roots" => "sandbox_workspace_write",
         "shell_tool" => "features",
         _ => return None,
     };
     let message = format!("`{}` counts only under `[{table}]`, so Codex ignores it here", entry.key);
-    Some(MistakeKind::MisplacedKey.at(entry.key_span, message))
+    let mistake = MistakeKind::MisplacedKey.at(entry.key_span, message);
+    let has_no_sandbox = file.get("sandbox_mode").and_then(Node::string) == Some("danger-full-access");
+    let is_allowed_anyway = has_no_sandbox && entry.key == "network_access" && entry.value.boolean() == Some(true);
+    Some(if is_allowed_anyway { mistake.severity(Severity::Info) } else { mistake })
 }
 
 fn review_server(file: &Applied, scene: &Scene, server: &Entry) -> Vec<Mistake> {

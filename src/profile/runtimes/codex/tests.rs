@@ -144,3 +144,10 @@ fn a_table_under_another_name_is_lost_unless_it_is_empty() {
     server("{ X-Team = \"a\" }").finds(rule("misplaced-key")).warning("headers", "`http_headers`");
     server("{}").lacks(rule("misplaced-key"));
 }
+
+#[test]
+fn without_a_sandbox_a_misplaced_network_switch_loses_nothing() {
+    let with = |mode| config(&format!("sandbox_mode = '{mode}'\nnetwork_access = true\n")).finds(rule("misplaced-key"));
+    with("danger-full-access").info("network_access", "counts only under");
+    with("workspace-write").warning("network_access", "counts only under");
+}
