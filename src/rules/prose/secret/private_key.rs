@@ -36,7 +36,7 @@ fn find(text: &str, at: usize) -> Option<Span> {
     Some(Span::new(at, start + len))
 }
 
-/// Whether other text follows its frame, which holds no material, as in code that looks for keys.
+/// Whether its frame holds no material and has other text below it or another frame above, as in code that looks for keys.
 pub fn is_only_quoted(text: &str, found: Span) -> bool {
     let is_frame = found.of(text).starts_with(DASHES) && found.of(text).ends_with(DASHES);
     let mut following = lines(prefix(&text[found.end..], REACH)).take(2).map(|(_, line)| line.trim());
@@ -46,7 +46,9 @@ pub fn is_only_quoted(text: &str, found: Span) -> bool {
     let mut words = near.split(|c: char| !c.is_ascii_alphanumeric() && !"+/".contains(c));
     // `\n` stands for the line ends of a key that is written as one string.
     let is_one_string = found.of(text).contains("\\n");
-    is_frame && is_one_line && goes_on && !is_one_string && words.all(|word| word.len() < MATERIAL_RUN)
+    let label_above = text[..found.start].trim_end().strip_suffix(DASHES);
+    let ends_a_list = label_above.is_some_and(|label| label.ends_with(|c: char| c.is_ascii_uppercase()));
+    is_frame && is_one_line && (goes_on || ends_a_list) && !is_one_string && words.all(|word| word.len() < MATERIAL_RUN)
 }
 
 /// The length of what still looks like a key when there is no last line to go by.
@@ -93,6 +95,7 @@ mod tests {
         assert_noted(&[&format!("Copy it with `{first}` and `{}`.", edge("END", "RSA PRIVATE"))]);
         assert_noted(&[&format!("Look for:\n```\n{first}\npassword = \"...\"\n```")]);
         assert_loud(&[&format!("```\n{first}\n```"), &format!("{first}\n{}", "QUJD9x7k".repeat(8))]);
+        assert_noted(&[&format!("```\n-----BEGIN CERTIFICATE-----\n{first}\n```")]);
         assert_noted(&[&format!("blocked = [\n  \"{first}\",\n  \"xoxb-\",\n]")]);
         assert_loud(&[&format!("['{first}',\n '{}']", "QUJD9x7k".repeat(8))]);
     }
