@@ -2,20 +2,26 @@
 
 use crate::finding::Finding;
 use crate::model::{File, Tree, project_of};
-use crate::profile::Kind;
+use crate::profile::{Kind, Value};
 use crate::rules::frontmatter::{ineffective_key, unsupported_key};
 use crate::syntax::english::words::WordList;
+use crate::syntax::node::Entry;
 use crate::text::path::{join, parent};
 
 /// Codex's key, in its agents and its settings.
 const SERVERS: &str = "mcp_servers";
+static DENYING: WordList = WordList::new("not never don't");
 
 /// An agent's own table of servers is ignored, and it inherits those of the project's settings.
 pub fn why_inherited_anyway(file: &File, tree: &Tree) -> Option<&'static str> {
     let own = file.head.meant.entry(SERVERS)?.value.entries();
     let settings = tree.get(&join(parent(parent(&file.path)), "config.toml")?)?;
     let shared = &settings.head.meant.entry(SERVERS)?.value;
-    own.iter().all(|server| shared.get(&server.key).is_some()).then_some("the project's settings have the same servers")
+    let is_shared = |server: &Entry| {
+        let Some(theirs) = shared.get(&server.key) else { return false };
+        server.value.entries().iter().all(|it| theirs.get(&it.key).map(Value::of) == Some(Value::of(&it.value)))
+    };
+    (!own.is_empty() && own.iter().all(is_shared)).then_some("the project's settings have the same servers")
 }
 
 pub fn is_about_own_servers(finding: &Finding) -> bool {
@@ -30,7 +36,8 @@ pub fn is_about_a_skills_agent(finding: &Finding, file: &File) -> bool {
 pub fn why_started_by_hand(file: &File) -> Option<&'static str> {
     static STARTING: WordList = WordList::new("spawn spawns launch delegate");
     let agent = format!("`{}`", file.head.meant.entry("agent")?.value.string()?);
-    let starts_it = file.body_text().lines().any(|line| line.contains(&agent) && STARTING.occurs_in(line));
+    let mut leads = file.body_text().lines().filter_map(|line| Some(line.split_once(&agent)?.0));
+    let starts_it = leads.any(|lead| STARTING.occurs_in(lead) && !DENYING.occurs_in(lead));
     starts_it.then_some("the skill's text starts that agent")
 }
 
@@ -43,7 +50,6 @@ pub fn why_meant_to_write(file: &File, tree: &Tree) -> Option<&'static str> {
     // The word alone is as often about a program's memory.
     const NAMES: [&str; 5] = ["memory.md", "your memory", "agent memory", "persistent memory", "project memory"];
     static WRITING: WordList = WordList::new("update save write keep record store");
-    static DENYING: WordList = WordList::new("not never don't");
     let prompt = file.body_text().to_ascii_lowercase();
     let mut about_memory = prompt.lines().filter(|line| NAMES.iter().any(|name| line.contains(name)));
     let is_told = about_memory.any(|line| WRITING.occurs_in(line) && !DENYING.occurs_in(line));

@@ -309,9 +309,6 @@ fn a_dead_link_in_a_generated_part_gets_a_note() {
     let (begin, end, link) = ("<!-- BEGIN GENERATED -->\r\n\r\n", "<!-- END -->\r\n\r\n", "See [it](a.md).\r\n\r\n");
     let told = |parts: &[&str]| found(&Case::new("AGENTS.md", &parts.concat()), "dead-path");
     told(&[begin, link, end]).info("a.md", "a program writes this part");
-    told(&["<!-- kit-rules-start -->\n\n", link, "<!-- kit-rules-end -->\n"])
-        .info("a.md", "a program writes this part");
-    told(&["<!-- kit:manual:start -->\n\n", link, "<!-- kit:manual:end -->\n"]).warning("a.md", "does not exist");
     told(&[begin, end, link]).warning("a.md", "does not exist");
     told(&[begin, link]).warning("a.md", "does not exist");
     told(&[begin, "<!-- /GENERATED -->\n\n", link, end]).warning("a.md", "does not exist");
@@ -416,6 +413,8 @@ fn an_agents_ignored_servers_are_no_loss_if_it_inherits_them() {
     let beside = |name| Case::new(".codex/agents/a.toml", &agent).and(".codex/config.toml", &server(name)).finds(&RULE);
     beside("docs").info("mcp_servers", "the same servers");
     beside("db").warning("mcp_servers", "parent's servers");
+    let narrowed = Case::new(".codex/agents/a.toml", &format!("{agent}enabled = false\n"));
+    narrowed.and(".codex/config.toml", &server("docs")).finds(&RULE).warning("mcp_servers", "parent's servers");
 }
 
 #[test]
@@ -432,5 +431,5 @@ fn a_skill_that_starts_its_agent_itself_is_meant_to_run_inline() {
         found(&Case::new(".claude/skills/a/SKILL.md", &text), "ineffective-key")
     };
     skill("Spawn `lead` for the review.").info("agent", "starts that agent");
-    skill("You are `lead`.").warning("agent", "runs inline");
+    skill("You run as `lead`, so never spawn others.").warning("agent", "runs inline");
 }

@@ -1,6 +1,6 @@
 use super::prelude::*;
 use crate::effective::SyntaxFault;
-use crate::profile::Outcome;
+use crate::profile::{Outcome, is_annotation};
 use crate::syntax::fence::Fences;
 use crate::text::newline_of;
 
@@ -10,7 +10,7 @@ pub static RULE: Rule = Rule::frontmatter(
     "The runtime sees the frontmatter start or end somewhere else, or not at all.",
     "The block has to open with `---` on the file's first line and close with `---`. Claude Code ends it at the \
      next three dashes anywhere, even inside a value or a comment, and later keys become text. That is a note if \
-     the runtime reads none of them. So is a closing fence that is too long, for a runtime whose way with it is unknown.",
+     they are only annotations, such as `author`. So is a closing fence that is too long, for a runtime whose way with it is unknown.",
 );
 
 pub fn check(cx: &Context) -> Vec<Finding> {
@@ -39,7 +39,7 @@ fn finding(cx: &Context, fences: Fences, fault: &SyntaxFault) -> Option<Finding>
         (None, SyntaxFaultKind::CloserCostsBody) => {
             (format!("{runtime} loads the file with an empty prompt"), Severity::Error)
         }
-        (None, SyntaxFaultKind::EarlyCloser) => cut(cx),
+        (None, SyntaxFaultKind::EarlyCloser) => cut(cx, fault),
         (None, _) => (
             format!("{runtime} takes the text that follows for YAML, so it is missing from the prompt"),
             Severity::Warning,
@@ -62,12 +62,14 @@ fn finding(cx: &Context, fences: Fences, fault: &SyntaxFault) -> Option<Finding>
     )
 }
 
-fn cut(cx: &Context) -> (String, Severity) {
+fn cut(cx: &Context, fault: &SyntaxFault) -> (String, Severity) {
+    let mut below = cx.source.meant.entries.iter().filter(|entry| entry.key_span.start > fault.span.start);
+    let loses_nothing = cx.resolved.altered.is_empty() && below.all(|entry| is_annotation(&entry.key));
     let lost = cx.resolved.altered.iter().filter_map(|(entry, _)| cx.profile().key(&entry.key));
     match cx.losses(lost) {
         _ if cx.effective().loads == Some(false) => cx.failure(cx.profile().evidence.shows(Outcome::Dropped)),
         (instead, Some(severity)) => (format!("{} reads the rest as text, so {instead}", cx.runtime()), severity),
-        _ if cx.resolved.altered.is_empty() => {
+        _ if loses_nothing => {
             (format!("{} reads the rest as text, but none of its keys is there", cx.runtime()), Severity::Info)
         }
         _ => (format!("{} reads the rest as text", cx.runtime()), Severity::Warning),
@@ -153,6 +155,7 @@ mod tests {
 
     #[test]
     fn dashes_below_the_last_key_that_counts_lose_nothing() {
-        CLAUDE.with("tools: Read\n# --- ours ---\nowner: me").finds(&RULE).info("---", "none of its keys");
+        CLAUDE.with("tools: Read\n# --- ours ---\nauthor: me").finds(&RULE).info("---", "none of its keys");
+        CLAUDE.with("# --- limits ---\nallowed-tools: Read").finds(&RULE).warning("---", "the rest as text");
     }
 }

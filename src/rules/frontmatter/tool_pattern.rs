@@ -17,7 +17,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     let mut previous: Option<&Item> = None;
     for (item, list) in cx.tools() {
         let found = match previous {
-            Some(previous) if is_cut_off(item, previous) => Some(cut_off(cx, item, previous)),
+            Some(previous) if is_cut_off(item, previous) => is_tool(cx, previous).then(|| cut_off(cx, item, previous)),
             _ => misread(cx, item, list),
         };
         previous = Some(item);
@@ -38,6 +38,11 @@ fn grave(cx: &Context) -> Severity {
 /// Whether the entry is a pattern that a space parts from its tool.
 fn is_cut_off(item: &Item, previous: &Item) -> bool {
     matches!(tool_and_pattern(&item.text), ("", Some(_))) && previous.key.name == item.key.name
+}
+
+/// After any other word, the brackets hold a remark.
+fn is_tool(cx: &Context, item: &Item) -> bool {
+    cx.profile().vocabulary.is_none_or(|known| known.knows(&item.text) || (known.is_external)(&item.text))
 }
 
 fn cut_off(cx: &Context, item: &Item, previous: &Item) -> Finding {
@@ -129,5 +134,10 @@ mod tests {
     #[test]
     fn a_pattern_for_every_domain_asks_for_the_whole_tool() {
         CLAUDE.with("tools: Read, WebFetch(domain:*)").lacks(&RULE);
+    }
+
+    #[test]
+    fn a_remark_on_what_is_no_tool_widens_nothing() {
+        CLAUDE.with("tools:\n  - Read\n  - wiki (for the pages)").lacks(&RULE);
     }
 }

@@ -45,6 +45,7 @@ const fn keys(name: Key, paths: Key) -> [Key; 20] {
         Key::new("agent", Shape::Words(&AGENT), "The agent that a fork runs as.")
             .default(Fallback::Unset("a fork has every tool"))
             .permission(Breadth::Granted)
+            .lax(&["general-purpose"])
             .mistaken_as(&["subagent-type", "agent-type"]),
         note("argument-hint", "Is shown after its name."),
         Key::new("arguments", Shape::Any, "Names for its arguments."),
