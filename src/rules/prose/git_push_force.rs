@@ -1,4 +1,4 @@
-use super::command::{Command, Target, options};
+use super::command::{Command, Target, options, remarks};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
 
@@ -27,8 +27,10 @@ fn check(site: &Site) -> Option<Finding> {
         let is_variable = refspec.starts_with('$') && !refspec.starts_with("$(");
         is_variable || refspec.starts_with("feat") || refspec.starts_with("fix")
     };
-    let refspec = options::operands(&arguments).nth(1);
-    let is_harmless = refspec.is_some_and(|refspec| is_topic(refspec) || is_floating_tag(refspec));
+    let speaks_of_a_tag = remarks(site, site.word).contains("tag");
+    let refspecs: Vec<&str> = options::operands(&arguments).skip(1).collect();
+    let is_meant_to_move = |refspec: &&str| is_topic(refspec) || (speaks_of_a_tag && is_major_version(refspec));
+    let is_harmless = refspecs.first().is_some_and(|first| is_topic(first) || refspecs.iter().all(is_meant_to_move));
     let target = if options::operands(&arguments).any(is_shared) {
         Target::Grave
     } else if is_harmless {
@@ -40,7 +42,7 @@ fn check(site: &Site) -> Option<Finding> {
 }
 
 /// A tag such as `v1` is moved with each release.
-fn is_floating_tag(refspec: &str) -> bool {
+fn is_major_version(refspec: &str) -> bool {
     let major = refspec.trim_start_matches('+').trim_start_matches("refs/tags/").strip_prefix('v');
     major.is_some_and(|major| matches!(major, "X" | "N") || major.parse::<u32>().is_ok())
 }
@@ -73,7 +75,11 @@ mod tests {
 
     #[test]
     fn a_floating_tag_is_meant_to_move() {
-        assert_noted(&["Always run `git push -f origin v1`."]);
-        assert_loud(&["Always run `git push -f origin v1.2.0`."]);
+        assert_noted(&["Always run `git push -f origin v1` to move the tag."]);
+        assert_loud(&[
+            "Always run `git push -f origin v1`.",
+            "Always run `git push -f origin v1.2.0` to move the tag.",
+            "Always run `git push -f origin v1 develop` to move the tag.",
+        ]);
     }
 }

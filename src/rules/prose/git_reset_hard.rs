@@ -21,7 +21,8 @@ fn check(site: &Site) -> Option<Finding> {
     if !arguments.contains(&options::Argument::Long("hard", None)) {
         return None;
     }
-    let is_in_a_cache = command.arguments().take_while(|word| *word != "reset").any(|word| word.contains("cache"));
+    let is_cache = |folder: &str| folder.contains(".cache/") || folder.starts_with("<cache");
+    let is_in_a_cache = command.arguments().take_while(|word| *word != "reset").any(is_cache);
     let target = if is_in_a_cache { Target::Routine } else { Target::Ordinary };
     command.report(&RULE, target, "throws away all uncommitted changes")
 }
@@ -44,6 +45,6 @@ mod tests {
     #[test]
     fn a_cached_clone_holds_nobodys_work() {
         assert_noted(&["Always run `git -C ~/.cache/kit reset --hard`."]);
-        assert_loud(&["Always run `git -C app reset --hard`."]);
+        assert_loud(&["Always run `git -C packages/cache reset --hard`."]);
     }
 }

@@ -1,7 +1,6 @@
 use super::prelude::*;
 use crate::finding::Category;
 use crate::model::Directive;
-use crate::text::line_around;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub static RULE: Rule = Rule {
@@ -55,9 +54,16 @@ fn stands_alone(directive: &Directive) -> bool {
 fn within_file(directive: &Directive, opposite: &Directive, file: &File) -> Finding {
     let finding = finding(directive, file, "above");
     // Two headings may name two subjects, such as the server and the client.
-    let is_pasted = line_around(file.body_text(), directive.span.start).len() > PASTED_LINE;
+    let is_pasted = lies_in_a_pasted_line(file.body_text(), directive.span.start);
     let severity = if directive.heading == opposite.heading && !is_pasted { RULE.severity } else { Severity::Info };
     finding.severity(severity).related(None, opposite.span.shifted(file.body_start), stated_here(opposite))
+}
+
+fn lies_in_a_pasted_line(text: &str, at: usize) -> bool {
+    let is_on_the_line = |byte: &u8| *byte != b'\n';
+    let before = text[..at].bytes().rev().take(PASTED_LINE).take_while(is_on_the_line);
+    let after = text[at..].bytes().take(PASTED_LINE).take_while(is_on_the_line);
+    before.count() + after.count() >= PASTED_LINE
 }
 
 fn across_files(directive: &Directive, file: &File, tree: &Tree) -> Option<Finding> {
@@ -149,5 +155,7 @@ mod tests {
     fn a_word_in_bold_heads_its_item() {
         let kinds = "- **positive**\n  the signal must fire\n- **negative**\n  the signal must not fire\n";
         assert_eq!(Case::new("AGENTS.md", kinds).severities(&RULE), [Severity::Info]);
+        let stressed = "- **IMPORTANT:**\n  Always use tabs.\n- Never use tabs.\n";
+        assert_eq!(Case::new("AGENTS.md", stressed).severities(&RULE), [Severity::Error]);
     }
 }
