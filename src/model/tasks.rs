@@ -43,7 +43,8 @@ pub fn manifests_above(path: &str, paths: &Paths) -> Vec<String> {
 }
 
 fn manifest_names(runner: Runner, paths: &Paths) -> &'static [&'static str] {
-    let uses_pnpm = || paths.is_file("pnpm-lock.yaml") || paths.is_file("pnpm-workspace.yaml");
+    let uses_pnpm =
+        || ["pnpm-lock.yaml", "pnpm-workspace.yaml"].iter().any(|name| paths.ending_with(name).next().is_some());
     match runner {
         // Without pnpm, a `package.yaml` is likely Haskell's.
         Runner::Package if uses_pnpm() => &["package.json", "package.json5", "package.yaml"],

@@ -14,7 +14,7 @@ pub fn is_narrated(document: &Document, written: Span) -> bool {
     let block = &document.block_at(written.start);
     // A link is made to be followed, whatever is told around it.
     let is_in_prose = !block.is_code() && document.link_at(written.start).is_none();
-    is_still_to_come(document, block) || (is_in_prose && is_story(document, block))
+    is_still_to_come(document, block) || (is_in_prose && (is_story(document, block) || is_foreseen(document, block)))
 }
 
 /// "Future work", "How to run it (once scaffolded)".
@@ -24,6 +24,12 @@ fn is_still_to_come(document: &Document, block: &Block) -> bool {
     let title = section.map_or("", |section| prefix(section.span.of(document.text), REACH));
     let condition = title.split_once("(once ").map(|(_, condition)| condition);
     FUTURE.occurs_in(title) || condition.is_some_and(|it| !it.starts_with("per ") && !it.starts_with("a "))
+}
+
+/// An item below "It may be split into:".
+fn is_foreseen(document: &Document, block: &Block) -> bool {
+    let intro = document.intros(block).next().map_or("", |intro| prefix(intro.span.of(document.text), REACH));
+    intro.ends_with(" into:") && [" may be ", " could be ", " will be "].iter().any(|words| intro.contains(words))
 }
 
 fn is_story(document: &Document, block: &Block) -> bool {

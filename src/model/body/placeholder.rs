@@ -9,7 +9,7 @@ pub fn is_placeholder(path: &str) -> bool {
         WordList::new("foo bar baz example sample name filename file path script subdir xyz something x y");
     static PARTS: WordList = WordList::new("your my foo xx xxx xxxx nn nnn nnnn");
     let lower = path.to_ascii_lowercase();
-    ["yyyy", "path/to", "placeholder", "namehere", "-name/", "-name.", "_name", "_x/", "...", "…"]
+    ["yyyy", "path/to", "placeholder", "namehere", "-name/", "-name.", "_name", "feature_x", "...", "…"]
         .iter()
         .any(|mark| lower.contains(mark))
         || lower.split('/').any(|name| NAMES.has(name.split('.').next().unwrap_or(name)))

@@ -11,8 +11,9 @@ pub use loaded::{ContextWindow, Listings};
 pub use names::{Definition, Mention};
 pub use roster::{Answers, Roster, can_start, delegates_worth_trying};
 
-use super::{File, Tree};
-use crate::profile::Runtime;
+use super::{File, Landmark, Tree};
+use crate::profile::{Kind, Runtime};
+use crate::text::path::parent;
 
 #[derive(Clone, Copy)]
 pub struct Session<'a> {
@@ -58,11 +59,15 @@ impl Tree {
             || self.members.files_of(runtime).any(shows_it)
     }
 
-    /// An installer of skills makes links for every runtime that it knows.
+    /// An installer of skills links each one into the folder of every runtime that it knows.
     pub fn has_only_links_for(&self, runtime: &Runtime) -> bool {
         let has_plain_file = self.own_plain_names(runtime).any(|name| name != "AGENTS.md");
         let mut files = self.members.files_of(runtime).peekable();
-        !self.lists(runtime) && !has_plain_file && files.peek().is_some() && files.all(|file| file.link.is_some())
+        let is_linked_skill = |file: &File| {
+            let folder = self.listed().landmarks.at(parent(&file.path));
+            file.kind() == Kind::Skill && matches!(folder, Some(Landmark::Link(_)))
+        };
+        !self.lists(runtime) && !has_plain_file && files.peek().is_some() && files.all(is_linked_skill)
     }
 
     /// Like `shows_use_of`, but `AGENTS.md` counts too for the runtime that it comes from.

@@ -1,5 +1,6 @@
-use super::dead_path::{lies_apart_from_the_work, untracked};
+use super::dead_path::untracked;
 use super::prelude::*;
+use super::unvisited;
 use crate::model::{Paths, is_disowned};
 use crate::profile::Runtime;
 use crate::profile::loading::{Skipped, Via, Why};
@@ -17,7 +18,7 @@ pub static RULE: Rule = Rule::unscored(
      Gemini CLI takes every `@word` outside code for an import and reports an error at start-up: put such a word \
      in backticks. The first such word of a file is a warning, and the others are notes. So is a package such as \
      `@scope/library.js`, a picture, a file that the text calls optional, a pointer to a file that loads anyway, \
-     a path from the root whose line says when to read it, and an `@` inside a longer path or a one-line comment. The brief of \
+     a path from the root whose line says when to read it, and an `@` inside a longer path, a one-line comment or a quoted prompt. The brief of \
      one feature, such as `specs/012-cart/CLAUDE.md`, gets notes, and so does `.claude/global/CLAUDE.md`.",
 );
 
@@ -53,8 +54,8 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     for finding in &mut findings {
         if finding.span.is_some_and(|span| is_by_accident(&file.text, span)) {
             finding.severity = Severity::Info;
-        } else if finding.severity != Severity::Info && lies_apart_from_the_work(file, tree) {
-            finding.make_note("no session works in the file's folder");
+        } else if finding.severity != Severity::Info && unvisited::is_kept_apart(file, tree) {
+            finding.make_note(unvisited::WHY);
         }
     }
     // Words that are taken for imports lose no file, and one warning tells their author of the habit.
@@ -64,11 +65,12 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     findings
 }
 
-/// Nobody means to import from inside a longer path, as in `node_modules/@scope/a.md`, or from a tool's marker.
+/// Nobody means to import from inside a longer path, as in `node_modules/@scope/a.md`, a tool's marker or a quoted prompt.
 fn is_by_accident(text: &str, import: Span) -> bool {
     let lead = &text[line_around(text, import.start).start..import.start];
     let is_in_a_marker = lead.trim_start_matches(BOM).trim_start().starts_with("<!--") && !lead.contains("-->");
-    lead.ends_with(['/', '\\']) || is_in_a_marker
+    let is_in_a_prompt = lead.starts_with("> \"") && !lead[3..].contains('"');
+    lead.ends_with(['/', '\\']) || is_in_a_marker || is_in_a_prompt
 }
 
 /// An import is judged by the runtime that its file was written for, if that one has imports.
@@ -308,6 +310,7 @@ mod tests {
         let copilot = |text| Case::new(".github/copilot-instructions.md", text).finds(&RULE);
         copilot("See node_modules/@kit/guide.md\n").info("@kit/guide.md", "loads nothing");
         copilot("See node_modules\\@kit\\guide.md\n").info("@kit\\guide.md", "loads nothing");
+        copilot("> \"Write @kit/guide.md now.\"\n").info("@kit/guide.md", "loads nothing");
         copilot("<!-- a --> See @kit/guide.md\n").warning("@kit/guide.md", "loads nothing");
         Case::new("GEMINI.md", "<!-- kit:start @kit/notes -->\n").finds(&RULE).info("@kit/notes", "does not exist");
     }

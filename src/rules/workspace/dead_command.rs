@@ -117,7 +117,15 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         let is_runtimes_own = missing.meant.is_none() && is_runtime_folder(file_name(parent(&missing.manifest)));
         let is_a_neighbours =
             **place == RunsIn::Unsaid && !is_respelling && neighbours_tasks.contains(&(*runner, name.as_str()));
-        if is_for_any_project || may_be_generated || may_run_elsewhere || is_runtimes_own || is_a_neighbours {
+        // A skill's own manifest is for its scripts, and its text is about the project that uses it.
+        let is_for_its_user = is_usual(name) && skill_folder(file.source(), paths) == Some(parent(&missing.manifest));
+        if is_for_any_project
+            || is_for_its_user
+            || may_be_generated
+            || may_run_elsewhere
+            || is_runtimes_own
+            || is_a_neighbours
+        {
             missing.severity = Severity::Info;
         }
     }
@@ -426,8 +434,15 @@ mod tests {
     #[test]
     fn a_command_that_is_labelled_as_past_need_not_exist() {
         workspace("AGENTS.md", "- Legacy syntax: `npm run fuzz`").lacks(&RULE);
-        workspace("AGENTS.md", "- Test the legacy parser: `npm run fuzz`")
-            .finds(&RULE)
-            .warning("fuzz", "has no script");
+        workspace("AGENTS.md", "- Legacy API tests: `npm run fuzz`").finds(&RULE).warning("fuzz", "has no script");
+    }
+
+    #[test]
+    fn a_task_that_is_announced_or_is_for_a_skills_user_is_no_warning() {
+        workspace("AGENTS.md", "- `npm run fuzz` - Finds crashes (coming in #76)").lacks(&RULE);
+        let text = "---\nname: a\ndescription: d\n---\nRun `npm run validate`. Then run `npm run dev`.\n";
+        let skill = crate::testing::Case::new(".claude/skills/a/SKILL.md", text);
+        let manifest = r#"{"scripts": {"validate": "x"}}"#;
+        skill.and(".claude/skills/a/package.json", manifest).finds(&RULE).info("dev", "has no script");
     }
 }

@@ -25,6 +25,7 @@ mod template_slot;
 mod unmatched_globs;
 pub mod unread_file;
 mod unscoped_import;
+mod unvisited;
 
 use crate::finding::{Finding, Rule};
 use crate::model::{File, Tree};

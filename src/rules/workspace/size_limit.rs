@@ -1,9 +1,8 @@
-use super::dead_path::lies_apart_from_the_work;
 use super::prelude::*;
+use super::unvisited;
 use crate::profile::loading::{Skipped, Why};
 use crate::profile::{Evidence, Runtime};
 use crate::text::line_around;
-use crate::text::path::{ancestors, file_name, join};
 
 pub static RULE: Rule = Rule::unscored(
     "size-limit",
@@ -41,28 +40,16 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         let Some(mut finding) = cut(file, runtime, at, &with_evidence(because, runtime.loading.observed)) else {
             continue;
         };
-        if follows_other_starved_files(file, runtime, tree) {
+        if unvisited::is_out_of_the_way(file, tree) || unvisited::is_kept_apart(file, tree) {
+            finding.make_note(unvisited::WHY);
+        } else if follows_other_starved_files(file, runtime, tree) {
             finding.make_note("the file to shorten is one above it");
         } else if tree.has_only_links_for(runtime) {
             finding.make_note(&format!("only links show that {} is in use here", runtime.name));
         }
         findings.push(finding);
     }
-    if !findings.is_empty() && (lies_where_nobody_works(file, tree) || lies_apart_from_the_work(file, tree)) {
-        findings.iter_mut().for_each(|finding| finding.severity = Severity::Info);
-    }
     findings
-}
-
-fn lies_where_nobody_works(file: &File, tree: &Tree) -> bool {
-    ancestors(&file.path).filter(|folder| !folder.is_empty()).any(|folder| {
-        let holds = |name: &str| join(folder, name).is_some_and(|path| tree.listed().is_file(&path));
-        let is_hidden = file_name(folder).starts_with('.') && file_name(&file.path) == "AGENTS.md";
-        // A package has a licence too, but only a whole project has its own community.
-        let is_another_project =
-            (holds("LICENSE") || holds("LICENSE.md")) && (holds("CODE_OF_CONDUCT.md") || holds("SECURITY.md"));
-        is_hidden || holds("SKILL.md") || is_another_project
-    })
 }
 
 fn past_limit(skipped: &Skipped) -> Option<&String> {
@@ -157,6 +144,7 @@ mod tests {
     #[test]
     fn a_preset_is_not_loaded_below_this_root() {
         let preset = Case::new("presets/web/AGENTS.md", "kept lost").and("AGENTS.md", &"x".repeat(32_763));
-        preset.finds(&RULE).info("lost", "above it");
+        preset.finds(&RULE).info("lost", "no session works");
+        preset.and("presets/web/package.json", "{}").finds(&RULE).warning("lost", "above it");
     }
 }

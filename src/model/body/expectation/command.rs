@@ -62,7 +62,8 @@ fn is_indefinite(sentence: &Sentence) -> bool {
 fn is_labelled_as_past(lead: &str) -> bool {
     let lead = fold(lead);
     let is_label = lead.trim_end_matches(['`', ' ', '*']).ends_with(':');
-    is_label && words(&lead).next().is_some_and(|first| matches!(first.text, "legacy" | "old"))
+    let label: Vec<&str> = words(&lead).take(3).map(|word| word.text).collect();
+    is_label && matches!(label[..], ["legacy" | "old"] | ["legacy" | "old", "syntax" | "command" | "way" | "form"])
 }
 
 /// "Root `pnpm test`" is another package's, while "from the repo root" only says where to stand.

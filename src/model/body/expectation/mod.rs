@@ -29,7 +29,7 @@ static CREATING: WordList = WordList::new(
 );
 static ILLUSTRATING: WordList = WordList::new(
     "e.g eg ex es ej z.b example examples sample samples such like hypothetical imagine suppose ejemplo exemplo exemple
-     beispiel например 예 예시 pascalcase camelcase kebab-case snake_case",
+     beispiel например 예 예시 悪 悪い pascalcase camelcase kebab-case snake_case",
 );
 /// These cast doubt on a path that is near them.
 static DOUBTING: WordList = WordList::new(
@@ -52,8 +52,8 @@ const CJK_CREATING: [&str; 15] = [
     "生成", "作成", "创建", "建立", "写入", "寫入", "保存", "出力", "输出", "新增", "新建", "新規", "追加", "생성",
     "작성",
 ];
-const CJK_DOUBTING: [&str; 12] =
-    ["향후", "例", "悪", "存在", "あれば", "可选", "可選", "任意", "待添加", "待实现", "予定", "예정"];
+const CJK_DOUBTING: [&str; 11] =
+    ["향후", "例", "存在", "あれば", "可选", "可選", "任意", "待添加", "待实现", "予定", "예정"];
 
 /// `written` is the whole link, code span or command that holds the reference.
 pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Expectation {
@@ -187,7 +187,9 @@ pub fn is_disowned(text: &str) -> bool {
     static OTHERS: WordList =
         WordList::new("that their other another target user's separate backend frontend server infra parent private");
     let text = fold(text);
-    if ["(future)", "not started)", "not implemented)", "coming soon", "🚧"].iter().any(|remark| text.contains(remark))
+    if ["(future)", "not started)", "not implemented)", "coming soon", "(coming in", "🚧"]
+        .iter()
+        .any(|remark| text.contains(remark))
     {
         return true;
     }

@@ -1,8 +1,8 @@
 //! Whether a file speaks of the tree that it lies in.
 
 use crate::model::{File, Paths, Tree};
-use crate::profile::Kind;
 use crate::profile::detect::is_runtime_folder;
+use crate::rules::workspace::unvisited;
 use crate::text::path::{ancestors, file_name, join, parent};
 use crate::text::prefix;
 
@@ -43,7 +43,7 @@ pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
     {
         return false;
     }
-    if ancestors(&file.path).any(|folder| file_name(folder) == "legacy") || lies_apart_from_the_work(file, tree) {
+    if ancestors(&file.path).any(|folder| file_name(folder) == "legacy") || unvisited::is_kept_apart(file, tree) {
         return false;
     }
     // Anywhere else, it waits to be copied into another repository.
@@ -55,17 +55,6 @@ pub fn is_kept_up(file: &File, tree: &Tree, paths: &Paths) -> bool {
         None if file.claim.is_material => !tree.loadings(file).is_empty(),
         None => true,
     }
-}
-
-/// The brief of one feature, as in `specs/012-cart/`, or a file to install, as in `.claude/global/` or `presets/web/`.
-pub fn lies_apart_from_the_work(file: &File, tree: &Tree) -> bool {
-    let folder = parent(&file.path);
-    let is_numbered = file_name(folder).split(['-', '_']).next().is_some_and(|start| start.parse::<u64>().is_ok());
-    let is_brief = is_numbered && matches!(file_name(parent(folder)), "specs" | "plans" | "changes" | "tasks");
-    let is_for_the_home = matches!(file_name(folder), "global" | "home") && folder.split('/').any(is_runtime_folder);
-    let is_preset = matches!(file_name(parent(folder)), "presets" | "starters" | "scaffolds");
-    let is_imported = || tree.loadings(file).iter().any(|(_, sent)| sent.via.as_ref().is_some_and(|via| via.is_import));
-    file.kind() == Kind::Instructions && (is_brief || is_for_the_home || is_preset) && !is_imported()
 }
 
 pub fn is_third_party(path: &str) -> bool {
@@ -81,14 +70,19 @@ pub fn is_in_another_repository(file: &File, paths: &Paths) -> bool {
     folders.filter_map(|folder| join(folder, ".github/workflows")).any(|workflows| paths.exists(&workflows))
 }
 
-/// Whether it opens by saying that a program wrote it, and will undo any edit.
+/// Whether it opens or closes by saying that a program wrote it, and will undo any edit.
 fn is_generated(file: &File) -> bool {
-    const OPENING_BYTES: usize = 400;
-    let opening = prefix(file.body_text(), OPENING_BYTES).to_ascii_lowercase();
+    const BANNER_BYTES: usize = 400;
+    let text = file.body_text();
     // Below the first section's heading, these words are about other files.
-    let banner = opening.split("\n## ").next().unwrap_or_default();
-    let forbids_edits = ["do not edit", "don't edit", "not this file"].iter().any(|words| banner.contains(words));
-    banner.contains("generated") && forbids_edits
+    let opening = prefix(text, BANNER_BYTES).split("\n## ").next();
+    let last_line = text.trim_end().lines().next_back();
+    let closing =
+        last_line.filter(|line| line.len() <= BANNER_BYTES && line.to_ascii_lowercase().starts_with("<!-- generated"));
+    opening.into_iter().chain(closing).map(str::to_ascii_lowercase).any(|banner| {
+        let bans = ["do not edit", "do not hand-edit", "don't edit", "not this file"];
+        banner.contains("generated") && bans.iter().any(|words| banner.contains(words))
+    })
 }
 
 /// Whether it is someone else's skill, whose next update would undo an edit.
