@@ -33,11 +33,16 @@ impl<'a> Summary<'a> {
         let mut widest = Self { effective: file.effective(), abilities };
         for reader in file.joint_readers() {
             let other = Self::as_written(reader);
-            if other.exposure() > widest.exposure() {
+            if other.reach() > widest.reach() {
                 widest = other;
             }
         }
         widest
+    }
+
+    /// The network settles a tie between two readings.
+    fn reach(&self) -> (Exposure, bool) {
+        (self.exposure(), self.abilities.capabilities.is_some_and(|can| can.network == Some(true)))
     }
 
     pub fn exposure(&self) -> Exposure {
@@ -45,6 +50,7 @@ impl<'a> Summary<'a> {
         let holds = |held: Option<bool>| held == Some(true);
         Exposure {
             is_agent: self.effective.profile.kind == Kind::Agent,
+            may_mutate: self.abilities.capabilities.is_some_and(|can| !is_read_only(can)),
             approval: self.abilities.approval,
             shell: holds(shell),
             write: holds(write),
@@ -63,8 +69,7 @@ impl<'a> Summary<'a> {
         if let Some(can) = self.abilities.capabilities {
             return match can.mutates() {
                 Some(true) => "can mutate",
-                // Nothing says what an MCP tool does.
-                Some(false) if can.mcp == Some(false) => "read-only",
+                _ if is_read_only(can) => "read-only",
                 _ => "unknown whether it can mutate",
             };
         }
@@ -110,10 +115,16 @@ impl<'a> Summary<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Exposure {
     is_agent: bool,
+    may_mutate: bool,
     approval: Option<Approval>,
     shell: bool,
     write: bool,
     delegate: bool,
+}
+
+/// Nothing says what an MCP tool does, or one that is not classified.
+fn is_read_only(can: Capabilities) -> bool {
+    can.mutates() == Some(false) && can.mcp == Some(false)
 }
 
 /// `git *` for `git:*`, and `src/**` for `./src/**`.

@@ -208,4 +208,15 @@ mod tests {
         assert_eq!(cause(agent.clone(), "shell"), "\"Bash(npm *)\"");
         assert_eq!(cause(agent, "network"), "\"WebFetch\"");
     }
+
+    #[test]
+    fn the_headline_allows_for_what_only_vs_code_grants() {
+        let headline = |tool: &str| {
+            let agent = crate::testing::COPILOT.with(&format!("tools: [read, {tool}]$0"));
+            at_cursor(agent, |view, _| Summary::of(view.file, view.tree).headline())
+        };
+        assert_eq!(headline("search"), "read-only · read · no commands");
+        assert_eq!(headline("fetch"), "read-only · read, network · no commands");
+        assert!(headline("installPythonPackage").starts_with("unknown whether it can mutate"));
+    }
 }
