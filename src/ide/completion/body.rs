@@ -3,7 +3,7 @@
 use super::item::{Completion, CompletionKind};
 use super::names::MAX_NAMES;
 use crate::ide::View;
-use crate::model::{Runner, tasks};
+use crate::model::{Runner, project_of, tasks};
 use crate::text::path::{ancestors, file_name, join, parent};
 use crate::text::{Span, line_around, lines};
 
@@ -29,6 +29,9 @@ pub fn completions(view: View, offset: usize) -> Vec<Completion> {
         return with_spaces_as("\\ ", children(view, import, own_folder, offset));
     }
     if before.ends_with("](") {
+        if let Some(path) = word.strip_prefix("mdc:") {
+            return with_spaces_as("%20", children(view, path, [project_of(file)], offset));
+        }
         return with_spaces_as("%20", children(view, word, own_folder, offset));
     }
     if word.contains('/') || (is_in_backticks && before.ends_with('`')) {
@@ -117,5 +120,15 @@ mod tests {
         for text in ["npm run $0", "Read and/or$0", "See https://example.com/$0", "The `src` folder $0"] {
             assert!(labels(text).is_empty(), "{text}");
         }
+    }
+
+    #[test]
+    fn an_mdc_link_counts_from_the_project() {
+        let offered = |link: &str| {
+            let rule = Case::new(".cursor/rules/a.mdc", &format!("[it](mdc:{link}$0)")).and("src/a.rs", "");
+            at_cursor(rule, super::completions).into_iter().map(|it| it.label).collect::<Vec<_>>()
+        };
+        assert_eq!(offered(""), [".cursor/", "src/"]);
+        assert_eq!(offered("src/"), ["a.rs"]);
     }
 }
