@@ -21,6 +21,9 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             SyntaxFaultKind::CrlfComment => {
                 ("With CRLF line ends, this ` #` keeps the invalid YAML from being repaired".to_owned(), None)
             }
+            SyntaxFaultKind::NotAMap if is_toml(cx, fault.span) => {
+                ("The frontmatter is TOML, not YAML".to_owned(), None)
+            }
             SyntaxFaultKind::NotAMap => ("The frontmatter has no `key: value` lines".to_owned(), None),
             _ => continue,
         };
@@ -31,7 +34,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             first.add_related(fault.span, "this is not valid either");
             continue;
         }
-        let is_written_by_editors = matches!(cx.profile().kind, Kind::Rule | Kind::Command);
+        let is_written_by_editors = matches!(cx.profile().kind, Kind::Rule | Kind::Command) && !is_toml(cx, fault.span);
         let (consequence, severity) = match fault.outcome {
             // Editors that write the frontmatter of rules and workflows themselves leave its values unquoted.
             Some(outcome) if outcome.value == Outcome::Unknown && is_written_by_editors => {
@@ -44,6 +47,12 @@ pub fn check(cx: &Context) -> Vec<Finding> {
         findings.push(Finding::new(&RULE, fault.span, message).severity(severity).about(key).fixes(fix));
     }
     findings
+}
+
+/// Whether the line sets one of the profile's keys with `=`.
+fn is_toml(cx: &Context, at: Span) -> bool {
+    let line = line_around(cx.text(), at.start).of(cx.text());
+    line.split_once('=').is_some_and(|(key, _)| cx.profile().key(key.trim()).is_some())
 }
 
 fn broken_entry<'a>(cx: &Context<'a>, at: Span) -> Option<&'a Entry> {
@@ -144,5 +153,11 @@ mod tests {
     #[test]
     fn cursors_bare_globs_are_correct() {
         Case::new(".cursor/rules/a.mdc", "---\nglobs: *.ts,**/*.{a,b}\nalwaysApply: false\n---\nText\n").lacks(&RULE);
+    }
+
+    #[test]
+    fn toml_between_dashes_is_named() {
+        let rule = crate::testing::Case::new(".cursor/rules/a.mdc", "---\nalwaysApply = true\n---\nText\n");
+        rule.finds(&RULE).warning("alwaysApply = true", "TOML, not YAML");
     }
 }
