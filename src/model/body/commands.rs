@@ -1,6 +1,6 @@
-//! The tasks, scripts and tests that the commands of a body run.
+//! The tasks, scripts and tests that the commands of a body run, and the folders that they work in.
 
-use super::mentions::{PendingReference, has_known_extension, is_path_byte};
+use super::mentions::{PendingReference, has_known_extension, is_folder_path, is_path_byte};
 use super::placeholder::is_placeholder;
 use super::reference::{Invocation, ReferenceKind, Runner, RunsIn};
 use super::runners::invocations;
@@ -25,7 +25,7 @@ const CJK_SINGLING_OUT: [&str; 5] = ["特定", "指定", "单个", "単一", "�
 #[derive(Default)]
 pub struct Commands {
     pub invocations: Vec<Invocation>,
-    pub scripts: Vec<PendingReference>,
+    pub paths: Vec<PendingReference>,
 }
 
 pub fn read(document: &Document) -> Commands {
@@ -135,6 +135,9 @@ impl Reader<'_> {
         }
         if changes_folder(&program.text) {
             if self.place != RunsIn::Elsewhere {
+                if let [folder] = arguments {
+                    self.read_folder(folder, Span::new(program.span.start, folder.span.end));
+                }
                 self.place = RunsIn::folder(arguments.first().map_or("~", |word| &word.text));
             }
             return;
@@ -186,7 +189,13 @@ impl Reader<'_> {
         let runs_tests = TEST_RUNNERS.has(&first.text) || first.text == "test";
         let script =
             if runs_tests { operands.find(|word| word.text != "run" && word.text != "test") } else { Some(first) };
-        let Some(script) = script.filter(|word| is_script(word)) else { return };
+        let Some(script) = script else { return };
+        if !is_script(script) {
+            if runs_tests && script.text.ends_with('/') && !self.singles_out(written) {
+                self.read_folder(script, written);
+            }
+            return;
+        }
         if !is_interpreted && !runs_tests && !is_program(&script.text, words.len()) {
             return;
         }
@@ -200,7 +209,22 @@ impl Reader<'_> {
         if runs_tests && self.singles_out(written) {
             mention.written = None;
         }
-        self.found.scripts.push(mention);
+        self.found.paths.push(mention);
+    }
+
+    fn read_folder(&mut self, folder: &Word, written: Span) {
+        // After another `cd`, readers differ on where the path counts from.
+        let is_from_the_start = self.place == RunsIn::Unsaid;
+        if !is_from_the_start || !is_plain_path(folder) || !is_folder_path(folder.text.trim_start_matches("./")) {
+            return;
+        }
+        // A command just before it that has the name may have made the folder.
+        let before = self.document.before(&self.document.block_at(written.start), written.start, LONGEST_LINE);
+        if before.of(self.document.text).contains(folder.text.trim_end_matches('/')) {
+            return;
+        }
+        let path = folder.text.clone();
+        self.found.paths.push(PendingReference::new(folder.span, path, ReferenceKind::Workplace, written));
     }
 
     fn singles_out(&self, command: Span) -> bool {
@@ -244,12 +268,15 @@ fn is_of_interest(program: &str) -> bool {
 }
 
 fn is_script(word: &Word) -> bool {
+    is_plain_path(word) && has_known_extension(&word.text)
+}
+
+fn is_plain_path(word: &Word) -> bool {
     let path = word.text.as_str();
     path.len() == word.span.len()
         && path.contains('/')
         && !path.starts_with(['/', '@'])
         && path.bytes().all(is_path_byte)
-        && has_known_extension(path)
 }
 
 /// A line that starts with a path is more often an entry of a list than a command.
@@ -262,7 +289,7 @@ mod tests {
     use super::*;
 
     fn scripts(text: &str) -> Vec<String> {
-        let found = read(&Document::parse(text)).scripts.into_iter();
+        let found = read(&Document::parse(text)).paths.into_iter();
         found.filter(|script| script.written.is_some()).map(|script| script.reference.path).collect()
     }
 

@@ -127,7 +127,7 @@ fn is_file_path(text: &str) -> bool {
 }
 
 /// One name and a slash is as often a prefix of branches, or a folder of any project.
-fn is_folder_path(text: &str) -> bool {
+pub fn is_folder_path(text: &str) -> bool {
     let text = text.trim_end_matches('/');
     text.contains('/') && !text.contains('\\') && !file_name(text).contains('.')
 }
@@ -147,7 +147,7 @@ fn is_in_bare_path(c: char) -> bool {
     }
 }
 
-/// Files that are named without backticks, in bold or not.
+/// Files that are named without backticks, and folders in bold.
 fn bare_paths(document: &Document) -> Vec<PendingReference> {
     let (text, bytes) = (document.text, document.text.as_bytes());
     let (mut mentions, mut end) = (Vec::new(), 0);
@@ -163,13 +163,18 @@ fn bare_paths(document: &Document) -> Vec<PendingReference> {
         }
         // A host, or a choice such as "README.md/NOTES.md".
         let starts_with_dotted_name = text[start..slash].trim_start_matches('.').contains('.');
-        if starts_with_dotted_name || !is_file_path(path) {
+        let is_bold_folder = path.ends_with('/')
+            && is_folder_path(path)
+            && text[..start].ends_with("**")
+            && text[end..].starts_with("**");
+        if starts_with_dotted_name || !(is_bold_folder || is_file_path(path)) {
             continue;
         }
+        let kind = if is_bold_folder { ReferenceKind::Folder } else { ReferenceKind::File };
         let is_running_text = matches!(document.block_at(slash).kind, Kind::Prose | Kind::Cell);
         if is_running_text && document.code_span_at(slash).is_none() && document.link_at(slash).is_none() {
             let span = Span::at(start, path.len());
-            mentions.push(PendingReference::new(span, with_slashes(path), ReferenceKind::File, span));
+            mentions.push(PendingReference::new(span, with_slashes(path), kind, span));
         }
     }
     mentions

@@ -57,7 +57,7 @@ impl Body {
     /// What needs no rule. `exists` can tell that a path is not dead, which saves reading the words around it.
     pub fn of(document: &Document, exists: &dyn Fn(&Reference) -> bool) -> Body {
         let commands = commands::read(document);
-        let mentions = mentions::read(document).into_iter().chain(commands.scripts);
+        let mentions = mentions::read(document).into_iter().chain(commands.paths);
         Body {
             findings: Vec::new(),
             has_h1: document.blocks.iter().any(|block| block.kind == Kind::Heading(1)),

@@ -28,6 +28,8 @@ pub enum ReferenceKind {
     Name,
     /// A script or a test that a command runs.
     Script,
+    /// A folder that a command enters, or whose tests it runs.
+    Workplace,
 }
 
 impl ReferenceKind {

@@ -5,6 +5,7 @@ mod source;
 mod standpoint;
 mod support;
 pub(super) mod untracked;
+mod workplace;
 
 pub use resolve::{exists, targets, top_of};
 pub use source::{is_in_own_skill, is_state};
@@ -35,7 +36,8 @@ pub static RULE: Rule = Rule {
         such as `MEMORY.md` and `memory/`, a document that another file writes or calls optional, a folder that \
         may be empty, a diagram with several gaps, a table in a command, a script in a skill's `references/`, a \
         page that a guide to writing skills names, and a rule, agent or skill that names little else of this \
-        project. So is a path in a section on future work, and one without a link in a paragraph of more than \
+        project. So is a folder that a command works in, outside the main instruction files. So is a path \
+        in a section on future work, and one without a link in a paragraph of more than \
         sixty words. Outside the main instruction files, so is a diagram, a name without its folder, or a document \
         that is only listed. So is a document that is named without a link, once the instructions name three that \
         are nowhere in the tree, or two if its folder is absent as well.\n\n\
@@ -81,6 +83,9 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         return Vec::new();
     }
     let mut findings = in_text(file, standpoint, tree, paths);
+    if standpoint != Standpoint::Published {
+        findings.extend(workplace::check(file, tree, paths));
+    }
     for diagram in &body.diagrams {
         findings.extend(in_diagram(diagram, file, tree, paths));
     }
@@ -103,7 +108,8 @@ fn in_diagram(diagram: &Diagram, file: &File, tree: &Tree, paths: &Paths) -> Vec
 fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> Vec<Finding> {
     let (from, references) = (file.source(), &file.body.references);
     let mut existence = FxHashMap::default();
-    let (mut present, mut missing): (Vec<&Reference>, Vec<&Reference>) = references.iter().partition(|reference| {
+    let named = references.iter().filter(|reference| reference.kind != ReferenceKind::Workplace);
+    let (mut present, mut missing): (Vec<&Reference>, Vec<&Reference>) = named.partition(|reference| {
         *existence.entry((&reference.path, reference.kind)).or_insert_with(|| exists(reference, from, paths))
     });
     let created = missing.iter().filter(|reference| reference.expectation == Expectation::Created);
@@ -524,5 +530,12 @@ mod tests {
             |intro| Case::new("AGENTS.md", &format!("{intro}\n- `src/a.ts`\n")).and("src/all.ts", "").finds(&RULE);
         listed("Later, `src/all.ts` may be split into:").info("src/a.ts", "does not exist");
         listed("`src/all.ts` uses:").warning("src/a.ts", "does not exist");
+    }
+
+    #[test]
+    fn a_folder_in_bold_is_as_dead_as_one_in_backticks() {
+        let told = |text| Case::new("AGENTS.md", text).and("src/api/a.ts", "");
+        told("- **src/api/**: routes\n- **src/jobs/**: workers\n").finds(&RULE).warning("src/jobs/", "does not exist");
+        told("Lint src/api/** and src/jobs/** first.").lacks(&RULE);
     }
 }
