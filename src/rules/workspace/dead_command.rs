@@ -35,7 +35,7 @@ pub fn companions(tree: &Tree, paths: &Paths) -> Vec<String> {
     let tasks = Tasks::new(tree, paths);
     let mut wanted = FxHashSet::default();
     for file in tree.files().filter(|file| runs_here(file, paths)) {
-        for invocation in distinct(file).filter(|invocation| must_be_task(invocation)) {
+        for invocation in distinct_tasks(file) {
             if let Lookup::Needs(unread) = tasks.look_up(&file.path, invocation) {
                 wanted.extend(unread);
             }
@@ -50,9 +50,9 @@ fn runs_here(file: &File, paths: &Paths) -> bool {
         && matches!(Standpoint::of(file, paths), Standpoint::Project | Standpoint::Installed)
 }
 
-fn distinct(file: &File) -> impl Iterator<Item = &Invocation> {
+fn distinct_tasks(file: &File) -> impl Iterator<Item = &Invocation> {
     let mut seen = FxHashSet::default();
-    file.body.invocations.iter().filter(move |it| seen.insert((it.runner, &it.name, &it.place)))
+    file.body.invocations.iter().filter(move |it| must_be_task(it) && seen.insert((it.runner, &it.name, &it.place)))
 }
 
 fn must_be_task(invocation: &Invocation) -> bool {
@@ -72,7 +72,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     }
     let tasks = Tasks::new(tree, paths);
     let (mut found, mut missing) = (Vec::new(), FxHashMap::default());
-    for invocation in distinct(file).filter(|invocation| must_be_task(invocation)) {
+    for invocation in distinct_tasks(file) {
         match tasks.look_up(&file.path, invocation) {
             Lookup::Found(_) => found.push(invocation.name.as_str()),
             Lookup::Missing(manifest) => {
@@ -444,5 +444,10 @@ mod tests {
         let skill = crate::testing::Case::new(".claude/skills/a/SKILL.md", text);
         let manifest = r#"{"scripts": {"validate": "x"}}"#;
         skill.and(".claude/skills/a/package.json", manifest).finds(&RULE).info("dev", "has no script");
+    }
+
+    #[test]
+    fn a_name_that_may_be_a_program_does_not_hide_the_same_script() {
+        workspace("AGENTS.md", "Run `pnpm fuzz`.\n\nRun `npm run fuzz`.").finds(&RULE).warning("fuzz", "has no script");
     }
 }
