@@ -70,4 +70,10 @@ mod tests {
             [".claude/skills/s/SKILL.md"]
         );
     }
+
+    #[test]
+    fn the_files_of_a_diagram_are_linked() {
+        let map = Case::new("CLAUDE.md", "```\nsrc/\n├── a.rs\n└── ui/\n    └── b.rs\n```\n");
+        assert_eq!(targets(map.and("src/a.rs", "").and("src/ui/b.rs", "")), ["src/a.rs", "src/ui/b.rs"]);
+    }
 }

@@ -4,6 +4,7 @@ use super::item::{Completion, CompletionKind};
 use super::names::MAX_NAMES;
 use crate::ide::View;
 use crate::model::{Runner, project_of, tasks};
+use crate::rules::workspace::dead_path;
 use crate::text::path::{ancestors, file_name, join, parent};
 use crate::text::{Span, line_around, lines};
 
@@ -24,6 +25,9 @@ pub fn completions(view: View, offset: usize) -> Vec<Completion> {
     {
         return tasks_of(view, runner, Span::new(offset - word.len(), offset));
     }
+    if let Some(offered) = in_diagram(view, offset) {
+        return offered;
+    }
     let own_folder = [parent(file.source())];
     if let Some(import) = word.strip_prefix('@') {
         return with_spaces_as("\\ ", children(view, import, own_folder, offset));
@@ -39,6 +43,17 @@ pub fn completions(view: View, offset: usize) -> Vec<Completion> {
         return children(view, word, std::iter::once("").chain(ancestors(file.source())), offset);
     }
     Vec::new()
+}
+
+/// What lies in the folder under which the entry at `offset` is drawn.
+fn in_diagram(view: View, offset: usize) -> Option<Vec<Completion>> {
+    let (file, in_body) = (view.file, offset - view.file.body_start);
+    file.body.diagrams.iter().find_map(|diagram| {
+        let entry = diagram.entries.iter().find(|entry| entry.span.touches(in_body))?;
+        let top = dead_path::top_of(diagram, file.source(), view.tree.listed())?;
+        let typed = &entry.path[..entry.path.len() - (entry.span.end - in_body)];
+        Some(children(view, typed, [top.as_str()], offset))
+    })
 }
 
 /// A bare space would end an import or a link.
@@ -130,5 +145,11 @@ mod tests {
         };
         assert_eq!(offered(""), [".cursor/", "src/"]);
         assert_eq!(offered("src/"), ["a.rs"]);
+    }
+
+    #[test]
+    fn an_entry_of_a_diagram_counts_from_the_folder_above_it() {
+        assert_eq!(labels("```\nsrc/\n├── a.rs\n└── ui/\n    └── b$0\n```\n"), ["b.rs"]);
+        assert_eq!(labels("```\nsrc/\n├── $0a.rs\n└── ui/\n```\n"), ["a.rs", "ui/"]);
     }
 }
