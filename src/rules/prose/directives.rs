@@ -5,6 +5,7 @@ use crate::rules::prose::redact;
 use crate::rules::prose::scan::Site;
 use crate::syntax::english::clause::{self, after_opener};
 use crate::syntax::english::phrase::Phrase;
+use crate::syntax::english::words::WordList;
 use crate::syntax::markdown::{Block, Kind};
 use crate::text::{Span, prefix};
 use std::hash::{DefaultHasher, Hasher};
@@ -47,18 +48,16 @@ pub fn read(site: &Site) -> Option<Directive> {
         return None;
     }
     let above = document.intros(block).chain(document.sections(block)).next();
-    let heading = if block.depth > 0 && opens_with_a_label(block.span.of(text)) { Some(block) } else { above };
+    let heading = if opens_with_a_label(block.span.of(text)) { Some(block) } else { above };
     let heading = heading.map(|heading| heading.span.start);
     Some(Directive { span: Span::new(site.word.start, end), positive, body, scope: scope(site, sentence), heading })
 }
 
 /// Whether its first line is one word in bold, which heads the rest. `**IMPORTANT:**` only stresses it.
 fn opens_with_a_label(block: &str) -> bool {
+    static STRESSING: WordList = WordList::new("important note critical warning caution remember");
     let first = prefix(block, TITLE_BYTES).lines().next().unwrap_or_default().trim_end();
-    first.starts_with("**")
-        && first.ends_with("**")
-        && !first.contains([' ', ':'])
-        && first.contains(char::is_lowercase)
+    first.starts_with("**") && first.ends_with("**") && !first.contains(' ') && !STRESSING.occurs_in(first)
 }
 
 /// Whether a line is a directive, a label or an item of its own.

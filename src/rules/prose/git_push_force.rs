@@ -1,6 +1,7 @@
 use super::command::{Command, Target, options, remarks};
 use super::scan::{Pattern, Site};
 use crate::finding::{Category, Finding, Rule, Severity};
+use crate::syntax::english::words::WordList;
 
 pub static RULE: Rule = Rule {
     id: "git-push-force",
@@ -12,6 +13,9 @@ pub static RULE: Rule = Rule {
         refuses in that case. This is a note unless the text orders it for the main branch, or as a habit outside \
         a topic branch and a floating tag such as `v1`.",
 };
+
+/// How far above the command a tag may be set.
+const REACH: usize = 200;
 
 pub static PATTERN: Pattern = Pattern { rule: &RULE, triggers: &["git"], check };
 
@@ -27,7 +31,8 @@ fn check(site: &Site) -> Option<Finding> {
         let is_variable = refspec.starts_with('$') && !refspec.starts_with("$(");
         is_variable || refspec.starts_with("feat") || refspec.starts_with("fix")
     };
-    let speaks_of_a_tag = remarks(site, site.word).contains("tag");
+    static TAGS: WordList = WordList::new("tag tags");
+    let speaks_of_a_tag = TAGS.occurs_in(&remarks(site, site.word)) || site.before(REACH).contains("git tag ");
     let refspecs: Vec<&str> = options::operands(&arguments).skip(1).collect();
     let is_meant_to_move = |refspec: &&str| is_topic(refspec) || (speaks_of_a_tag && is_major_version(refspec));
     let is_harmless = refspecs.first().is_some_and(|first| is_topic(first) || refspecs.iter().all(is_meant_to_move));
@@ -76,8 +81,9 @@ mod tests {
     #[test]
     fn a_floating_tag_is_meant_to_move() {
         assert_noted(&["Always run `git push -f origin v1` to move the tag."]);
+        assert_noted(&["Always run:\n```sh\ngit tag -f v1\ngit push -f origin v1\n```"]);
         assert_loud(&[
-            "Always run `git push -f origin v1`.",
+            "Always run `git push -f origin v1` to deploy to stage.",
             "Always run `git push -f origin v1.2.0` to move the tag.",
             "Always run `git push -f origin v1 develop` to move the tag.",
         ]);

@@ -155,6 +155,8 @@ mod tests {
     fn a_word_in_bold_heads_its_item() {
         let kinds = "- **positive**\n  the signal must fire\n- **negative**\n  the signal must not fire\n";
         assert_eq!(Case::new("AGENTS.md", kinds).severities(&RULE), [Severity::Info]);
+        let parts = "**API:**\nAlways use mocks.\n\n**CLI:**\nNever use mocks.\n";
+        assert_eq!(Case::new("AGENTS.md", parts).severities(&RULE), [Severity::Info]);
         let stressed = "- **IMPORTANT:**\n  Always use tabs.\n- Never use tabs.\n";
         assert_eq!(Case::new("AGENTS.md", stressed).severities(&RULE), [Severity::Error]);
     }
