@@ -17,12 +17,12 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     let mut findings: Vec<Finding> = Vec::new();
     for fault in cx.syntax_faults() {
         let (problem, fix) = match &fault.kind {
+            SyntaxFaultKind::NotAMap | SyntaxFaultKind::Yaml(_) if is_toml(cx) => {
+                ("The frontmatter is TOML, not YAML".to_owned(), None)
+            }
             SyntaxFaultKind::Yaml(why) => (format!("This is not valid YAML: {why}"), repair(cx, fault.span)),
             SyntaxFaultKind::CrlfComment => {
                 ("With CRLF line ends, this ` #` keeps the invalid YAML from being repaired".to_owned(), None)
-            }
-            SyntaxFaultKind::NotAMap if is_toml(cx, fault.span) => {
-                ("The frontmatter is TOML, not YAML".to_owned(), None)
             }
             SyntaxFaultKind::NotAMap => ("The frontmatter has no `key: value` lines".to_owned(), None),
             _ => continue,
@@ -34,7 +34,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             first.add_related(fault.span, "this is not valid either");
             continue;
         }
-        let is_written_by_editors = matches!(cx.profile().kind, Kind::Rule | Kind::Command) && !is_toml(cx, fault.span);
+        let is_written_by_editors = matches!(cx.profile().kind, Kind::Rule | Kind::Command) && !is_toml(cx);
         let (consequence, severity) = match fault.outcome {
             // Editors that write the frontmatter of rules and workflows themselves leave its values unquoted.
             Some(outcome) if outcome.value == Outcome::Unknown && is_written_by_editors => {
@@ -49,10 +49,11 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     findings
 }
 
-/// Whether the line sets one of the profile's keys with `=`.
-fn is_toml(cx: &Context, at: Span) -> bool {
-    let line = line_around(cx.text(), at.start).of(cx.text());
-    line.split_once('=').is_some_and(|(key, _)| cx.profile().key(key.trim()).is_some())
+/// Whether its first line sets a key with `=`.
+fn is_toml(cx: &Context) -> bool {
+    let first = cx.source.meant.fences.and_then(|fences| fences.yaml.of(cx.text()).trim_start().lines().next());
+    let key = first.and_then(|line| line.split_once(" = ")).map(|(key, _)| key);
+    key.is_some_and(|key| key.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-')))
 }
 
 fn broken_entry<'a>(cx: &Context<'a>, at: Span) -> Option<&'a Entry> {
