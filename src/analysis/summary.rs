@@ -40,9 +40,10 @@ impl<'a> Summary<'a> {
         widest
     }
 
-    /// The network settles a tie between two readings.
-    fn reach(&self) -> (Exposure, bool) {
-        (self.exposure(), self.abilities.capabilities.is_some_and(|can| can.network == Some(true)))
+    /// Of two readings with one exposure, the one that can do more kinds of thing is the wider.
+    fn reach(&self) -> (Exposure, usize) {
+        let kinds = self.abilities.capabilities.unwrap_or_default().named();
+        (self.exposure(), kinds.iter().filter(|(_, held)| *held == Some(true)).count())
     }
 
     pub fn exposure(&self) -> Exposure {
