@@ -50,7 +50,8 @@ fn in_diagram(view: View, offset: usize) -> Option<Vec<Completion>> {
     let (file, in_body) = (view.file, offset - view.file.body_start);
     file.body.diagrams.iter().find_map(|diagram| {
         let entry = diagram.entries.iter().find(|entry| entry.span.touches(in_body))?;
-        let top = dead_path::top_of(diagram, file.source(), view.tree.listed())?;
+        // A drawing that is only begun has too few entries to show where it lies.
+        let top = dead_path::top_of(diagram, file.source(), view.tree.listed()).unwrap_or_else(|| diagram.top.clone());
         let typed = &entry.path[..entry.path.len() - (entry.span.end - in_body)];
         Some(children(view, typed, [top.as_str()], offset))
     })
@@ -150,6 +151,6 @@ mod tests {
     #[test]
     fn an_entry_of_a_diagram_counts_from_the_folder_above_it() {
         assert_eq!(labels("```\nsrc/\n├── a.rs\n└── ui/\n    └── b$0\n```\n"), ["b.rs"]);
-        assert_eq!(labels("```\nsrc/\n├── $0a.rs\n└── ui/\n```\n"), ["a.rs", "ui/"]);
+        assert_eq!(labels("```\nsrc/\n├── u$0\n```\n"), ["a.rs", "ui/"]);
     }
 }
