@@ -9,7 +9,8 @@ use crate::syntax::english::label::last_sentence;
 use crate::syntax::english::words::WordList;
 use crate::syntax::markdown::{Block, Document, Kind};
 use crate::syntax::shell::{self, Word};
-use crate::text::{Span, line_around, lines, path::join};
+use crate::text::path::{file_name, join};
+use crate::text::{Span, line_around, lines};
 use rustc_hash::FxHashSet;
 use std::cell::LazyCell;
 
@@ -136,7 +137,7 @@ impl Reader<'_> {
         if changes_folder(&program.text) {
             if self.place != RunsIn::Elsewhere {
                 if let [folder] = arguments {
-                    self.read_folder(folder, Span::new(program.span.start, folder.span.end));
+                    self.read_folder(folder, ReferenceKind::Workplace, Span::new(program.span.start, folder.span.end));
                 }
                 self.place = RunsIn::folder(arguments.first().map_or("~", |word| &word.text));
             }
@@ -190,10 +191,10 @@ impl Reader<'_> {
         let script =
             if runs_tests { operands.find(|word| word.text != "run" && word.text != "test") } else { Some(first) };
         let Some(script) = script else { return };
+        if runs_tests && is_folder_of_tests(script, words) && !self.singles_out(written) {
+            self.read_folder(script, ReferenceKind::TestFolder, written);
+        }
         if !is_script(script) {
-            if runs_tests && script.text.ends_with('/') && !self.singles_out(written) {
-                self.read_folder(script, written);
-            }
             return;
         }
         if !is_interpreted && !runs_tests && !is_program(&script.text, words.len()) {
@@ -212,7 +213,7 @@ impl Reader<'_> {
         self.found.paths.push(mention);
     }
 
-    fn read_folder(&mut self, folder: &Word, written: Span) {
+    fn read_folder(&mut self, folder: &Word, kind: ReferenceKind, written: Span) {
         // After another `cd`, readers differ on where the path counts from.
         let is_from_the_start = self.place == RunsIn::Unsaid;
         if !is_from_the_start || !is_plain_path(folder) || !is_folder_path(folder.text.trim_start_matches("./")) {
@@ -220,11 +221,11 @@ impl Reader<'_> {
         }
         // A command just before it that has the name may have made the folder.
         let before = self.document.before(&self.document.block_at(written.start), written.start, LONGEST_LINE);
-        if before.of(self.document.text).contains(folder.text.trim_end_matches('/')) {
+        if before.of(self.document.text).contains(file_name(folder.text.trim_end_matches('/'))) {
             return;
         }
         let path = folder.text.clone();
-        self.found.paths.push(PendingReference::new(folder.span, path, ReferenceKind::Workplace, written));
+        self.found.paths.push(PendingReference::new(folder.span, path, kind, written));
     }
 
     fn singles_out(&self, command: Span) -> bool {
@@ -269,6 +270,13 @@ fn is_of_interest(program: &str) -> bool {
 
 fn is_script(word: &Word) -> bool {
     is_plain_path(word) && has_known_extension(&word.text)
+}
+
+/// After a long option, it may be where the results go, or what is left out.
+fn is_folder_of_tests(word: &Word, command: &[Word]) -> bool {
+    let previous = command.iter().take_while(|other| other.span != word.span).last();
+    let is_options_value = previous.is_some_and(|option| option.text.starts_with("--") && !option.text.contains('='));
+    word.text.ends_with('/') && !is_options_value
 }
 
 fn is_plain_path(word: &Word) -> bool {

@@ -28,11 +28,17 @@ pub enum ReferenceKind {
     Name,
     /// A script or a test that a command runs.
     Script,
-    /// A folder that a command enters, or whose tests it runs.
+    /// A folder that `cd` enters.
     Workplace,
+    /// A folder whose tests a command runs.
+    TestFolder,
 }
 
 impl ReferenceKind {
+    pub fn is_commands_folder(self) -> bool {
+        matches!(self, Self::Workplace | Self::TestFolder)
+    }
+
     pub fn is_link(self) -> bool {
         matches!(self, Self::Link | Self::ProjectLink)
     }

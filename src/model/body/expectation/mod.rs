@@ -60,7 +60,7 @@ pub fn of_path(document: &Document, written: Span, reference: &Reference) -> Exp
     if is_placeholder(&reference.path) || names_a_product(&reference.path) {
         return Expectation::Doubtful;
     }
-    if matches!(reference.kind, ReferenceKind::Script | ReferenceKind::Workplace) {
+    if reference.kind == ReferenceKind::Script || reference.kind.is_commands_folder() {
         return of_command(document, written);
     }
     let block = &document.block_at(written.start);

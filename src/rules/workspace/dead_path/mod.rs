@@ -36,7 +36,8 @@ pub static RULE: Rule = Rule {
         such as `MEMORY.md` and `memory/`, a document that another file writes or calls optional, a folder that \
         may be empty, a diagram with several gaps, a table in a command, a script in a skill's `references/`, a \
         page that a guide to writing skills names, and a rule, agent or skill that names little else of this \
-        project. So is a folder that a command works in, outside the main instruction files. So is a path \
+        project. So is a folder that `cd` enters, a folder of tests outside the main \
+        instruction files, a path \
         in a section on future work, and one without a link in a paragraph of more than \
         sixty words. Outside the main instruction files, so is a diagram, a name without its folder, or a document \
         that is only listed. So is a document that is named without a link, once the instructions name three that \
@@ -46,7 +47,7 @@ pub static RULE: Rule = Rule {
         one. A path that a sentence names in passing needs that, and has to be the only gap. For a link or a \
         script, either will do, and so will a file whose every path is dead. Only the first diagram counts as a \
         map, and an agent's or a skill's folders do not count, nor does an entry whose top folder is nowhere in \
-        the tree. What falls short gets a note.\n\n\
+        the tree. What falls short gets a note. A folder of tests in a command needs no such support.\n\n\
         In another language than English, a path without a link gets a note if it stands in a sentence, if a \
         remark in brackets follows it, or if the file has many gaps.\n\n\
         Generated files and parts of files, a `legacy` folder, the brief of one feature, plans that no runtime \
@@ -108,7 +109,7 @@ fn in_diagram(diagram: &Diagram, file: &File, tree: &Tree, paths: &Paths) -> Vec
 fn in_text(file: &File, standpoint: Standpoint, tree: &Tree, paths: &Paths) -> Vec<Finding> {
     let (from, references) = (file.source(), &file.body.references);
     let mut existence = FxHashMap::default();
-    let named = references.iter().filter(|reference| reference.kind != ReferenceKind::Workplace);
+    let named = references.iter().filter(|reference| !reference.kind.is_commands_folder());
     let (mut present, mut missing): (Vec<&Reference>, Vec<&Reference>) = named.partition(|reference| {
         *existence.entry((&reference.path, reference.kind)).or_insert_with(|| exists(reference, from, paths))
     });

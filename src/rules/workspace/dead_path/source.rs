@@ -32,7 +32,7 @@ impl Referrer<'_> {
             ReferenceKind::ProjectLink => self.knows_tree() && (self.present > 0 || self.has_trace(reference)),
             ReferenceKind::Name => self.standpoint == Standpoint::Project && self.knows_tree(),
             ReferenceKind::Folder => self.should_have_folder(reference),
-            ReferenceKind::Workplace => false,
+            ReferenceKind::Workplace | ReferenceKind::TestFolder => false,
             ReferenceKind::File | ReferenceKind::Script => {
                 self.is_bundled(reference) || self.should_have_file(reference)
             }

@@ -1,4 +1,4 @@
-//! Folders that commands work in.
+//! Folders that commands enter, or whose tests they run.
 
 use super::resolve::{candidates, exists};
 use super::{RULE, finding, is_excused, untracked};
@@ -10,7 +10,7 @@ use crate::text::path::parent;
 pub fn check(file: &File, tree: &Tree, paths: &Paths) -> Vec<Finding> {
     let from = file.source();
     let is_gone = |folder: &&Reference| {
-        folder.kind == ReferenceKind::Workplace
+        folder.kind.is_commands_folder()
             && folder.expectation.should_exist()
             && !folder.path.starts_with("../")
             && !exists(folder, from, paths)
@@ -19,13 +19,15 @@ pub fn check(file: &File, tree: &Tree, paths: &Paths) -> Vec<Finding> {
             && !candidates(folder, from).any(|path| is_excused(&path, tree, paths))
     };
     let gone = file.body.references.iter().filter(is_gone);
+    gone.map(|folder| finding(folder, None).severity(severity(folder, file))).collect()
+}
+
+fn severity(folder: &Reference, file: &File) -> Severity {
+    // Before a `cd`, an earlier step may make the folder, or lead to another machine.
+    let must_exist = folder.kind == ReferenceKind::TestFolder && folder.expectation == Expectation::Pointed;
     // Agents, skills and rules are shared between projects, with the layout of the one that they come from.
     let is_main = file.kind() == Kind::Instructions && file.is_always_loaded() && !file.claim.is_imported();
-    let severity = |folder: &Reference| {
-        let is_sure = is_main && folder.expectation == Expectation::Pointed && !folder.is_narrated;
-        if is_sure { RULE.severity } else { Severity::Info }
-    };
-    gone.map(|folder| finding(folder, None).severity(severity(folder))).collect()
+    if must_exist && is_main && !folder.is_narrated { RULE.severity } else { Severity::Info }
 }
 
 #[cfg(test)]
@@ -33,17 +35,16 @@ mod tests {
     use super::RULE;
     use crate::testing::Case;
 
-    fn commands(path: &str, lines: &str) -> Case {
-        Case::new(path, &format!("```sh\n{lines}\n```\n")).and("packages/web/a.ts", "").and("tests/unit/a.py", "")
+    fn commands(lines: &str) -> Case {
+        Case::new("AGENTS.md", &format!("```sh\n{lines}\n```\n"))
+            .and("packages/web/a.ts", "")
+            .and("tests/unit/a.py", "")
     }
 
     #[test]
     fn a_command_works_in_a_folder_that_is_gone() {
-        commands("AGENTS.md", "cd packages/admin  # the back office")
-            .finds(&RULE)
-            .warning("packages/admin", "not exist");
-        commands("AGENTS.md", "uv run pytest tests/slow/ -v").finds(&RULE).warning("tests/slow/", "not exist");
-        commands(".claude/rules/a.md", "cd packages/admin").finds(&RULE).info("packages/admin", "not exist");
+        commands("cd packages/admin  # the back office").finds(&RULE).info("packages/admin", "does not exist");
+        commands("uv run pytest tests/slow/ -v").finds(&RULE).warning("tests/slow/", "does not exist");
     }
 
     #[test]
@@ -52,13 +53,15 @@ mod tests {
             "cd packages/web && pytest tests/unit/",
             "mkdir packages/admin && cd packages/admin",
             "git clone https://kit.test/shop\ncd packages/admin",
+            "turbo gen workspace --name admin\ncd packages/admin",
+            "pytest --basetemp tests/scratch/",
             "cd shop",
             "cd shop/admin",
             "cd packages/my-app",
             "cd packages/web/dist",
             "cd packages/back office",
         ] {
-            commands("AGENTS.md", lines).lacks(&RULE);
+            commands(lines).lacks(&RULE);
         }
     }
 }
