@@ -6,7 +6,7 @@ use super::paths::Paths;
 pub use super::task_list::Task;
 use super::task_list::TaskList;
 use super::tree::Tree;
-use crate::text::path::{ancestors, join, parent};
+use crate::text::path::{ancestors, file_name, join, parent};
 use std::sync::Arc;
 
 /// In a tree with more manifests than this, a task that the nearest one lacks is not looked for.
@@ -42,20 +42,23 @@ pub fn manifests_above(path: &str, paths: &Paths) -> Vec<String> {
     ancestors(path).flat_map(|folder| runners.map(|runner| manifest_in(folder, runner, paths))).flatten().collect()
 }
 
-fn manifest_names(runner: Runner, paths: &Paths) -> &'static [&'static str] {
-    let uses_pnpm =
-        || ["pnpm-lock.yaml", "pnpm-workspace.yaml"].iter().any(|name| paths.ending_with(name).next().is_some());
+fn manifest_names(runner: Runner) -> &'static [&'static str] {
     match runner {
-        // Without pnpm, a `package.yaml` is likely Haskell's.
-        Runner::Package if uses_pnpm() => &["package.json", "package.json5", "package.yaml"],
-        Runner::Package => &["package.json"],
+        Runner::Package => &["package.json", "package.json5", "package.yaml"],
         Runner::Make => &["GNUmakefile", "makefile", "Makefile"],
         Runner::Just => &["justfile", "Justfile", ".justfile"],
     }
 }
 
 fn manifest_in(folder: &str, runner: Runner, paths: &Paths) -> Option<String> {
-    manifest_names(runner, paths).iter().filter_map(|name| join(folder, name)).find(|path| paths.is_file(path))
+    let mut candidates = manifest_names(runner).iter().filter_map(|name| join(folder, name));
+    candidates.find(|path| paths.is_file(path) && is_in_use(path, paths))
+}
+
+/// Only pnpm reads the other forms of `package.json`. Without it, a `package.yaml` is likely Haskell's.
+fn is_in_use(manifest: &str, paths: &Paths) -> bool {
+    let needs_pnpm = matches!(file_name(manifest), "package.json5" | "package.yaml");
+    !needs_pnpm || ["pnpm-lock.yaml", "pnpm-workspace.yaml"].iter().any(|name| paths.ending_with(name).next().is_some())
 }
 
 /// Looks tasks up.
@@ -101,7 +104,8 @@ impl<'a> Tasks<'a> {
     }
 
     fn all_manifests(&self, runner: Runner) -> Option<Vec<String>> {
-        let all = manifest_names(runner, self.paths).iter().flat_map(|name| self.paths.ending_with(name));
+        let all = manifest_names(runner).iter().flat_map(|name| self.paths.ending_with(name));
+        let all = all.filter(|path| is_in_use(path, self.paths));
         let mut all: Vec<String> = all.take(MOST_MANIFESTS + 1).map(str::to_owned).collect();
         all.sort_by_key(|path| (path.matches('/').count(), path.len()));
         if all.len() > MOST_MANIFESTS { None } else { Some(all) }
