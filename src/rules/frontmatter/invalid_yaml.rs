@@ -16,8 +16,9 @@ pub fn check(cx: &Context) -> Vec<Finding> {
     let mut failure = None;
     let mut findings: Vec<Finding> = Vec::new();
     for fault in cx.syntax_faults() {
+        let is_toml = is_toml(cx);
         let (problem, fix) = match &fault.kind {
-            SyntaxFaultKind::NotAMap | SyntaxFaultKind::Yaml(_) if is_toml(cx) => {
+            SyntaxFaultKind::NotAMap | SyntaxFaultKind::Yaml(_) if is_toml => {
                 ("The frontmatter is TOML, not YAML".to_owned(), None)
             }
             SyntaxFaultKind::Yaml(why) => (format!("This is not valid YAML: {why}"), repair(cx, fault.span)),
@@ -34,7 +35,7 @@ pub fn check(cx: &Context) -> Vec<Finding> {
             first.add_related(fault.span, "this is not valid either");
             continue;
         }
-        let is_written_by_editors = matches!(cx.profile().kind, Kind::Rule | Kind::Command) && !is_toml(cx);
+        let is_written_by_editors = matches!(cx.profile().kind, Kind::Rule | Kind::Command) && !is_toml;
         let (consequence, severity) = match fault.outcome {
             // Editors that write the frontmatter of rules and workflows themselves leave its values unquoted.
             Some(outcome) if outcome.value == Outcome::Unknown && is_written_by_editors => {

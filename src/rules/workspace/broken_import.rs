@@ -51,10 +51,11 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
         }
     }
     let mut findings: Vec<Finding> = findings.into_values().collect();
+    let is_kept_apart = !findings.is_empty() && unvisited::is_kept_apart(file, tree);
     for finding in &mut findings {
         if finding.span.is_some_and(|span| is_by_accident(&file.text, span)) {
             finding.severity = Severity::Info;
-        } else if finding.severity != Severity::Info && unvisited::is_kept_apart(file, tree) {
+        } else if finding.severity != Severity::Info && is_kept_apart {
             finding.make_note(unvisited::WHY);
         }
     }
@@ -69,7 +70,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
 fn is_by_accident(text: &str, import: Span) -> bool {
     let lead = &text[line_around(text, import.start).start..import.start];
     let is_in_a_marker = lead.trim_start_matches(BOM).trim_start().starts_with("<!--") && !lead.contains("-->");
-    let is_in_a_prompt = lead.starts_with("> \"") && !lead[3..].contains('"');
+    let is_in_a_prompt = lead.strip_prefix("> \"").is_some_and(|prompt| !prompt.contains('"'));
     lead.ends_with(['/', '\\']) || is_in_a_marker || is_in_a_prompt
 }
 

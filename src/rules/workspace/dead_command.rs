@@ -85,6 +85,9 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
             Lookup::Needs(_) | Lookup::Unknown => {}
         }
     }
+    if missing.is_empty() {
+        return Vec::new();
+    }
     let is_installed = Standpoint::of(file, paths) == Standpoint::Installed;
     // Agents and skills are often copied from a collection, with commands that suit any project or another one.
     let has_only_usual = file.kind() != Kind::Command && found.iter().all(|name| is_usual(name));
@@ -102,7 +105,7 @@ pub fn check(file: &File, tree: &Tree) -> Vec<Finding> {
     let is_mostly_missing = found.len() < missing.len();
     // A skill's further pages are manuals, and may be about the project that it sets up.
     let is_manual = file.kind() != Kind::Skill && skill_folder(file.source(), paths).is_some();
-    let runs_cmake = !missing.is_empty() && runs_cmake(file);
+    let runs_cmake = runs_cmake(file);
     let neighbours_tasks = run_in_a_neighbour(file, paths);
     for ((runner, name, place), missing) in &mut missing {
         let is_above = ancestors(&file.path).any(|folder| folder == parent(&missing.manifest));

@@ -9,13 +9,16 @@ pub const WHY: &str = "no session works in the file's folder";
 
 /// The brief of one feature, as in `specs/012-cart/`, or a file to install, as in `.claude/global/` or `presets/web/`.
 pub fn is_kept_apart(file: &File, tree: &Tree) -> bool {
+    if file.kind() != Kind::Instructions {
+        return false;
+    }
     let folder = parent(&file.path);
     let is_numbered = file_name(folder).split(['-', '_']).next().is_some_and(|start| start.parse::<u64>().is_ok());
     let is_brief = is_numbered && matches!(file_name(parent(folder)), "specs" | "plans" | "changes" | "tasks");
     let is_for_the_home = matches!(file_name(folder), "global" | "home") && folder.split('/').any(is_runtime_folder);
     let is_imported = || tree.loadings(file).iter().any(|(_, sent)| sent.via.as_ref().is_some_and(|via| via.is_import));
     let is_apart = is_brief || is_for_the_home || is_preset(folder, tree.listed());
-    file.kind() == Kind::Instructions && is_apart && !is_imported()
+    is_apart && !is_imported()
 }
 
 /// One with sources of its own is a package, and is worked on.
