@@ -247,9 +247,13 @@ impl Key {
         matches!(self.shape, Shape::Words(Words { refers: Refers::Tools(list), .. }) if list.purpose == Purpose::PreApprove)
     }
 
+    pub fn is_lax(&self, value: &Node) -> bool {
+        value.string().is_some_and(|name| self.lax.contains(&name))
+    }
+
     /// Whether the value is lax or a wider mode than the default, so that without it at worst the user is asked.
     pub fn asks_for_no_limit(&self, value: &Node) -> bool {
-        if value.string().is_some_and(|name| self.lax.contains(&name)) {
+        if self.is_lax(value) {
             return true;
         }
         let (Some(Breadth::Ranked), Shape::Choice(modes)) = (self.permission, self.shape) else { return false };

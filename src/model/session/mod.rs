@@ -45,7 +45,7 @@ impl Tree {
         if !self.runtimes.is_empty() {
             return self.lists(runtime);
         }
-        self.members.has_files_of(runtime) || self.own_plain_names(runtime).any(|name| name != "AGENTS.md")
+        self.members.has_files_of(runtime) || self.has_own_plain_file(runtime)
     }
 
     /// Whether anything but `file` shows that a runtime is in use. A guess does not, nor a file that fails to load.
@@ -54,20 +54,25 @@ impl Tree {
             let effective = other.effective();
             other.path != file.path && !effective.settings.placement.is_guess && effective.loads != Some(false)
         };
-        self.lists(runtime)
-            || self.own_plain_names(runtime).any(|name| name != "AGENTS.md")
-            || self.members.files_of(runtime).any(shows_it)
+        self.lists(runtime) || self.has_own_plain_file(runtime) || self.members.files_of(runtime).any(shows_it)
     }
 
     /// An installer of skills links each one into the folder of every runtime that it knows.
     pub fn has_only_links_for(&self, runtime: &Runtime) -> bool {
-        let has_plain_file = self.own_plain_names(runtime).any(|name| name != "AGENTS.md");
         let mut files = self.members.files_of(runtime).peekable();
         let is_linked_skill = |file: &File| {
             let folder = self.listed().landmarks.at(parent(&file.path));
             file.kind() == Kind::Skill && matches!(folder, Some(Landmark::Link(_)))
         };
-        !self.lists(runtime) && !has_plain_file && files.peek().is_some() && files.all(is_linked_skill)
+        !self.lists(runtime)
+            && !self.has_own_plain_file(runtime)
+            && files.peek().is_some()
+            && files.all(is_linked_skill)
+    }
+
+    /// Nearly every runtime reads `AGENTS.md`, so that one shows nothing.
+    fn has_own_plain_file(&self, runtime: &Runtime) -> bool {
+        self.own_plain_names(runtime).any(|name| name != "AGENTS.md")
     }
 
     /// Like `shows_use_of`, but `AGENTS.md` counts too for the runtime that it comes from.

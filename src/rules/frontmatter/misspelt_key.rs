@@ -105,7 +105,7 @@ fn loses_nothing(cx: &Context, entry: &Entry, meant: Match, twin: Option<&Entry>
     let only_offers_more = cx.profile().kind == Kind::Skill && key.role == Role::Scope && !meant.is_respelling;
     // `mode: subagent` for `subagent: true`.
     let switches_it_on = entry.value.string() == Some(key.name) && cx.effective().settings.value(key.name).is_true();
-    let is_lax = twin.is_none() && !meant.is_respelling && entry.value.string().is_some_and(|it| key.lax.contains(&it));
+    let is_lax = twin.is_none() && !meant.is_respelling && key.is_lax(&entry.value);
     if denies_nothing || only_offers_more || switches_it_on || is_lax {
         return true;
     }
